@@ -77,6 +77,26 @@ impl Error {
         Self::new(ErrorKind::Internal, format!("a fault in oddcoin, please report it: {message}"))
     }
 
+    /// The JSON parser's error in users' words, at the last character that it read.
+    pub(crate) fn in_json(text: &str, error: &serde_json::Error) -> Self {
+        let (line, column, whole) = (error.line(), error.column(), error.to_string());
+        let cause =
+            whole.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&whole);
+        let cause = match cause {
+            _ if error.is_eof() => "the JSON ends too early".to_owned(),
+            _ if error.is_syntax() => format!("this is not JSON: {cause}"),
+            _ => ["u32", "u64", "i64"]
+                .iter()
+                .fold(cause.replace("expected f64", "expected a number"), |cause, rust| {
+                    cause.replace(&format!("expected {rust}"), "expected a whole number")
+                }),
+        };
+        let lines_before = text.split_inclusive('\n').take(line.saturating_sub(1));
+        let offset = lines_before.map(str::len).sum::<usize>() + column.saturating_sub(1);
+        let start = text.floor_char_boundary(offset);
+        Self::bad_input(cause).at(text, start..text.ceil_char_boundary(start + 1))
+    }
+
     /// The same error, located at the bytes `span` of `text`.
     pub(crate) fn at(self, text: &str, span: Range<usize>) -> Self {
         Self { place: Some(Place::new(text, span)), ..self }

@@ -24,26 +24,30 @@ pub mod ilp;
 pub mod one_fake;
 pub mod proof;
 
-mod count;
+mod combinatorics;
+mod engine;
+mod english;
 mod error;
-mod fixed;
 mod limits;
 mod most;
 mod puzzle;
-mod search;
+mod run;
+mod solution;
 mod solve;
 mod strategy;
 mod trace;
 mod verify;
+mod words;
 
 pub use error::{Error, ErrorKind, Place};
 pub use most::{Most, most};
-pub use puzzle::{Case, Coin, Fake, Fakes, Goal, Puzzle, PuzzleBuilder, Rules, ScaleKind, Scales};
-pub use solve::{
-    Average, Engine, Minimize, Model, Options, Progress, Reason, Solution, Status, solve,
+pub use puzzle::{
+    Answer, Case, Coin, CoinList, Fake, Fakes, FlawKind, Goal, Outcome, Puzzle, PuzzleBuilder,
+    Reading, Round, Rules, ScaleKind, Scales, Weighing, Weight,
 };
-pub use strategy::{
-    Answer, CoinList, Node, Outcome, Plan, Reading, Round, Step, Strategy, Tree, Weighing, Weight,
-};
+pub use run::{Engine, Minimize, Model, Options, Progress};
+pub use solution::{Average, Reason, Solution, Status};
+pub use solve::{solve, solve_after};
+pub use strategy::{Cursor, Node, Plan, Step, Strategy, Tree};
 pub use trace::{Scenario, Trace, trace};
-pub use verify::{Flaw, FlawKind, Replay, verify};
+pub use verify::{Flaw, Replay, verify};

@@ -1,5 +1,8 @@
 //! The stated limits of size. `docs/limits.md` lists them for users.
 
+use crate::english::with_commas;
+use crate::error::{Error, Result};
+
 /// Coins in a puzzle, spares included.
 pub(crate) const COINS: u64 = 4_000_000_000;
 /// Coins in a puzzle whose whole strategy is built or checked.
@@ -23,3 +26,37 @@ pub(crate) const WEIGHINGS: u32 = 1_000;
 /// Threads that are started, however many are asked for.
 #[cfg(not(target_family = "wasm"))]
 pub(crate) const THREADS: usize = 256;
+
+/// Refuses a `size` past its `limit`, both of which count `things`.
+pub(crate) fn check(size: impl Into<u128>, limit: impl Into<u128>, things: &str) -> Result<()> {
+    let size = size.into();
+    at_most(size, limit, |limit| {
+        format!("that takes {} {things}, and the limit is {limit}", with_commas(size))
+    })
+}
+
+pub(crate) fn check_length(rounds: u32) -> Result<()> {
+    at_most(rounds, WEIGHINGS, |limit| format!("that passes the limit of {limit} weighings"))
+}
+
+pub(crate) fn check_verdicts(verdicts: u128) -> Result<()> {
+    check(verdicts, LISTED_CASES, "verdicts or more in a whole strategy")
+}
+
+pub(crate) fn check_coins(coins: u32) -> Result<()> {
+    at_most(coins, STRATEGY_COINS, |limit| {
+        format!(
+            "whole strategies are for up to {limit} coins; only the construction for one fake \
+             can `trace` a path through more"
+        )
+    })
+}
+
+fn at_most<N: Into<u128>>(
+    size: N,
+    limit: impl Into<u128>,
+    say: impl Fn(&str) -> String,
+) -> Result<()> {
+    let limit = limit.into();
+    if size.into() <= limit { Ok(()) } else { Err(Error::too_large(say(&with_commas(limit)))) }
+}

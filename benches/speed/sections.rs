@@ -83,7 +83,8 @@ pub fn against_cobra() {
         "The search on one thread, against COBRA's recorded times",
         &["puzzle", "least", "COBRA", "oddcoin", "speed-up"],
     );
-    // COBRA's seconds, on one core of the machine named in docs/benchmarks.md. It was stopped at 60.
+    // COBRA's seconds, on one core of the machine named in docs/benchmarks.md. It was stopped at
+    // 60.
     let (worst, average) = (Minimize::Worst, Minimize::Average);
     for (name, puzzle, minimize, cobra) in [
         ("one fake among 20", classic(20), worst, 1.9),
@@ -145,7 +146,8 @@ pub fn hints() {
     for (name, puzzle) in
         [("one fake among 120", classic(120)), ("two light among 22", light(2, 22))]
     {
-        // A game remembers what it has solved, so the hints come from one and the moves from another.
+        // A game remembers what it has solved, so the hints come from one and the moves from
+        // another.
         let new_game =
             || Game::new(&puzzle, Opponent::Adversary, &Options::default()).expect("a game");
         let (start, mut helped) = timed(new_game);

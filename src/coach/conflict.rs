@@ -3,10 +3,9 @@
 use itertools::Itertools;
 
 use super::planner::TIME_TO_ADVISE;
-use super::{Knowledge, true_reading};
 use crate::error::Result;
-use crate::solve::Watch;
-use crate::strategy::History;
+use crate::puzzle::{History, Knowledge};
+use crate::run::{Watch, on_threads};
 use crate::{Fake, Options, Puzzle};
 
 /// So many cases are tried for one that few rounds speak against.
@@ -32,7 +31,7 @@ impl Conflict {
             chosen: Vec::new(),
             best: Self { rounds: (0..made.len()).collect(), is_smallest: true },
         };
-        search.extend(&Knowledge::new(puzzle)?);
+        on_threads(options, || Knowledge::new(puzzle).map(|known| search.extend(&known)))?;
         Ok(search.best)
     }
 }
@@ -95,6 +94,6 @@ pub(super) fn false_rounds(
     case: &[Fake],
 ) -> impl Iterator<Item = usize> {
     made.iter().positions(move |(round, outcome)| {
-        !round.iter().map(|each| true_reading(puzzle, each, case)).eq(outcome.iter().copied())
+        !round.iter().map(|each| puzzle.reading(each, case)).eq(outcome.iter().copied())
     })
 }

@@ -4,11 +4,12 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::conflict::{Conflict, false_rounds};
-use super::session::{logged, may_follow, unequal_pans};
-use super::typed::{self, Logged};
-use super::{Hint, Session};
+use super::session::{logged, unequal_pans};
+use super::typed::Logged;
+use super::{Hint, Session, typed};
 use crate::error::Result;
 use crate::format::json::View;
+use crate::solve::may_follow;
 use crate::{Answer, Options, Puzzle, Round, Status, Step};
 
 /// What [`deduce()`] found.
@@ -40,7 +41,7 @@ pub fn deduce(puzzle: &Puzzle, log: &str, options: &Options) -> Result<Deduction
     let mut session = Session::new(puzzle, options)?;
     for (position, Logged { span, round, outcome, .. }) in lines.iter().enumerate() {
         let earlier = lines[..position].iter().map(|line| &line.round);
-        let known = may_follow(puzzle, earlier, round)
+        let known = may_follow(puzzle, earlier, round, Some(outcome))
             .and_then(|()| session.known().after(puzzle, round, outcome))
             .map_err(|error| error.at(log, span.clone()))?;
         session.advance(round.clone(), outcome.clone(), known, None);

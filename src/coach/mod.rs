@@ -18,7 +18,6 @@ mod check;
 mod conflict;
 mod deduce;
 mod game;
-mod knowledge;
 mod planner;
 mod session;
 mod typed;
@@ -26,10 +25,10 @@ mod typed;
 pub use check::{Failure, Report, Stage, check};
 pub use deduce::{Deduction, deduce};
 pub use game::{Game, Opponent, Review};
-pub use knowledge::MayBe;
-pub(crate) use knowledge::{Knowledge, is_right_in, true_reading};
 pub use session::{Hint, Session, Standing};
-pub use typed::{Told, read_step, read_told};
+pub use typed::{Told, VerdictForm, read_step, read_told};
+
+pub use crate::puzzle::MayBe;
 
 /// Implements `Display` for reports that keep their wording in a field `text`.
 macro_rules! display_text {

@@ -1,16 +1,14 @@
 //! Questions to the solver about how play can go on, answered within a time limit.
 
-use std::borrow::Cow;
 use std::time::Duration;
 
-use web_time::Instant;
-
-use super::Knowledge;
 use crate::error::Result;
-use crate::solve::{Watch, solve_after};
-use crate::strategy::History;
+use crate::puzzle::{History, Knowledge};
+use crate::run::Watch;
+use crate::solution::Finding;
+use crate::solve::{conclude, solve_after};
 use crate::{
-    ErrorKind, Minimize, Options, Outcome, Puzzle, Reason, Round, Solution, Status, solve,
+    Engine, ErrorKind, Minimize, Options, Outcome, Puzzle, Reason, Round, Solution, Status,
 };
 
 /// The time for a question whose answer the user waits for, unless the options set another.
@@ -21,11 +19,7 @@ pub(super) const TIME_TO_REMARK: Duration = Duration::from_secs(2);
 /// Solves the positions that one question needs. They share its time.
 pub(super) struct Planner<'a> {
     puzzle: &'a Puzzle,
-    /// The puzzle without `fixed`: once a result is seen, the rest can no longer be fixed before it.
-    adaptive: Cow<'a, Puzzle>,
-    options: Options,
     watch: Watch,
-    start: Instant,
 }
 
 /// An outcome, what it leaves, and how play can go on from there.
@@ -38,18 +32,14 @@ pub(super) struct Branch {
 
 impl<'a> Planner<'a> {
     /// Starts the clock.
-    pub fn new(puzzle: &'a Puzzle, options: &Options, default_time: Duration) -> Result<Self> {
-        let adaptive = match puzzle.rules().fixed {
-            true => Cow::Owned(puzzle.to_builder().fixed(false).build()?),
-            false => Cow::Borrowed(puzzle),
-        };
+    pub fn new(puzzle: &'a Puzzle, options: &Options, default_time: Duration) -> Self {
         let options = Options {
             weighings: None,
             minimize: Minimize::Worst,
             time_limit: options.time_limit.or(Some(default_time)),
             ..options.clone()
         };
-        Ok(Self { puzzle, adaptive, watch: Watch::new(&options), options, start: Instant::now() })
+        Self { puzzle, watch: Watch::new(&options) }
     }
 
     pub fn is_out_of_time(&self) -> bool {
@@ -58,26 +48,17 @@ impl<'a> Planner<'a> {
 
     /// The options for a solve that may take one of so many shares of the time that is left.
     fn options(&self, shares: usize) -> Options {
-        let left = self.options.time_limit.unwrap_or_default().saturating_sub(self.start.elapsed());
-        self.options.clone().time_limit(left / shares as u32)
+        let left = self.watch.remaining().unwrap_or(Duration::MAX);
+        self.watch.options.clone().time_limit(left / shares as u32)
     }
 
     /// A position that the solver refuses as too large is one of which nothing is known.
     fn solve(&self, made: &History, options: &Options) -> Result<Solution> {
-        let solved = match made {
-            [] => solve(self.puzzle, options),
-            _ => solve_after(&self.adaptive, made, options),
-        };
-        match solved {
-            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(Solution {
-                status: Status::Unknown,
-                strategy: None,
-                weighings: None,
-                average: None,
-                lower_bound: 0,
-                reason: Reason::Trivial,
-                within: options.weighings,
-            }),
+        let engine = if made.is_empty() { options.engine } else { Engine::Auto };
+        match solve_after(self.puzzle, made, &options.clone().engine(engine)) {
+            Err(error) if error.kind() == ErrorKind::TooLarge => {
+                conclude(self.puzzle, made, options, Finding::bound(0, Reason::Trivial))
+            }
             solved => solved,
         }
     }

@@ -3,16 +3,17 @@
 pub(crate) mod json;
 mod lists;
 mod picture;
-pub(crate) mod text;
-pub(crate) mod words;
+mod text;
 
 use std::io::{self, Write};
 
 pub use json::{SavedResult, read_result};
 pub use text::{write_abridged, write_trace};
-pub use words::{answer, case, coins, headline, reason, round, shown, statement};
 
-use crate::{Puzzle, Solution};
+use crate::error::Error;
+use crate::run::on_threads;
+pub use crate::words::{answer, case, coins, headline, reason, round, shown, statement};
+use crate::{Options, Puzzle, Solution};
 
 /// A way to write a [`Solution`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,20 +37,29 @@ pub enum Format {
 }
 
 /// Writes a solution. A strategy too large for the format is an error of kind `InvalidInput`
-/// that holds an [`Error`](crate::Error), and nothing is written.
+/// that holds an [`Error`], and nothing is written.
 pub fn write(
     puzzle: &Puzzle,
     solution: &Solution,
     format: Format,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    match format {
-        Format::Text => text::write(puzzle, solution, out),
-        Format::Json => json::write(puzzle, solution, out),
-        Format::Lists => lists::write(puzzle, solution, out),
-        Format::Dot => picture::write_dot(puzzle, solution, out),
-        Format::Mermaid => picture::write_mermaid(puzzle, solution, out),
-        Format::Svg => picture::write_svg(puzzle, solution, out),
-        Format::Html => picture::write_html(puzzle, solution, out),
-    }
+    let draw = match format {
+        Format::Text => return write_abridged(puzzle, solution, usize::MAX, out).map(drop),
+        Format::Json => return json::write(puzzle, solution, out),
+        Format::Lists => return lists::write(puzzle, solution, out),
+        Format::Dot => picture::write_dot,
+        Format::Mermaid => picture::write_mermaid,
+        Format::Svg => picture::write_svg,
+        Format::Html => picture::write_html,
+    };
+    // Drawing recurses through the strategy, which the caller's stack may be too small for.
+    let mut drawn = Vec::new();
+    on_threads(&Options::default(), || Ok(draw(puzzle, solution, &mut drawn)))
+        .map_err(refusal)??;
+    out.write_all(&drawn)
+}
+
+fn refusal(error: Error) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidInput, error)
 }

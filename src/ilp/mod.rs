@@ -2,146 +2,138 @@
 //!
 //! [`Engine::Ilp`](crate::Engine::Ilp) solves such a program in-process. An [`Export`] writes it
 //! for another solver, and reads that solver's solution back as a verified strategy.
-//!
-//! The engine shares no reasoning with the search, so each is a witness for the other.
 
-mod additions;
-mod clauses;
-mod export;
-mod formulation;
-mod hopeless;
-mod lists;
-mod pans;
-mod problem;
-pub(crate) mod program;
-pub(crate) mod sat;
-mod size;
-mod tree;
+mod read;
+mod write;
 
-pub use export::{Export, FileFormat};
-use formulation::Formulation;
-use problem::Problem;
-use sat::Verdict;
+use std::io::{self, Write};
 
-use crate::error::Result;
-use crate::solve::{Finding, Watch};
-use crate::{Model, Options, Puzzle, Reason, Strategy};
+use crate::engine::ilp::{Formulation, Instance, Shape, counting_bound, list_instance};
+use crate::engine::sat::clauses;
+use crate::error::{Error, Result};
+use crate::run::{Watch, on_threads};
+use crate::solution::Finding;
+use crate::solve::conclude;
+use crate::{Options, Puzzle, Solution, words};
 
-/// The solver's budget, in conflicts, for the trial with one coin from each bag.
-const SINGLE_COIN_CONFLICTS: u64 = 20_000;
+/// The most characters of a comment, since some solvers limit the length of a line.
+const COMMENT_LENGTH: usize = 200;
 
-/// Which of a puzzle's programs is meant.
-#[derive(Clone, Copy, Debug)]
-struct Shape {
-    model: Model,
-    weighings: u32,
-    /// Without symmetry breaking and cuts.
-    plain: bool,
-    /// With one coin from each bag at most.
-    single_coins: bool,
+/// A file format for 0-1 programs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileFormat {
+    /// CPLEX's LP format, which people can read too.
+    #[default]
+    Lp,
+    /// Free MPS.
+    Mps,
+    /// The pseudo-Boolean competition's format. Comments give the names of `x1`, `x2`, ...
+    Opb,
+    /// DIMACS CNF. Comments give the names of the model's variables; the rest serve its encoding.
+    Cnf,
 }
 
-impl Shape {
-    fn new(options: &Options, weighings: u32) -> Self {
-        Self { model: options.model, weighings, plain: options.plain, single_coins: false }
-    }
+/// The 0-1 program "this puzzle has a strategy within so many weighings".
+///
+/// ```
+/// use oddcoin::ilp::{Export, FileFormat};
+/// use oddcoin::{Fakes, Options, Puzzle, Status};
+///
+/// let puzzle = Puzzle::builder(2).fakes(Fakes::exactly(1).light()).build()?;
+/// let export = Export::new(&puzzle, 1, &Options::default())?;
+/// let mut file = Vec::new();
+/// export.write(FileFormat::Lp, &mut file)?;
+/// assert!(String::from_utf8(file)?.contains("left_root_1 + right_root_1 <= 1"));
+///
+/// let ones = "left_root_1 right_root_2 reach_root_case1 reach_root_case2 \
+///             reach_L_case1 reach_G_case2 says_L_answer1 says_G_answer2";
+/// let solver_wrote: String = ones.split(' ').map(|name| format!("{name} 1\n")).collect();
+/// assert_eq!(export.read_solution(&solver_wrote)?.status, Status::Optimal);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Export<'a> {
+    instance: Instance<'a>,
+    formulation: Formulation,
+    options: Options,
+}
 
-    /// The most coins of one bag that the program puts on a pan.
-    fn take(self, problem: &Problem) -> u32 {
-        if self.single_coins { 1 } else { problem::take(problem.puzzle) }
-    }
-
-    fn model_name(self) -> &'static str {
-        match self.model {
-            Model::Lists => "list",
-            Model::Tree => "tree",
+impl<'a> Export<'a> {
+    /// Builds the program, in the [`model`](Options::model) that `options` name and
+    /// [plain](Options::plain_model) if they say so. Reaching their time limit is an error.
+    pub fn new(puzzle: &'a Puzzle, weighings: u32, options: &Options) -> Result<Self> {
+        let options = options.clone().weighings(weighings);
+        let instance = list_instance(puzzle, &options)?;
+        let shape = Shape::new(&options, weighings);
+        let mut formulation = Formulation::new(&instance, shape, &Watch::new(&options))?
+            .ok_or_else(|| Error::too_large("the run stopped before the model was built"))?;
+        if formulation.program.binaries() == 0 {
+            // No format can state a row without a variable.
+            formulation.program.binary(format_args!("unused"));
         }
+        clauses::check_weights(&formulation.program)?;
+        Ok(Self { instance, formulation, options })
+    }
+
+    /// Writes the program, after comments that say what its cases and answers are.
+    pub fn write(&self, format: FileFormat, out: &mut dyn Write) -> io::Result<()> {
+        let (program, legend) = (&self.formulation.program, &self.legend());
+        match format {
+            FileFormat::Lp => write::lp(program, legend, out),
+            FileFormat::Mps => write::mps(program, legend, out),
+            FileFormat::Opb => write::opb(program, legend, out),
+            FileFormat::Cnf => write::cnf(program, legend, out),
+        }
+    }
+
+    /// Reads a solver's solution of this program, and verifies the strategy that it stands for.
+    ///
+    /// The text has a name and a value on each line, as HiGHS, CBC, Gurobi and SCIP write them,
+    /// or the `v` lines of a SAT or pseudo-Boolean solver. A binary that is left out is 0. Values
+    /// that break a row are an error, and so is a bare claim that there is no solution.
+    pub fn read_solution(&self, text: &str) -> Result<Solution> {
+        let assignment = read::assignment(&self.formulation.program, text)?;
+        on_threads(&self.options, || {
+            let strategy = Some(self.formulation.strategy(&self.instance, &assignment)?);
+            let finding = Finding { strategy, ..counting_bound(&self.instance) };
+            conclude(self.instance.puzzle, &[], &self.options, finding)
+        })
+    }
+
+    /// Lines of plain ASCII, so that no coin's name can upset a reader.
+    fn legend(&self) -> Vec<String> {
+        let (Instance { puzzle, cases, answers, labels, .. }, shape) =
+            (&self.instance, self.formulation.shape);
+        let title = format!(
+            "oddcoin: the {}{} model for {}. Any solution is a strategy.",
+            if shape.plain { "plain " } else { "" },
+            shape.model_name(),
+            words::weighings(puzzle, shape.weighings)
+        );
+        let renamed = (0..).zip(labels).filter(|&(coin, label)| *label != puzzle.name(coin));
+        let lines = [title, words::statement(puzzle)]
+            .into_iter()
+            .chain(renamed.map(|(coin, label)| format!("{label}: {}", words::name(puzzle, coin))))
+            .chain(
+                (1..)
+                    .zip(cases.iter())
+                    .map(|(n, c)| format!("case{n}: {}", words::case(puzzle, c))),
+            )
+            .chain(
+                (1..).zip(answers).map(|(n, a)| format!("answer{n}: {}", words::answer(puzzle, a))),
+            );
+        lines.map(|line| as_comment(&line)).collect()
     }
 }
 
-/// Solves the program for the weighings that are asked for, or else for more and more of them.
-pub(crate) fn solve(puzzle: &Puzzle, options: &Options, watch: &Watch) -> Result<Finding> {
-    let problem = list_problem(puzzle, options)?;
-    let mut finding = counting_bound(&problem);
-    let mut hopeless = hopeless::unanswerable(&problem);
-    if hopeless.is_none() && options.weighings.is_none() {
-        hopeless = hopeless::inseparable(&problem, watch)?;
-    }
-    if let Some(reason) = hopeless {
-        return Ok(Finding { reason, ..finding });
-    }
-    loop {
-        watch.report(finding.lower_bound, None);
-        let weighings = options.weighings.unwrap_or(finding.lower_bound);
-        // Counting is the cut at the root, so a plain model must do without it.
-        if weighings < finding.lower_bound && !options.plain {
-            return Ok(finding);
-        }
-        match settle(&problem, Shape::new(options, weighings), watch)? {
-            Verdict::Solved(strategy) => {
-                return Ok(Finding { strategy: Some(strategy), ..finding });
-            }
-            Verdict::Infeasible if weighings >= finding.lower_bound => {
-                finding = Finding::bound(weighings + 1, Reason::Infeasible);
-            }
-            Verdict::Infeasible | Verdict::Stopped => return Ok(finding),
-        }
-        if options.weighings.is_some() {
-            return Ok(finding);
-        }
-        if u64::from(weighings) >= hopeless::longest_needed(&problem) {
-            return Ok(Finding { reason: Reason::Inseparable(None), ..finding });
+fn as_comment(line: &str) -> String {
+    let mut comment = String::new();
+    for character in line.chars() {
+        match character {
+            _ if comment.len() >= COMMENT_LENGTH => return comment + "...",
+            ' '..='~' => comment.push(character),
+            _ => comment.extend(character.escape_default()),
         }
     }
-}
-
-/// Whether there is a strategy of this shape. Bags first get a short trial with one coin from each,
-/// whose sums are far easier on the solver. It keeps the rules, but its failure proves nothing.
-fn settle(problem: &Problem, shape: Shape, watch: &Watch) -> Result<Verdict<Strategy>> {
-    if shape.take(problem) > 1 {
-        let single = Shape { single_coins: true, ..shape };
-        let trial = attempt(problem, single, watch, Some(SINGLE_COIN_CONFLICTS))?;
-        if matches!(trial, Verdict::Solved(_)) {
-            return Ok(trial);
-        }
-    }
-    attempt(problem, shape, watch, None)
-}
-
-/// Builds one program and solves it, within a budget of conflicts if one is given.
-fn attempt(
-    problem: &Problem,
-    shape: Shape,
-    watch: &Watch,
-    conflicts: Option<u64>,
-) -> Result<Verdict<Strategy>> {
-    let Some(formulation) = Formulation::new(problem, shape, watch)? else {
-        return Ok(Verdict::Stopped);
-    };
-    Ok(match sat::solve(&formulation.program, watch, conflicts)? {
-        Verdict::Solved(assignment) => Verdict::Solved(formulation.strategy(problem, &assignment)?),
-        Verdict::Infeasible => Verdict::Infeasible,
-        Verdict::Stopped => Verdict::Stopped,
-    })
-}
-
-/// Lists the cases, unless the models cannot state the puzzle or even one weighing is too large.
-fn list_problem<'a>(puzzle: &'a Puzzle, options: &Options) -> Result<Problem<'a>> {
-    problem::check_supported(puzzle)?;
-    if let Err(too_large) = size::check(puzzle, Shape::new(options, 1)) {
-        let asked = Shape::new(options, options.weighings.unwrap_or(1));
-        return size::check(puzzle, asked).and(Err(too_large));
-    }
-    Problem::new(puzzle)
-}
-
-/// Each of the rivals needs a run of results to itself, and `w` weighings have `3^w` of them.
-fn counting_bound(problem: &Problem) -> Finding {
-    let answers = problem.rivals.len() as u128;
-    match (answers - 1).checked_ilog(3) {
-        None => Finding::bound(0, Reason::Trivial),
-        Some(too_few) => {
-            Finding::bound(too_few + 1, Reason::Counting { answers, outcomes: 3_u128.pow(too_few) })
-        }
-    }
+    comment
 }

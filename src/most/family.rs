@@ -2,21 +2,21 @@
 //!
 //! # Ruling out all larger counts
 //!
-//! Every case of `n` coins is also a case of more coins, with the added ones genuine: a `count` only
-//! gets more room, and lists of names stay as they are. So a strategy for more coins solves `n` coins
-//! with that many more spares, and gives the same answers. If `n` coins are unsolvable with all the
-//! spares that could be of use, then so is every larger count. The exception is the goal
-//! `one-genuine`, where an added coin may be the answer.
+//! Every case of `n` coins is also a case of more coins, with the added ones genuine: a `count`
+//! only gets more room, and lists of names stay as they are. So a strategy for more coins solves
+//! `n` coins with that many more spares, and gives the same answers. If `n` coins are unsolvable
+//! with all the spares that could be of use, then so is every larger count. The exception is the
+//! goal `one-genuine`, where an added coin may be the answer.
 
 use std::time::Duration;
 
-use super::{Clock, last_passing};
+use crate::combinatorics::last_passing;
+use crate::engine::{Method, scope, search};
 use crate::error::{Error, ErrorKind, Result};
-use crate::solve::Watch;
-use crate::{
-    Engine, Goal, Minimize, Options, Puzzle, PuzzleBuilder, ScaleKind, Status, fixed, limits,
-    one_fake, search, solve,
-};
+use crate::puzzle::Counterweight;
+use crate::run::Watch;
+use crate::solve::conclude;
+use crate::{Minimize, Options, Puzzle, PuzzleBuilder, Status, limits, solve};
 
 /// The cap for puzzles that may have no most.
 const DEFAULT_CAP: u32 = 1_000;
@@ -27,7 +27,7 @@ const CASES_A_MILLISECOND: u128 = 500;
 
 /// What became of a question about one count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(super) enum Solvability {
     Solvable,
     Unsolvable,
     /// So much time was too little.
@@ -44,124 +44,85 @@ pub(super) enum Spares {
 
 pub(super) struct Family<'a> {
     stated: &'a PuzzleBuilder,
-    options: &'a Options,
     pub watch: &'a Watch,
-    clock: Clock,
     /// The puzzle with the fewest coins that make sense.
     pub smallest: Puzzle,
 }
 
 impl<'a> Family<'a> {
-    pub fn new(
-        stated: &'a PuzzleBuilder,
-        options: &'a Options,
-        watch: &'a Watch,
-        clock: Clock,
-    ) -> Result<Self> {
+    pub fn new(stated: &'a PuzzleBuilder, watch: &'a Watch) -> Result<Self> {
         if let Some(key) = stated.ties_count() {
             let cause = format!("`{key}` lists the coins one by one, so their number cannot vary");
             return Err(Error::unsupported(cause));
         }
         let build = |coins: u32| stated.clone().coins(coins.into()).build();
-        let is_too_few = |coins| Ok(build(coins).is_err_and(|it| it.kind() == ErrorKind::BadInput));
+        let is_too_few =
+            |coins| Ok::<_, Error>(build(coins).is_err_and(|it| it.kind() == ErrorKind::BadInput));
         let smallest = build(last_passing(0, MOST_COINS - 1, is_too_few)? + 1);
         // If no count makes sense, the stated one shows best what is wrong.
         let smallest = smallest.map_err(|error| stated.clone().build().err().unwrap_or(error))?;
-        Ok(Self { stated, options, watch, clock, smallest })
+        Ok(Self { stated, watch, smallest })
     }
 
     /// Whether a count that is unsolvable with unlimited spares rules out all larger ones.
     pub fn is_nested(&self) -> bool {
-        self.smallest.goal() != Goal::OneGenuine
+        self.smallest.is_in(scope::more_coins)
     }
 
     /// The cap where the caller sets none: no cap at all if ever more coins may have to be named.
     pub fn default_cap(&self) -> u32 {
         let cap = DEFAULT_CAP.max(self.smallest.coins());
         let cases = |coins| self.puzzle(coins, Spares::AsStated, 0).map(|it| it.case_count()).ok();
-        let names_fakes = matches!(
-            self.smallest.goal(),
-            Goal::FakesAndDirection | Goal::Fakes | Goal::OneFake | Goal::Weights
-        );
+        let question = self.smallest.goal().question();
+        let names_fakes = question.names_all_fakes() || question.seeks_fake() == Some(true);
         let stays_the_same = |count| count < u128::MAX && Some(count) == cases(cap + 1);
         if names_fakes && !cases(cap).is_some_and(stays_the_same) { MOST_COINS } else { cap }
     }
 
     fn puzzle(&self, coins: u32, spares: Spares, weighings: u32) -> Result<Puzzle> {
         let puzzle = self.stated.clone().coins(coins.into()).build()?;
-        if spares == Spares::AsStated || puzzle.scales().kind != ScaleKind::Balance {
+        if spares == Spares::AsStated || puzzle.counterweight() == Counterweight::None {
             return Ok(puzzle);
         }
         let enough = u32::try_from(enough_spares(&puzzle, weighings)).unwrap_or(u32::MAX);
         puzzle.to_builder().genuine(enough).build()
     }
 
-    /// What a cheap bound says of a count with unlimited spares.
-    pub fn glance(&self, coins: u32, weighings: u32) -> Result<Verdict> {
-        or_too_large(self.puzzle(coins, Spares::Unlimited, weighings).and_then(|puzzle| {
-            let is_fixed = puzzle.rules().fixed;
-            if !is_fixed && let Some(is_solvable) = self.constructed(&puzzle, weighings)? {
-                return Ok(is_solvable.into());
-            }
-            let quick_bound = if is_fixed { fixed::quick_bound } else { search::quick_bound };
-            let bound = quick_bound(&puzzle, self.watch)?;
-            let is_refuted = bound.reason.is_final() || bound.lower_bound > weighings;
-            Ok(if is_refuted { Verdict::Unsolvable } else { Verdict::Undecided(Duration::ZERO) })
-        }))
-    }
-
-    /// Solves one count, for so long at most.
+    /// Solves one count, for so long at most. Without a slice of time, it only asks a cheap bound.
     pub fn decide(
         &self,
         coins: u32,
         spares: Spares,
         weighings: u32,
-        slice: Duration,
-    ) -> Result<Verdict> {
-        or_too_large(self.puzzle(coins, spares, weighings).and_then(|puzzle| {
-            if let Some(is_solvable) = self.constructed(&puzzle, weighings)? {
-                return Ok(is_solvable.into());
+        slice: Option<Duration>,
+    ) -> Result<Solvability> {
+        let options = Options { listener: None, ..self.watch.options.clone() };
+        let options = options.minimize(Minimize::Worst).weighings(weighings);
+        let status = self.puzzle(coins, spares, weighings).and_then(|puzzle| {
+            let status = |finding| Ok(conclude(&puzzle, &[], &options, finding)?.status);
+            let outline = Method::choose(&puzzle, &[], &options)?.outline(weighings, self.watch)?;
+            let fits = |slice: Duration| {
+                puzzle.case_count() <= CASES_A_MILLISECOND * slice.as_millis().max(1)
+            };
+            match (outline.map(status).transpose()?, slice) {
+                (None, None) => status(search::quick_bound(&puzzle, self.watch)?),
+                (None | Some(Status::Unknown), Some(slice))
+                    if !puzzle.rules().fixed || fits(slice) =>
+                {
+                    let time = slice.min(self.watch.remaining().unwrap_or(slice));
+                    Ok(solve(&puzzle, &options.clone().time_limit(time))?.status)
+                }
+                (known, _) => Ok(known.unwrap_or(Status::Unknown)),
             }
-            if puzzle.rules().fixed
-                && puzzle.case_count() > CASES_A_MILLISECOND * slice.as_millis().max(1)
-            {
-                return Ok(Verdict::Undecided(slice));
-            }
-            let options = Options { listener: None, ..self.options.clone() }
-                .minimize(Minimize::Worst)
-                .weighings(weighings)
-                .time_limit(slice.min(self.clock.remaining().unwrap_or(slice)));
-            Ok(match solve(&puzzle, &options)?.status {
-                Status::Optimal | Status::Feasible => Verdict::Solvable,
-                Status::Impossible => Verdict::Unsolvable,
-                Status::Unknown => Verdict::Undecided(slice),
-            })
-        }))
+        });
+        match status {
+            Ok(Status::Optimal | Status::Feasible) => Ok(Solvability::Solvable),
+            Ok(Status::Impossible) => Ok(Solvability::Unsolvable),
+            Ok(Status::Unknown) => Ok(Solvability::Undecided(slice.unwrap_or_default())),
+            Err(error) if error.kind() == ErrorKind::TooLarge => Ok(Solvability::TooLarge),
+            Err(error) => Err(error),
+        }
     }
-
-    /// Whether the puzzle is solvable, where a construction can tell without being written out.
-    fn constructed(&self, puzzle: &Puzzle, weighings: u32) -> Result<Option<bool>> {
-        Ok(match self.options.engine {
-            Engine::Search | Engine::Ilp => None,
-            _ if puzzle.rules().fixed => fixed::exists(puzzle, weighings, self.watch)?,
-            _ if one_fake::serves(puzzle) => {
-                Some(one_fake::least_weighings(puzzle)?.is_some_and(|least| least <= weighings))
-            }
-            _ => None,
-        })
-    }
-}
-
-impl From<bool> for Verdict {
-    fn from(is_solvable: bool) -> Self {
-        if is_solvable { Self::Solvable } else { Self::Unsolvable }
-    }
-}
-
-fn or_too_large(verdict: Result<Verdict>) -> Result<Verdict> {
-    verdict.or_else(
-        |it| if it.kind() == ErrorKind::TooLarge { Ok(Verdict::TooLarge) } else { Err(it) },
-    )
 }
 
 /// So many spares do on a balance all that any number can.
@@ -169,8 +130,7 @@ fn or_too_large(verdict: Result<Verdict>) -> Result<Verdict> {
 /// Spares need lie on one pan only, and once they outweigh all the coins the result is foregone.
 /// With a limit on uses, each round may need fresh ones.
 fn enough_spares(puzzle: &Puzzle, weighings: u32) -> u64 {
-    let shares = puzzle.patterns().iter().flat_map(|pattern| pattern.shares());
-    let offset = shares.map(|share| u64::from(share.offset.unsigned_abs())).max().unwrap_or(0);
+    let offset = u64::from(puzzle.offsets().map(i32::unsigned_abs).max().unwrap_or(0));
     let per_coin = 1 + puzzle.weight(0).map_or(0, |weight| offset.div_ceil(weight.max(1) as u64));
     let rounds = puzzle.rules().uses.map_or(1, |_| weighings.max(1));
     (u64::from(puzzle.coins()) * per_coin).saturating_mul(rounds.into())

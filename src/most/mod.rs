@@ -1,8 +1,8 @@
 //! The most coins that so many weighings can handle.
 //!
-//! Solvability is not monotone in the number of coins, so a count is the most only when every larger
-//! one is ruled out. [`family`] has the argument that rules out all from some count on, and [`row`]
-//! settles the counts below that.
+//! Solvability is not monotone in the number of coins, so a count is the most only when every
+//! larger one is ruled out. [`family`] has the argument that rules out all from some count on, and
+//! [`row`] settles the counts below that.
 
 mod family;
 mod row;
@@ -10,11 +10,8 @@ mod row;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use web_time::Instant;
-
-use crate::count::with_commas;
-use crate::error::{Error, Result};
-use crate::solve::{Watch, on_threads};
+use crate::error::Result;
+use crate::run::{Watch, on_threads};
 use crate::{Options, PuzzleBuilder, Status, limits};
 use family::Family;
 use row::{Row, Slices};
@@ -55,13 +52,9 @@ pub fn most(
     up_to: Option<u32>,
     options: &Options,
 ) -> Result<Vec<Most>> {
-    if *weighings.end() > limits::WEIGHINGS {
-        let limit = with_commas(limits::WEIGHINGS);
-        return Err(Error::too_large(format!("the limit is {limit} weighings")));
-    }
-    let clock = Clock { start: Instant::now(), limit: options.time_limit };
+    limits::check_length(*weighings.end())?;
     let watch = Watch::new(options);
-    let family = Family::new(puzzle, options, &watch, clock)?;
+    let family = Family::new(puzzle, &watch)?;
     on_threads(options, || {
         let mut rows: Vec<Row> = weighings.map(|it| Row::new(&family, it, up_to)).collect();
         for pass in 0.. {
@@ -75,7 +68,7 @@ pub fn most(
                 // What fewer weighings can do, more can do too.
                 row.accept(best);
                 if row.is_open() {
-                    row.advance(pass, clock.slices(pass, open))?;
+                    row.advance(pass, slices(&watch, pass, open))?;
                 }
                 open -= u32::from(was_open);
                 best = row.result().coins;
@@ -85,46 +78,19 @@ pub fn most(
     })
 }
 
-/// Shares out the time.
-#[derive(Clone, Copy)]
-struct Clock {
-    start: Instant,
-    limit: Option<Duration>,
-}
-
-impl Clock {
-    fn remaining(self) -> Option<Duration> {
-        Some(self.limit?.saturating_sub(self.start.elapsed()))
-    }
-
-    /// The time for each solve in a pass over a row, with so many open rows still to come.
-    ///
-    /// The first pass is a glance, so that even an early stop has a figure. In the second, the
-    /// largest open count gets half of the row's time. From then on, the slices double.
-    fn slices(self, pass: u32, open_rows: u32) -> Slices {
-        let share = self.remaining().map(|remaining| remaining / open_rows);
-        let Some(doublings) = pass.checked_sub(1) else {
-            let top = Duration::from_millis(500).min(share.unwrap_or(Duration::MAX) / 8);
-            return Slices { top, climb: top / 8 };
-        };
-        let growth = 2_u32.saturating_pow(doublings);
-        let climb = self.limit.map_or(Duration::from_secs(2), |limit| limit / (64 * open_rows));
-        let top = share.map_or(Duration::from_secs(30) * growth, |share| share / 2);
-        Slices { top, climb: climb.saturating_mul(growth) }
-    }
-}
-
-/// Gallops up from `start` and then bisects, to a count up to `end` that passes while the next
-/// does not. `start` is taken to pass.
-fn last_passing(start: u32, end: u32, mut passes: impl FnMut(u32) -> Result<bool>) -> Result<u32> {
-    let (mut low, mut high, mut step) = (start, end, 1_u32);
-    while low < high {
-        let count = low + step.min((high - low).div_ceil(2));
-        if passes(count)? {
-            (low, step) = (count, step.saturating_mul(2));
-        } else {
-            high = count - 1;
-        }
-    }
-    Ok(low)
+/// The time for each solve in a pass over a row, with so many open rows still to come.
+///
+/// The first pass is a glance, so that even an early stop has a figure. In the second, the
+/// largest open count gets half of the row's time. From then on, the slices double.
+fn slices(watch: &Watch, pass: u32, open_rows: u32) -> Slices {
+    let share = watch.remaining().map(|remaining| remaining / open_rows);
+    let Some(doublings) = pass.checked_sub(1) else {
+        let top = Duration::from_millis(500).min(share.unwrap_or(Duration::MAX) / 8);
+        return Slices { top, climb: top / 8 };
+    };
+    let growth = 2_u32.saturating_pow(doublings);
+    let climb =
+        watch.options.time_limit.map_or(Duration::from_secs(2), |limit| limit / (64 * open_rows));
+    let top = share.map_or(Duration::from_secs(30) * growth, |share| share / 2);
+    Slices { top, climb: climb.saturating_mul(growth) }
 }

@@ -8,9 +8,10 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::family::{Family, Spares, Verdict};
-use super::{Most, last_passing};
+use super::Most;
+use super::family::{Family, Solvability, Spares};
 use crate::Status;
+use crate::combinatorics::last_passing;
 use crate::error::Result;
 
 /// The time for one solve.
@@ -35,7 +36,7 @@ pub(super) struct Row<'a> {
     upper_limit: Option<u32>,
     /// Whether some counts below the cap were given up as too large.
     is_cut_short: bool,
-    verdicts: FxHashMap<(u32, Spares), Verdict>,
+    known: FxHashMap<(u32, Spares), Solvability>,
 }
 
 impl<'a> Row<'a> {
@@ -50,7 +51,7 @@ impl<'a> Row<'a> {
             top: cap,
             upper_limit: None,
             is_cut_short: false,
-            verdicts: FxHashMap::default(),
+            known: FxHashMap::default(),
         }
     }
 
@@ -90,11 +91,11 @@ impl<'a> Row<'a> {
             if self.family.watch.must_stop() {
                 return Ok(false);
             }
-            let verdict = self.family.glance(coins, self.weighings)?;
-            if verdict == Verdict::Unsolvable {
+            let solvability = self.family.decide(coins, Spares::Unlimited, self.weighings, None)?;
+            if solvability == Solvability::Unsolvable {
                 self.rule_out_from(coins);
             }
-            Ok(matches!(verdict, Verdict::Solvable | Verdict::Undecided(_)))
+            Ok(matches!(solvability, Solvability::Solvable | Solvability::Undecided(_)))
         };
         last_passing(floor, end, is_open).map(drop)
     }
@@ -104,7 +105,7 @@ impl<'a> Row<'a> {
         for _ in 0..steps {
             let coins = self.top;
             if !self.is_open()
-                || self.decide(coins, Spares::AsStated, slice)? != Verdict::Unsolvable
+                || self.decide(coins, Spares::AsStated, slice)? != Solvability::Unsolvable
             {
                 break;
             }
@@ -119,51 +120,47 @@ impl<'a> Row<'a> {
     /// Tries a count, and says whether larger ones look promising.
     fn may_go_higher(&mut self, coins: u32, slice: Duration) -> Result<bool> {
         Ok(match self.decide(coins, Spares::AsStated, slice)? {
-            Verdict::Unsolvable if self.family.is_nested() => {
-                self.decide(coins, Spares::Unlimited, slice)? == Verdict::Solvable
+            Solvability::Unsolvable if self.family.is_nested() => {
+                self.decide(coins, Spares::Unlimited, slice)? == Solvability::Solvable
             }
-            Verdict::Solvable | Verdict::Unsolvable => true,
-            Verdict::Undecided(_) | Verdict::TooLarge => false,
+            Solvability::Solvable | Solvability::Unsolvable => true,
+            Solvability::Undecided(_) | Solvability::TooLarge => false,
         })
     }
 
-    /// Solves a count, unless the verdict is known or no more time is offered than before.
-    fn decide(&mut self, coins: u32, spares: Spares, slice: Duration) -> Result<Verdict> {
-        match self.verdicts.get(&(coins, spares)) {
-            Some(&Verdict::Undecided(tried)) if tried < slice => {}
+    /// Solves a count, unless the solvability is known or no more time is offered than before.
+    fn decide(&mut self, coins: u32, spares: Spares, slice: Duration) -> Result<Solvability> {
+        match self.known.get(&(coins, spares)) {
+            Some(&Solvability::Undecided(tried)) if tried < slice => {}
             Some(&known) => return Ok(known),
             None => {}
         }
         if self.family.watch.must_stop() {
-            return Ok(Verdict::Undecided(Duration::ZERO));
+            return Ok(Solvability::Undecided(Duration::ZERO));
         }
-        let verdict = self.family.decide(coins, spares, self.weighings, slice)?;
-        self.verdicts.insert((coins, spares), verdict);
-        match (verdict, spares) {
-            (Verdict::Solvable, Spares::AsStated) => self.accept(Some(coins)),
-            (Verdict::Unsolvable, Spares::Unlimited) => self.rule_out_from(coins),
-            (Verdict::TooLarge, Spares::AsStated) => {
+        let solvability = self.family.decide(coins, spares, self.weighings, Some(slice))?;
+        self.known.insert((coins, spares), solvability);
+        match (solvability, spares) {
+            (Solvability::Solvable, Spares::AsStated) => self.accept(Some(coins)),
+            (Solvability::Unsolvable, Spares::Unlimited) => self.rule_out_from(coins),
+            (Solvability::TooLarge, Spares::AsStated) => {
                 (self.top, self.is_cut_short) = (self.top.min(coins - 1), true);
             }
             _ => {}
         }
-        Ok(verdict)
+        Ok(solvability)
     }
 
     pub fn result(&self) -> Most {
         let is_bounded = self.upper_limit.is_some_and(|limit| limit <= self.floor());
         let is_none_up_to_cap = self.up_to.is_some() && !self.is_open() && !self.is_cut_short;
-        let status = match self.best {
-            Some(best) if is_bounded && best < self.cap => Status::Optimal,
-            Some(_) => Status::Feasible,
-            None if is_bounded || is_none_up_to_cap => Status::Impossible,
-            None => Status::Unknown,
-        };
+        let is_proved =
+            self.best.map_or(is_bounded || is_none_up_to_cap, |it| is_bounded && it < self.cap);
         let is_capped = self.upper_limit.is_none_or(|limit| limit >= self.cap);
         Most {
             weighings: self.weighings,
             coins: self.best,
-            status,
+            status: Status::of(self.best.is_some(), is_proved),
             upper_limit: self
                 .upper_limit
                 .map(|limit| if is_bounded { self.best.unwrap_or(0) } else { limit }),

@@ -15,16 +15,9 @@
 //!
 //! The same construction is [`Engine::Construct`](crate::Engine::Construct).
 
-mod counts;
-mod engine;
-mod group;
-mod planner;
 mod run;
 mod scale;
-mod state;
 
-pub(crate) use engine::{Construction, least_weighings, serves, solve};
-pub(crate) use group::Group;
 pub use run::{Run, Setup, Suspects};
 pub use scale::{Balance, Scale};
 

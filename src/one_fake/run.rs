@@ -5,13 +5,11 @@ use std::iter::FusedIterator;
 
 use rustc_hash::FxHashMap;
 
-use super::group::Group;
-use super::planner::Planner;
 use super::scale::Scale;
-use super::state::State;
-use crate::count::with_commas;
+use crate::engine::one_fake::{Planner, State, by_direction};
 use crate::error::{Error, Result};
-use crate::limits;
+use crate::puzzle::CoinRanges;
+use crate::{Weight, limits};
 
 /// A puzzle with at most one fake, on coins of any hashable type.
 #[derive(Clone, Debug)]
@@ -73,9 +71,18 @@ impl<C: Clone + Eq + Hash> Setup<C> {
     /// It is an error if a coin is given twice, if no case is possible, or if no strategy exists,
     /// as with two coins and no genuine one.
     pub fn run<S: Scale<C>>(self, scale: S) -> Result<Run<C, S>> {
+        self.plan(scale)
+    }
+
+    /// The same for a scale that may fail, which is handed to [`Run::try_weigh`] each time.
+    pub fn start(self) -> Result<Run<C, ()>> {
+        self.plan(())
+    }
+
+    fn plan<S>(self, scale: S) -> Result<Run<C, S>> {
         let (coins, ways): (Vec<C>, Vec<[bool; 2]>) = distinct(self.entries)?.into_iter().unzip();
         let ranges = (0..).zip(&ways).map(|(coin, &ways)| (coin..coin + 1, ways));
-        let state = State::new(ranges, self.may_be_none, self.direction_asked);
+        let state = State::new(by_direction(ranges), self.may_be_none, self.direction_asked);
         if state.cases() == 0 {
             return Err(Error::bad_input("one coin must be fake, but there is no suspect"));
         }
@@ -89,10 +96,7 @@ impl<C: Clone + Eq + Hash> Setup<C> {
 
 /// Merges a coin that is a light and a heavy suspect, and refuses any other repeat.
 fn distinct<C: Clone + Eq + Hash>(entries: Vec<(C, [bool; 2])>) -> Result<Vec<(C, [bool; 2])>> {
-    if entries.len() as u64 > limits::COINS {
-        let limit = with_commas(limits::COINS);
-        return Err(Error::too_large(format!("there are more coins than the limit of {limit}")));
-    }
+    limits::check(entries.len() as u64, limits::COINS, "coins")?;
     let mut coins: Vec<(C, [bool; 2])> = Vec::with_capacity(entries.len());
     let mut positions = FxHashMap::default();
     for (index, (coin, ways)) in entries.into_iter().enumerate() {
@@ -136,7 +140,7 @@ pub struct Run<C, S> {
     failure: Option<Error>,
 }
 
-impl<C: Clone, S: Scale<C>> Run<C, S> {
+impl<C: Clone, S> Run<C, S> {
     /// The weighings that the whole run takes in the worst case.
     pub fn most_weighings(&self) -> u32 {
         self.most_weighings
@@ -144,18 +148,56 @@ impl<C: Clone, S: Scale<C>> Run<C, S> {
 
     /// The suspects at this point.
     pub fn suspects(&self) -> Suspects<C> {
-        let [light, heavy] = [self.state.light(), self.state.heavy()].map(|group| self.ids(&group));
+        let [light, heavy] = [self.state.light(), self.state.heavy()].map(|coins| self.ids(&coins));
         Suspects { light, heavy, may_be_none: self.state.may_be_none }
     }
 
     /// Makes the remaining weighings, and returns the last suspects: the fake alone, or no coin.
-    pub fn finish(mut self) -> Result<Suspects<C>> {
+    pub fn finish(mut self) -> Result<Suspects<C>>
+    where
+        S: Scale<C>,
+    {
         self.by_ref().for_each(drop);
         self.failure.take().map_or_else(|| Ok(self.suspects()), Err)
     }
 
-    fn ids(&self, group: &Group) -> Vec<C> {
-        group.coins().map(|coin| self.coins[coin as usize].clone()).collect()
+    /// Makes the next weighing with `weigh`, and returns the suspects that it leaves; or none, if
+    /// the run has ended. An error of `weigh` comes through as it is, and leaves the run unchanged.
+    ///
+    /// ```
+    /// use oddcoin::one_fake::{Balance, Scale, Setup, Weight};
+    ///
+    /// type Failure = Box<dyn std::error::Error>;
+    /// let (mut run, mut balance) = (Setup::new(1..=12).start()?, Balance::new(7, Weight::Light));
+    /// assert!(run.try_weigh(|_, _| Err(Failure::from("unplugged"))).is_err());
+    /// while run.try_weigh(|a, b| Ok::<_, Failure>(balance.weigh(a, b)))?.is_some() {}
+    /// assert_eq!(run.suspects().light, [7]);
+    /// # Ok::<(), Failure>(())
+    /// ```
+    pub fn try_weigh<E: From<Error>>(
+        &mut self,
+        weigh: impl FnOnce(&[C], &[C]) -> Result<Weight, E>,
+    ) -> Result<Option<Suspects<C>>, E> {
+        self.step(|_, left, right| weigh(left, right))
+    }
+
+    fn step<E: From<Error>>(
+        &mut self,
+        weigh: impl FnOnce(&mut S, &[C], &[C]) -> Result<Weight, E>,
+    ) -> Result<Option<Suspects<C>>, E> {
+        let split = self.planner.split(self.state.counts()).filter(|_| self.failure.is_none());
+        let Some(layout) = split.map(|split| self.state.lay_out(split)) else { return Ok(None) };
+        let [left, right] = layout.pans().map(|pan| self.ids(&pan));
+        let Some(state) = layout.after(weigh(&mut self.scale, &left, &right)?) else {
+            let cause = "the scale contradicts itself or the set-up: no case fits all its results";
+            return Err(self.failure.insert(Error::bad_input(cause)).clone().into());
+        };
+        self.state = state;
+        Ok(Some(self.suspects()))
+    }
+
+    fn ids(&self, coins: &CoinRanges) -> Vec<C> {
+        coins.coins().map(|coin| self.coins[coin as usize].clone()).collect()
     }
 }
 
@@ -163,15 +205,7 @@ impl<C: Clone, S: Scale<C>> Iterator for Run<C, S> {
     type Item = Result<Suspects<C>>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let split = self.planner.split(self.state.counts()).filter(|_| self.failure.is_none())?;
-        let layout = self.state.lay_out(split);
-        let [left, right] = layout.pans().map(|pan| self.ids(&pan));
-        let Some(state) = layout.after(self.scale.weigh(&left, &right)) else {
-            let cause = "the scale contradicts itself or the set-up: no case fits all its results";
-            return Some(Err(self.failure.insert(Error::bad_input(cause)).clone()));
-        };
-        self.state = state;
-        Some(Ok(self.suspects()))
+        self.step(|scale, left, right| Ok(scale.weigh(left, right))).transpose()
     }
 }
 

@@ -18,26 +18,22 @@
 //! `docs/proofs.md` defines the file format, and what a checker has to verify.
 
 mod check;
-mod counting;
-mod file;
-mod meter;
 mod simplify;
-mod state;
 mod twins;
-mod weighings;
 mod why;
 mod write;
 
 use std::fmt;
 
-use file::{Body, TooFew};
-use meter::{Meter, Stop};
+use check::budget::{Budget, Stop};
+use check::file::{self, Body, TooFew};
+pub use check::terms::ensure_offered;
 use write::with_writer;
 
-use crate::count::plural;
+use crate::english::plural;
 use crate::error::{Error, Result};
-use crate::solve::Watch;
-use crate::{Options, Puzzle, ScaleKind, Solution, Status};
+use crate::run::Watch;
+use crate::{Options, Puzzle, Solution, Status};
 
 /// An argument that some number of weighings is too few for a puzzle. It displays as that claim.
 #[derive(Clone, Debug)]
@@ -67,31 +63,6 @@ impl fmt::Display for Gap {
 
 impl std::error::Error for Gap {}
 
-/// Refuses, with the reason, all but adaptive puzzles on one honest balance.
-///
-/// ```
-/// let fixed = oddcoin::Puzzle::from_toml("coins = 12\nrules.fixed = true")?;
-/// assert!(oddcoin::proof::ensure_offered(&fixed).is_err());
-/// # Ok::<(), oddcoin::Error>(())
-/// ```
-pub fn ensure_offered(puzzle: &Puzzle) -> Result<()> {
-    let scales = puzzle.scales();
-    let obstacle = if puzzle.rules().fixed {
-        "a fixed plan"
-    } else if puzzle.has_one_honest_balance() {
-        return Ok(());
-    } else if scales.kind != ScaleKind::Balance {
-        "a scale that shows a number"
-    } else if scales.is_honest() {
-        "several scales at once"
-    } else {
-        "a scale that may be wrong"
-    };
-    Err(Error::unsupported(format!(
-        "no proof file is offered for {obstacle}, only for adaptive puzzles on one honest balance"
-    )))
-}
-
 /// What a solution says is too few, if anything.
 fn too_few(solution: &Solution) -> Option<TooFew> {
     match solution.within {
@@ -109,9 +80,9 @@ pub fn prove(puzzle: &Puzzle, solution: &Solution, options: &Options) -> Result<
     ensure_offered(puzzle)?;
     let Some(weighings) = too_few(solution) else { return Ok(Attempt::NothingToProve) };
     let watch = Watch::new(options);
-    let checked = with_writer(puzzle, options, &watch, |writer, meter| {
-        let body = writer.prove(puzzle, weighings, &solution.reason, meter)?;
-        check::check(puzzle, &body, &mut Meter::new(&watch)).map(|()| body)
+    let checked = with_writer(puzzle, &watch, |writer, budget| {
+        let body = writer.prove(puzzle, weighings, &solution.reason, budget)?;
+        check::check(puzzle, &body, &mut Budget::new(&watch)).map(|()| body)
     });
     match checked {
         Ok(body) => Ok(Attempt::Proved(Proof(body))),
@@ -140,8 +111,8 @@ pub fn why(puzzle: &Puzzle, solution: &Solution, options: &Options) -> String {
         return "The lower bound is 0, so there is nothing to prove.".to_owned();
     };
     let lines = ensure_offered(puzzle).map_err(Stop::Refused).and_then(|()| {
-        with_writer(puzzle, options, &Watch::new(options), |writer, meter| {
-            why::lines(puzzle, weighings, writer, meter)
+        with_writer(puzzle, &Watch::new(options), |writer, budget| {
+            why::lines(puzzle, weighings, writer, budget)
         })
     });
     let obstacle = match lines {
@@ -185,7 +156,7 @@ impl Proof {
     ///
     /// The outer error says that a limit of size, or the time limit of `options`, was reached.
     pub fn check(&self, puzzle: &Puzzle, options: &Options) -> Result<Result<(), Gap>> {
-        match check::check(puzzle, &self.0, &mut Meter::new(&Watch::new(options))) {
+        match check::check(puzzle, &self.0, &mut Budget::new(&Watch::new(options))) {
             Ok(()) => Ok(Ok(())),
             Err(Stop::Flaw(flaw)) => Ok(Err(Gap(flaw))),
             Err(Stop::Refused(error)) => Err(error),

@@ -2,20 +2,20 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::counting::Count;
-use super::file::{Argument, Tilt, TooFew, one_fewer};
-use super::meter::{Halting, Meter, Stop};
-use super::state::{Pick, Picks, State};
-use super::weighings::for_each_weighing;
+use super::check::budget::{Budget, Halting, Stop};
+use super::check::counting::Count;
+use super::check::file::{Argument, Tilt, TooFew, one_fewer};
+use super::check::state::{Pick, Picks, State};
+use super::check::weighings::for_each_weighing;
 use super::write::Writer;
-use crate::count::{plural, with_commas};
-use crate::{Goal, Puzzle, Weighing, format};
+use crate::english::{plural, with_commas};
+use crate::{Puzzle, Weighing, words};
 
 /// The lines of first weighings that are shown, and the weighings that they may stand for.
 const MOST_RUNS: usize = 20;
 const MOST_WEIGHINGS: u32 = 100_000;
 
-/// Weighings that load the same lots and are defeated in the same way.
+/// Weighings that load the same groups and are defeated in the same way.
 struct Run {
     first: Picks,
     last: Picks,
@@ -35,7 +35,7 @@ impl Run {
     }
 
     fn is_like(&self, other: &Self) -> bool {
-        let shape = |pick: &Pick| (pick.lot, pick.value);
+        let shape = |pick: &Pick| (pick.group, pick.value);
         (self.tilt, self.room) == (other.tilt, other.room)
             && self.first.iter().map(shape).eq(other.first.iter().map(shape))
     }
@@ -52,12 +52,12 @@ pub(super) fn lines(
     puzzle: &Puzzle,
     weighings: TooFew,
     mut writer: Writer,
-    meter: &mut Meter,
+    budget: &mut Budget,
 ) -> Halting<Vec<String>> {
     let (terms, start) = (writer.terms, State::of(puzzle));
-    let count = Count::of(terms, &start, weighings, meter)?;
+    let count = Count::of(terms, &start, weighings, budget)?;
     let needs = format!("The puzzle needs {}", answers(puzzle, [count.answers; 2]));
-    let opening = match writer.at_sight(&start, weighings, meter)? {
+    let opening = match writer.at_sight(&start, weighings, budget)? {
         Some(Argument::NoAnswer(_)) => {
             return Ok(vec!["One case has no right answer, whatever the balance shows.".into()]);
         }
@@ -81,8 +81,8 @@ pub(super) fn lines(
 
     let left = one_fewer(weighings)?;
     let mut runs: Vec<Run> = Vec::new();
-    let listing = for_each_weighing(terms, &start, meter, &mut |weighing, meter| {
-        let Some(setback) = writer.setback(&start, weighing, left, meter)? else {
+    let listing = for_each_weighing(terms, &start, budget, &mut |weighing, budget| {
+        let Some(setback) = writer.setback(&start, weighing, left, budget)? else {
             return Ok(Continue(()));
         };
         let next = Run::new(weighing, setback.tilt, setback.count);
@@ -132,7 +132,7 @@ fn describe(puzzle: &Puzzle, run: &Run, left: TooFew) -> String {
 
 /// A number of answers, or a range: `10 to 22 answers`.
 fn answers(puzzle: &Puzzle, [fewest, most]: [u128; 2]) -> String {
-    if matches!(puzzle.goal(), Goal::OneFake | Goal::OneGenuine) {
+    if puzzle.goal().question().seeks_fake().is_some() {
         format!("at least {}", plural(fewest, "answer"))
     } else if fewest == most {
         plural(most, "answer")
@@ -141,19 +141,12 @@ fn answers(puzzle: &Puzzle, [fewest, most]: [u128; 2]) -> String {
     }
 }
 
-/// A weighing of the puzzle's first state, made with the first coins of each class.
+/// A weighing of the puzzle's first state, made with the first coins of each group.
 fn in_words(puzzle: &Puzzle, weighing: &[Pick]) -> String {
-    let (mut left, mut right) = (Vec::new(), Vec::new());
-    for of_lot in weighing.chunk_by(|a, b| a.lot == b.lot) {
-        let mut coins = puzzle.classes()[of_lot[0].lot as usize].coins();
-        for pick in of_lot.iter().rev() {
-            let pan = if pick.value > 0 { &mut left } else { &mut right };
-            for coin in coins.by_ref().take(pick.count as usize) {
-                pan.extend(std::iter::repeat_n(coin, pick.value.unsigned_abs() as usize));
-            }
-        }
+    let mut loads = Vec::new();
+    for of_group in weighing.chunk_by(|a, b| a.group == b.group) {
+        let values = of_group.iter().rev().flat_map(|it| (0..it.count).map(|_| it.value.into()));
+        loads.extend(puzzle.groups()[of_group[0].group as usize].coins().zip(values));
     }
-    left.sort_unstable();
-    right.sort_unstable();
-    format::round(puzzle, &[Weighing::new(left, right)]).to_string()
+    words::round(puzzle, &[Weighing::of_loads(loads.into_iter())]).to_string()
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::file::{self, Coins, Count, Direction, Name, Off, PuzzleFile, Sizes, Sort, Weight};
-use super::{Goal, Puzzle, ScaleKind, validate};
+use super::file::{Coins, Count, Direction, Name, Off, PuzzleFile, Sizes, Sort, Weight};
+use super::{Goal, Puzzle, ScaleKind, file, validate};
 use crate::error::{Error, Result};
 
 /// One sort of fake: a `[[fakes]]` table. Its fakes share one offset.

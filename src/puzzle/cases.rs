@@ -1,9 +1,12 @@
 //! Single cases, and the list of all of them.
 
-use super::{Coin, Pattern, Puzzle, Share};
-use crate::count::with_commas;
+use itertools::Itertools;
+
+use super::{Coin, Puzzle, Share};
+use crate::english::with_commas;
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::puzzle::by_group;
 
 const LISTED_FAKES: u64 = 8 * limits::LISTED_CASES;
 
@@ -15,6 +18,13 @@ pub struct Fake {
     pub coin: Coin,
     /// How far it is off; below 0 if it is light.
     pub offset: i32,
+}
+
+impl Fake {
+    /// A coin that is off by so much.
+    pub fn new(coin: Coin, offset: i32) -> Self {
+        Self { coin, offset }
+    }
 }
 
 /// One way that the coins may be: its fakes, sorted by coin.
@@ -42,49 +52,51 @@ impl CaseList {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Fake]> + Clone {
         (0..self.len()).map(|case| self.get(case))
     }
-
-    /// Adds every way to complete `chosen` with `shares`, where the first share still lacks
-    /// `missing` coins, to be picked from position `from` of its class on.
-    fn extend(
-        &mut self,
-        coins: &[Vec<Coin>],
-        shares: &[Share],
-        (missing, from): (u32, usize),
-        chosen: &mut Case,
-    ) {
-        match shares {
-            [_, next, ..] if missing == 0 => {
-                self.extend(coins, &shares[1..], (next.count, 0), chosen);
-            }
-            [share, ..] if missing > 0 => {
-                let class = &coins[share.class as usize];
-                let earlier_shares = chosen.len() - (share.count - missing) as usize;
-                for (position, &coin) in
-                    class[..=class.len() - missing as usize].iter().enumerate().skip(from)
-                {
-                    if chosen[..earlier_shares].iter().all(|fake| fake.coin != coin) {
-                        chosen.push(Fake { coin, offset: share.offset });
-                        self.extend(coins, shares, (missing - 1, position + 1), chosen);
-                        chosen.pop();
-                    }
-                }
-            }
-            _ => {
-                let start = self.fakes.len();
-                self.fakes.extend_from_slice(chosen);
-                if !chosen.is_sorted() {
-                    self.fakes[start..].sort_unstable();
-                }
-                self.starts.push(self.fakes.len() as u32);
-            }
-        }
-    }
 }
 
-impl Pattern {
-    /// The number of fakes in each of its cases.
-    pub(crate) fn fake_count(&self) -> u32 {
-        self.shares().iter().map(|share| share.count).sum()
+/// The case of a pattern whose fakes are the first coins of each group, in the given order.
+pub(crate) fn case_of<I: Iterator<Item = Coin>>(
+    shares: &[Share],
+    mut coins: impl FnMut(usize) -> I,
+) -> Case {
+    let mut case = Case::new();
+    for (group, shares) in by_group(shares) {
+        let offsets = shares.iter().flat_map(|s| std::iter::repeat_n(s.offset, s.count as _));
+        case.extend(offsets.zip(coins(group)).map(|(offset, coin)| Fake { coin, offset }));
+    }
+    case.sort_unstable();
+    case
+}
+
+/// Visits every case of a pattern, with its fakes in the order of the shares.
+pub(crate) fn for_each_case(
+    shares: &[Share],
+    groups: &[impl AsRef<[Coin]>],
+    mut visit: impl FnMut(&[Fake]),
+) {
+    // For each fake: its group's coins, its share, and how many of that share come before it.
+    let fakes = shares.iter().flat_map(|share| {
+        (0..share.count as usize)
+            .map(move |nth| (groups[share.group as usize].as_ref(), share, nth))
+    });
+    let (fakes, mut chosen, mut positions) = (fakes.collect_vec(), Case::new(), Vec::new());
+    let mut from = 0;
+    loop {
+        if let Some(&(coins, share, nth)) = fakes.get(chosen.len()) {
+            let earlier_shares = &chosen[..chosen.len() - nth];
+            let is_free = |&at: &usize| earlier_shares.iter().all(|fake| fake.coin != coins[at]);
+            let mut positions_left = from..coins.len() + nth + 1 - share.count as usize;
+            if let Some(position) = positions_left.find(is_free) {
+                chosen.push(Fake { coin: coins[position], offset: share.offset });
+                positions.push(position);
+                from = if nth + 1 == share.count as usize { 0 } else { position + 1 };
+                continue;
+            }
+        } else {
+            visit(&chosen);
+        }
+        let Some((last, _)) = positions.pop().zip(chosen.pop()) else { return };
+        from = last + 1;
     }
 }
 
@@ -93,12 +105,25 @@ impl Puzzle {
     fn listed_fakes(&self) -> Option<usize> {
         let fakes = self.patterns.iter().try_fold(0_u128, |sum, pattern| {
             let count = pattern.fake_count();
-            let in_pattern = pattern.case_count(&self.classes).checked_mul(count.into())?;
+            let in_pattern = pattern.case_count(&self.groups).checked_mul(count.into())?;
             sum.checked_add(in_pattern).filter(|_| count <= limits::WEIGHINGS)
         })?;
         let most = u128::from(limits::LISTED_CASES);
         let fits = self.case_count() <= most && self.all_coins() <= limits::STRATEGY_COINS;
         (fits && fakes <= LISTED_FAKES.into()).then_some(fakes as usize)
+    }
+
+    /// Every case, unless they are too many to list. With unknown sizes, a case comes once for
+    /// each ratio of the sizes that a weighing could tell from the others.
+    ///
+    /// ```
+    /// let puzzle = oddcoin::Puzzle::builder(3).build()?;
+    /// assert_eq!(puzzle.cases()?.filter(|case| case[0].offset < 0).count(), 3);
+    /// # Ok::<(), oddcoin::Error>(())
+    /// ```
+    pub fn cases(&self) -> Result<impl ExactSizeIterator<Item = Case> + use<>> {
+        let list = self.list_cases()?;
+        Ok((0..list.len()).map(move |case| list.get(case).to_vec()))
     }
 
     /// Every case, pattern by pattern.
@@ -113,13 +138,17 @@ impl Puzzle {
                 with_commas(limits::WEIGHINGS)
             ))
         })?;
-        let coins: Vec<Vec<Coin>> = self.classes.iter().map(|c| c.coins().collect()).collect();
+        let coins: Vec<Vec<Coin>> = self.groups.iter().map(|c| c.coins().collect()).collect();
         let mut starts = Vec::with_capacity(self.case_count() as usize + 1);
         starts.push(0);
         let mut list = CaseList { fakes: Vec::with_capacity(fakes), starts };
-        for shares in self.patterns.iter().map(Pattern::shares) {
-            let missing = shares.first().map_or(0, |share| share.count);
-            list.extend(&coins, shares, (missing, 0), &mut Vec::new());
+        for pattern in &self.patterns {
+            for_each_case(pattern.shares(), &coins, |case| {
+                let start = list.fakes.len();
+                list.fakes.extend_from_slice(case);
+                list.fakes[start..].sort_unstable();
+                list.starts.push(list.fakes.len() as u32);
+            });
         }
         Ok(list)
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 use toml::de::{DeTable, DeValue};
 
@@ -219,4 +220,10 @@ pub(super) fn span_of(text: &str, path: &str) -> Option<Range<usize>> {
         };
     }
     Some(value.span())
+}
+
+/// Reads a value from the word that a puzzle file has for it.
+pub(super) fn from_word<'a, T: Deserialize<'a>>(word: &'a str) -> Result<T> {
+    T::deserialize(word.into_deserializer())
+        .map_err(|error: serde::de::value::Error| Error::bad_input(error.to_string()))
 }

@@ -1,26 +1,47 @@
-//! The model: which cases may be true, what is asked, the scale and the rules.
+//! The model: which cases may be true, what a round shows in each, which rounds the rules allow,
+//! and which answers a case accepts. It says so of single cases and of patterns.
 //!
 //! It knows no engine and no output format.
 
 mod builder;
 mod cases;
+mod deal;
+mod features;
 mod file;
+mod flaw;
+mod goal;
+mod knowledge;
 mod names;
-mod parts;
 mod patterns;
+mod ranges;
+mod round;
+mod rules;
+mod scale;
 mod sizes;
 mod validate;
 
 use std::borrow::Cow;
 
 pub use builder::{Fakes, PuzzleBuilder};
-pub(crate) use cases::CaseList;
 pub use cases::{Case, Fake};
+pub(crate) use cases::{CaseList, case_of, for_each_case};
+pub(crate) use deal::{Deal, Part, Parts, choose, for_each_deal};
+pub(crate) use features::Feature;
+pub use flaw::FlawKind;
+pub use goal::{Answer, Goal};
+pub(crate) use goal::{AnswerKey, Question};
+pub(crate) use knowledge::Knowledge;
+pub use knowledge::MayBe;
 use names::Names;
-pub use parts::{Goal, Rules, ScaleKind, Scales};
-pub(crate) use patterns::{CheckedSort, Class, Pattern, Share};
+pub(crate) use patterns::{CheckedSort, Group, Pattern, Share, Shares};
+pub(crate) use patterns::{by_group, coalesced, fakes_in, mirrored, surely_fake, ways};
+pub(crate) use ranges::CoinRanges;
+pub(crate) use round::History;
+pub use round::{CoinList, Outcome, Reading, Round, Weighing, Weight};
+pub use rules::Rules;
+pub(crate) use scale::{Counterweight, Errors, lean_of};
+pub use scale::{ScaleKind, Scales};
 
-use crate::count::gcd;
 use crate::error::Result;
 
 /// A coin's position in its puzzle, from 0. The spares come last.
@@ -43,12 +64,13 @@ pub type Coin = u32;
 pub struct Puzzle {
     stated: PuzzleBuilder,
     names: Names,
-    classes: Vec<Class>,
+    groups: Vec<Group>,
     patterns: Vec<Pattern>,
     /// The tables of fakes, if the cases come from those.
     sorts: Vec<CheckedSort>,
     /// The coins that are not light, and those that are not heavy.
     barred: [Vec<Coin>; 2],
+    features: Vec<Feature>,
 }
 
 impl Puzzle {
@@ -144,13 +166,13 @@ impl Puzzle {
 
     /// The number of cases, or `u128::MAX` if there are more.
     pub fn case_count(&self) -> u128 {
-        let counts = self.patterns.iter().map(|pattern| pattern.case_count(&self.classes));
+        let counts = self.patterns.iter().map(|pattern| pattern.case_count(&self.groups));
         counts.fold(0, u128::saturating_add)
     }
 
-    /// The classes of interchangeable coins, in the order of their first coins.
-    pub(crate) fn classes(&self) -> &[Class] {
-        &self.classes
+    /// The groups of interchangeable coins, in the order of their first coins.
+    pub(crate) fn groups(&self) -> &[Group] {
+        &self.groups
     }
 
     /// The cases up to interchangeable coins. No case fits two patterns.
@@ -165,22 +187,34 @@ impl Puzzle {
         sums.max().unwrap_or(0)
     }
 
-    /// No weighing that takes up to `take` coins of a bag has more different readings. A number
-    /// moves in steps of the offsets' common divisor, between what the fakes can take away and add.
-    pub(crate) fn most_readings(&self, take: u64) -> u64 {
-        let spread = match self.scales().kind {
-            ScaleKind::Balance => return 3,
-            ScaleKind::Digital => self.largest_sum(|o| o.max(0)) + self.largest_sum(|o| -o.min(0)),
-            ScaleKind::Difference => 2 * self.largest_sum(i64::abs),
-        };
-        let shares = self.patterns.iter().flat_map(Pattern::shares);
-        let step = shares.map(|share| share.offset.unsigned_abs().into()).fold(0, gcd).max(1);
-        (spread as u64 / step).saturating_mul(take).saturating_add(1)
+    /// The offsets that occur, with repeats.
+    pub(crate) fn offsets(&self) -> impl Iterator<Item = i32> {
+        self.patterns.iter().flat_map(Pattern::shares).map(|share| share.offset)
     }
 
-    /// Whether every round is one weighing on a balance that always tells the truth.
-    pub(crate) fn has_one_honest_balance(&self) -> bool {
-        let scales = self.scales();
-        scales.kind == ScaleKind::Balance && scales.is_honest() && scales.at_once() == 1
+    /// The most fakes in any one case.
+    pub(crate) fn most_fakes(&self) -> u32 {
+        self.patterns.iter().map(Pattern::fake_count).max().unwrap_or(0)
+    }
+
+    /// What each coin weighs in a case, without the spares. It needs true weights.
+    pub(crate) fn weights_in(&self, case: &[Fake]) -> Vec<i64> {
+        let mut weights: Vec<i64> =
+            (0..self.coins()).filter_map(|coin| self.weight(coin)).collect();
+        for fake in case {
+            weights
+                .get_mut(fake.coin as usize)
+                .into_iter()
+                .for_each(|it| *it += i64::from(fake.offset));
+        }
+        weights
+    }
+
+    /// The same puzzle without `fixed`.
+    pub(crate) fn adaptive(&self) -> Result<Cow<'_, Self>> {
+        match self.rules().fixed {
+            true => self.to_builder().fixed(false).build().map(Cow::Owned),
+            false => Ok(Cow::Borrowed(self)),
+        }
     }
 }

@@ -1,94 +1,133 @@
 //! The cases of a puzzle, up to interchangeable coins.
 //!
-//! Coins that the puzzle says the same things of form a [`Class`]. A [`Pattern`] says how many
-//! coins of each class have each offset, and stands for every way to pick them:
+//! Coins that the puzzle says the same things of form a [`Group`]. A [`Pattern`] says how many
+//! coins of each group have each offset, and stands for every way to pick them:
 //!
 //! ```text
-//! 100 coins, four light       one class, one pattern {4 of class 0 are -1}: 3,921,225 cases
-//! 12 coins, light or heavy    one class, the patterns {1 is -1} and {1 is +1}: 24 cases
+//! 100 coins, four light       one group, one pattern {4 of group 0 are -1}: 3,921,225 cases
+//! 12 coins, light or heavy    one group, the patterns {1 is -1} and {1 is +1}: 24 cases
 //! ```
 //!
 //! A case fixes its pattern, so dropping equal patterns makes equal cases count once.
 
-use std::ops::Range;
-
 use itertools::Itertools;
+use num_integer::gcd;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::file::Weight;
 use super::{Coin, sizes};
-use crate::count::{binomial, with_commas};
+use crate::combinatorics::binomial;
+use crate::english::with_commas;
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::puzzle::CoinRanges;
 
 /// Interchangeable coins: renaming them among themselves leaves the puzzle as it is.
 #[derive(Clone, Debug)]
-pub(crate) struct Class {
-    /// The coins, in rising order.
-    pub ranges: Vec<Range<Coin>>,
+pub(crate) struct Group {
+    pub members: CoinRanges,
     pub size: u32,
     /// Their true weight, if the puzzle states one.
     pub weight: Option<i64>,
     pub is_spare: bool,
 }
 
-impl Class {
+impl Group {
     pub fn coins(&self) -> impl Iterator<Item = Coin> + '_ {
-        self.ranges.iter().cloned().flatten()
+        self.members.coins()
     }
 
     fn first(&self) -> Coin {
-        self.ranges[0].start
+        self.members.ranges()[0].start
     }
 }
 
-/// So many coins of a class are off by so much. Neither is 0.
+/// So many coins of a group are off by so much. Neither is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Share {
-    pub class: u32,
+    pub group: u32,
     pub offset: i32,
     pub count: u32,
 }
 
+/// Sorted, with one share for each group and offset.
+pub(crate) type Shares = SmallVec<[Share; 4]>;
+
+/// The shares of each group that has any.
+pub(crate) fn by_group(shares: &[Share]) -> impl Iterator<Item = (usize, &[Share])> {
+    shares.chunk_by(|a, b| a.group == b.group).map(|shares| (shares[0].group as usize, shares))
+}
+
+/// The fakes that lie in one group.
+pub(crate) fn fakes_in(shares: &[Share], group: u32) -> u32 {
+    shares.iter().filter(|share| share.group == group).map(|share| share.count).sum()
+}
+
+/// Adds up neighbouring shares of the same group and offset.
+pub(crate) fn coalesced(shares: impl IntoIterator<Item = Share>) -> Shares {
+    let added = shares.into_iter().coalesce(|a, b| {
+        let alike = (a.group, a.offset) == (b.group, b.offset);
+        if alike { Ok(Share { count: a.count + b.count, ..a }) } else { Err((a, b)) }
+    });
+    added.collect()
+}
+
+/// The shares with light and heavy exchanged.
+pub(crate) fn mirrored(shares: &[Share]) -> Shares {
+    shares.iter().map(|share| Share { offset: -share.offset, ..*share }).sorted_unstable().collect()
+}
+
+/// The ways to pick the fakes of some shares from groups of these sizes, or `u128::MAX` if more.
+#[inline]
+pub(crate) fn ways(shares: &[Share], size: impl Fn(u32) -> u32) -> u128 {
+    let (mut ways, mut group, mut free) = (1_u128, u32::MAX, 0);
+    for share in shares {
+        if share.group != group {
+            (group, free) = (share.group, size(share.group));
+        }
+        ways = ways.saturating_mul(binomial(free.into(), share.count.into()));
+        free -= share.count;
+    }
+    ways
+}
+
+/// The groups whose coins are all fake in every one of these patterns.
+pub(crate) fn surely_fake<'a>(
+    mut patterns: impl Iterator<Item = &'a [Share]> + Clone,
+    size: impl Fn(u32) -> u32,
+) -> impl Iterator<Item = u32> {
+    let all = patterns.clone();
+    let groups = by_group(patterns.next().unwrap_or_default()).map(|(group, _)| group as u32);
+    groups.filter(move |&group| all.clone().all(|shares| fakes_in(shares, group) == size(group)))
+}
+
 /// All the cases with the same shares.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Pattern(SmallVec<[Share; 2]>);
+pub(crate) struct Pattern(Shares);
 
 impl Pattern {
-    /// Sorted, with one share for each class and offset.
     pub fn shares(&self) -> &[Share] {
         &self.0
     }
 
-    pub fn case_count(&self, classes: &[Class]) -> u128 {
-        let mut cases: u128 = 1;
-        for shares in self.0.chunk_by(|a, b| a.class == b.class) {
-            let mut free = classes[shares[0].class as usize].size;
-            for share in shares {
-                cases = cases.saturating_mul(binomial(free.into(), share.count.into()));
-                free -= share.count;
-            }
-        }
-        cases
+    pub fn case_count(&self, groups: &[Group]) -> u128 {
+        ways(&self.0, |group| groups[group as usize].size)
     }
 
-    fn fakes_in(&self, class: u32) -> u32 {
-        self.0.iter().filter(|share| share.class == class).map(|share| share.count).sum()
+    /// The number of fakes in each of its cases.
+    pub fn fake_count(&self) -> u32 {
+        self.0.iter().map(|share| share.count).sum()
     }
 
     fn with(&self, added: &[Share]) -> Self {
-        let merged = self.0.iter().chain(added).copied().sorted_unstable().coalesce(|a, b| {
-            let alike = (a.class, a.offset) == (b.class, b.offset);
-            if alike { Ok(Share { count: a.count + b.count, ..a }) } else { Err((a, b)) }
-        });
-        Self(merged.collect())
+        Self(coalesced(self.0.iter().chain(added).copied().sorted_unstable()))
     }
 
     /// The same pattern with its offsets divided by their greatest common divisor.
     pub(super) fn in_lowest_terms(mut self) -> Self {
         let sizes = self.0.iter().map(|share| u64::from(share.offset.unsigned_abs()));
-        let divisor = sizes.fold(0, crate::count::gcd) as i32;
+        let divisor = sizes.fold(0, gcd) as i32;
         self.0.iter_mut().for_each(|share| share.offset /= divisor);
         self
     }
@@ -133,21 +172,21 @@ pub(super) enum Source<'a> {
     Rows(&'a [Vec<i64>]),
 }
 
-pub(super) fn derive(marks: &Marks, source: &Source) -> Result<(Vec<Class>, Vec<Pattern>)> {
-    let classes = classes(marks, source);
+pub(super) fn derive(marks: &Marks, source: &Source) -> Result<(Vec<Group>, Vec<Pattern>)> {
+    let groups = groups(marks, source);
     let mut found = PatternSet::default();
     match source {
-        Source::Sorts(sorts) => found = of_sorts(marks, &classes, sorts)?,
+        Source::Sorts(sorts) => found = of_sorts(marks, &groups, sorts)?,
         Source::UnknownSizes { sorts, take } => {
             for sized in sizes::with_every_ratio(sorts, *take)? {
-                for pattern in of_sorts(marks, &classes, &sized)?.patterns {
+                for pattern in of_sorts(marks, &groups, &sized)?.patterns {
                     found.insert(pattern.in_lowest_terms())?;
                 }
             }
         }
         Source::Rows(rows) => {
             for row in *rows {
-                found.insert_row(marks, &classes, row)?;
+                found.insert_row(marks, &groups, row)?;
             }
         }
         Source::Shuffle(weights) => {
@@ -162,12 +201,12 @@ pub(super) fn derive(marks: &Marks, source: &Source) -> Result<(Vec<Class>, Vec<
             }
             for _ in 0..orders {
                 let row: Vec<i64> = order.iter().zip(*weights).map(|(a, b)| a - b).collect();
-                found.insert_row(marks, &classes, &row)?;
+                found.insert_row(marks, &groups, &row)?;
                 next_order(&mut order);
             }
         }
     }
-    Ok((classes, found.patterns.into_iter().sorted_unstable().collect()))
+    Ok((groups, found.patterns.into_iter().sorted_unstable().collect()))
 }
 
 /// Steps to the next arrangement in dictionary order; the last one stays.
@@ -179,7 +218,7 @@ fn next_order(order: &mut [i64]) {
 }
 
 /// Groups the coins by all that the puzzle says of them. Only the coins that it names are visited.
-fn classes(marks: &Marks, source: &Source) -> Vec<Class> {
+fn groups(marks: &Marks, source: &Source) -> Vec<Group> {
     let sorts = match source {
         Source::Sorts(sorts) | Source::UnknownSizes { sorts, .. } => sorts.as_slice(),
         Source::Shuffle(_) | Source::Rows(_) => &[],
@@ -187,7 +226,7 @@ fn classes(marks: &Marks, source: &Source) -> Vec<Class> {
     let stands_alone = |coin: Coin| match source {
         Source::Rows(rows) => rows.iter().any(|row| row[coin as usize] != 0),
         Source::Shuffle(_) => true,
-        _ => false,
+        Source::Sorts(_) | Source::UnknownSizes { .. } => false,
     };
     let all_differ = matches!(marks.weight, Some(Weight::List(_))) || sorts.is_empty();
     let listed = sorts.iter().flat_map(|sort| sort.among.iter().flatten());
@@ -197,7 +236,7 @@ fn classes(marks: &Marks, source: &Source) -> Vec<Class> {
     let cuts = named.flat_map(|coin| [coin, coin + 1]).chain(every);
     let cuts = cuts.chain([0, marks.coins, marks.coins + marks.spares]).sorted_unstable().dedup();
 
-    let mut classes: Vec<Class> = Vec::new();
+    let mut groups: Vec<Group> = Vec::new();
     let mut positions = FxHashMap::default();
     for (start, end) in cuts.tuple_windows() {
         let is_spare = start >= marks.coins;
@@ -208,17 +247,14 @@ fn classes(marks: &Marks, source: &Source) -> Vec<Class> {
             (weight, admitted, allowed, stands_alone(start).then_some(start))
         });
         let position = *positions.entry(traits).or_insert_with(|| {
-            classes.push(Class { ranges: Vec::new(), size: 0, weight, is_spare });
-            classes.len() - 1
+            groups.push(Group { members: CoinRanges::default(), size: 0, weight, is_spare });
+            groups.len() - 1
         });
-        let class = &mut classes[position];
-        class.size += end - start;
-        match class.ranges.last_mut() {
-            Some(last) if last.end == start => last.end = end,
-            _ => class.ranges.push(start..end),
-        }
+        let group = &mut groups[position];
+        group.size += end - start;
+        group.members.insert(start..end);
     }
-    classes
+    groups
 }
 
 fn too_many_patterns() -> Error {
@@ -246,33 +282,33 @@ impl PatternSet {
         Ok(())
     }
 
-    /// Adds one case, each of whose fakes is a class of its own.
-    fn insert_row(&mut self, marks: &Marks, classes: &[Class], offsets: &[i64]) -> Result<()> {
+    /// Adds one case, each of whose fakes is a group of its own.
+    fn insert_row(&mut self, marks: &Marks, groups: &[Group], offsets: &[i64]) -> Result<()> {
         let mut shares = SmallVec::new();
-        for (class, coins) in (0..).zip(classes).filter(|(_, coins)| !coins.is_spare) {
+        for (group, coins) in (0..).zip(groups).filter(|(_, coins)| !coins.is_spare) {
             match offsets[coins.first() as usize] as i32 {
                 0 => {}
                 offset if !marks.allows(coins.first(), offset) => return Ok(()),
-                offset => shares.push(Share { class, offset, count: 1 }),
+                offset => shares.push(Share { group, offset, count: 1 }),
             }
         }
         self.insert(Pattern(shares))
     }
 }
 
-fn of_sorts(marks: &Marks, classes: &[Class], sorts: &[CheckedSort]) -> Result<PatternSet> {
+fn of_sorts(marks: &Marks, groups: &[Group], sorts: &[CheckedSort]) -> Result<PatternSet> {
     let mut found = PatternSet::default();
     found.insert(Pattern::default())?;
     for sort in sorts {
         let mut extended = PatternSet::default();
         for (pattern, &offset) in found.patterns.iter().cartesian_product(&sort.offsets) {
-            let open = (0..).zip(classes).filter(|(_, class)| {
-                !class.is_spare && sort.admits(class.first()) && marks.allows(class.first(), offset)
+            let open = (0..).zip(groups).filter(|(_, group)| {
+                !group.is_spare && sort.admits(group.first()) && marks.allows(group.first(), offset)
             });
-            let room = open.map(|(class, coins)| Share {
-                class,
+            let room = open.map(|(group, coins)| Share {
+                group,
                 offset,
-                count: coins.size - pattern.fakes_in(class),
+                count: coins.size - fakes_in(&pattern.0, group),
             });
             let room: Vec<Share> = room.filter(|share| share.count > 0).collect();
             let free = room.iter().map(|share| share.count).sum();

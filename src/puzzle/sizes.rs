@@ -6,9 +6,10 @@
 //! in every weighing as all the real ratios do.
 
 use itertools::Itertools;
+use num_integer::gcd;
 
 use super::patterns::CheckedSort;
-use crate::count::{gcd, with_commas};
+use crate::english::with_commas;
 use crate::error::{Error, Result};
 
 /// The limit on `i·j`, about the number of ratios that a weighing can tell apart.

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::file::{Coins, Name, PuzzleFile, Sort, Weight};
-use super::patterns::{self, CheckedSort, Marks, Source};
-use super::{Coin, Goal, Names, Puzzle, PuzzleBuilder, ScaleKind};
-use crate::count::{plural, with_commas};
+use super::patterns::{CheckedSort, Marks, Source};
+use super::{Coin, Names, Puzzle, PuzzleBuilder, patterns};
+use crate::english::{plural, with_commas};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -22,7 +22,7 @@ pub(super) fn build(stated: PuzzleBuilder) -> Result<Puzzle> {
         not_heavy: checker.coins(&names, "not_heavy", &stated.file.not_heavy)?,
     };
     let source = checker.source(&names)?;
-    let (classes, patterns) = patterns::derive(&marks, &source)?;
+    let (groups, patterns) = patterns::derive(&marks, &source)?;
     let key = if stated.file.cases.is_some() { "cases" } else { "fakes.0.count" };
     checker.need(!patterns.is_empty(), key, || {
         let cause = match marks.not_light.len() + marks.not_heavy.len() {
@@ -36,8 +36,10 @@ pub(super) fn build(stated: PuzzleBuilder) -> Result<Puzzle> {
         Source::Shuffle(_) | Source::Rows(_) => Vec::new(),
     };
     let barred = [marks.not_light, marks.not_heavy];
-    let puzzle = Puzzle { stated: stated.clone(), names, classes, patterns, sorts, barred };
+    let (stated, features) = (stated.clone(), Vec::new());
+    let mut puzzle = Puzzle { stated, names, groups, patterns, sorts, barred, features };
     checker.readings_fit(&puzzle)?;
+    puzzle.features = puzzle.list_features();
     Ok(puzzle)
 }
 
@@ -131,7 +133,7 @@ impl<'a> Checker<'a> {
         self.need(scale.broken <= scale.count, "scale.broken", || {
             format!("{} cannot be broken among {}", plural(scale.broken, "scale"), scale.count)
         })?;
-        if scale.kind != ScaleKind::Balance {
+        if scale.kind.shows_number() {
             for (key, value) in [("lies", scale.lies), ("broken", scale.broken)] {
                 self.need(value == 0, &format!("scale.{key}"), || {
                     format!("`{key}` is for balances only, and this scale shows a number")
@@ -149,7 +151,7 @@ impl<'a> Checker<'a> {
 
     fn weights(&self, names: &Names) -> Result<()> {
         let Some(weight) = &self.file.weight else {
-            return self.need(self.file.find != Goal::Weights, "find", || {
+            return self.need(!self.file.find.question().asks_sizes(), "find", || {
                 "to find the weights, the puzzle needs `weight`".into()
             });
         };
@@ -258,8 +260,7 @@ impl<'a> Checker<'a> {
 
     /// Every reading, and the difference of any two, must fit 64 bits.
     fn readings_fit(&self, puzzle: &Puzzle) -> Result<()> {
-        let shares = puzzle.patterns.iter().flat_map(|pattern| pattern.shares());
-        let offset = shares.map(|share| share.offset.unsigned_abs()).max().unwrap_or(0);
+        let offset = puzzle.offsets().map(i32::unsigned_abs).max().unwrap_or(0);
         let weight = self.file.weight.iter().flat_map(Weight::all).max().copied().unwrap_or(1);
         let heaviest = i128::from(weight) + i128::from(offset);
         let total = heaviest * i128::from(puzzle.all_coins()) * i128::from(self.file.rules.take);

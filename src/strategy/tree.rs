@@ -4,57 +4,72 @@
 //! four bits, and the length of its body above them.
 //!
 //! ```text
-//! answer   header  body
+//! fakes    header  their coins, after the number of light ones if directions are given
+//! answer   header  the position of any other answer in a list
 //! weigh    header  (scale, left count, right count, coins...)...  length  (outcome, node)...
 //! graft    header  the position of another tree, built apart and never copied
 //! ```
 
+use std::fmt;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Answer, CoinList, Outcome, Reading, Round, Weighing, Weight};
-use crate::Coin;
+use crate::{Answer, Coin, CoinList, Outcome, Reading, Round, Weighing, Weight};
 
-mod tag {
+pub(super) mod tag {
     pub const WEIGH: u32 = 0;
     pub const GRAFT: u32 = 1;
     pub const FAKES_AND_DIRECTION: u32 = 2;
     pub const FAKES: u32 = 3;
-    pub const DIRECTION: u32 = 4;
-    pub const COUNT: u32 = 5;
-    pub const ANY_FAKE: u32 = 6;
-    pub const ONE_FAKE: u32 = 7;
-    pub const ONE_GENUINE: u32 = 8;
-    pub const WEIGHTS: u32 = 9;
+    pub const OTHER_ANSWER: u32 = 4;
     pub const BITS: u32 = 4;
 }
 
 /// An outcome is one word below this for a single tilt. Otherwise it is this plus the number of
 /// readings, each of which takes three words: a tilt or this, and a number's two halves.
-const LONG_OUTCOME: u32 = 3;
+pub(super) const LONG_OUTCOME: u32 = 3;
 
 /// An adaptive strategy. Walk it from its [`root`](Self::root).
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Tree {
-    words: Vec<u32>,
-    grafts: Vec<Graft>,
+    pub(super) words: Vec<u32>,
+    pub(super) answers: Vec<Answer>,
+    pub(super) grafts: Vec<Graft>,
+    /// The most rounds on any path, where that is known without a walk.
+    pub(super) depth: Option<usize>,
 }
 
 /// A subtree that is stored apart, and may be shared by places that differ only in their coins.
-#[derive(Clone, Debug)]
-struct Graft {
-    tree: Arc<Tree>,
+#[derive(Clone)]
+pub(super) struct Graft {
+    pub tree: Arc<Tree>,
     /// The actual coin for each coin that the subtree speaks of; empty if they are the same.
-    coins: Vec<Coin>,
+    pub coins: Vec<Coin>,
+}
+
+/// Grafts may nest as deep as the strategy is long, so they are taken apart in a loop.
+impl Drop for Tree {
+    fn drop(&mut self) {
+        while let Some(Graft { tree, .. }) = self.grafts.pop() {
+            Arc::into_inner(tree).into_iter().for_each(|mut it| self.grafts.append(&mut it.grafts));
+        }
+    }
+}
+
+impl fmt::Debug for Tree {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let steps = self.root().preorder(usize::MAX).map(|(at, it, node)| (at, it, node.step()));
+        f.debug_list().entries(steps).finish()
+    }
 }
 
 /// A point in a [`Tree`].
 #[derive(Clone, Copy, Debug)]
 pub struct Node<'a> {
-    /// The words from this node on.
+    /// The words from this node on, and the tree or graft that holds them.
     words: &'a [u32],
-    grafts: &'a [Graft],
+    tree: &'a Tree,
     /// The coins of the renamed graft that it lies in, if any.
     coins: &'a [Coin],
 }
@@ -85,16 +100,8 @@ pub enum Step {
 impl Tree {
     /// Where the strategy starts.
     pub fn root(&self) -> Node<'_> {
-        Node { words: &self.words, grafts: &self.grafts, coins: &[] }.resolved()
+        Node { words: &self.words, tree: self, coins: &[] }.resolved()
     }
-}
-
-fn halves(number: i64) -> [u32; 2] {
-    [number as u32, (number >> 32) as u32]
-}
-
-fn from_halves(halves: &[u32]) -> i64 {
-    i64::from(halves[0]) | i64::from(halves[1]) << 32
 }
 
 impl<'a> Node<'a> {
@@ -124,9 +131,9 @@ impl<'a> Node<'a> {
         if self.tag() != tag::GRAFT {
             return self;
         }
-        let Graft { tree, coins } = &self.grafts[self.words[1] as usize];
+        let Graft { tree, coins } = &self.tree.grafts[self.words[1] as usize];
         let coins = if coins.is_empty() { self.coins } else { coins };
-        Node { words: &tree.words, grafts: &tree.grafts, coins }.resolved()
+        Node { words: &tree.words, tree, coins }.resolved()
     }
 
     #[inline]
@@ -151,12 +158,7 @@ impl<'a> Node<'a> {
                 }
             }
             tag::FAKES => Answer::Fakes(self.coin_list(body)),
-            tag::DIRECTION => Answer::Direction(Weight::ALL[body[0] as usize]),
-            tag::COUNT => Answer::Count(body[0]),
-            tag::ANY_FAKE => Answer::AnyFake(body[0] != 0),
-            tag::ONE_FAKE => Answer::OneFake(body[0]),
-            tag::ONE_GENUINE => Answer::OneGenuine(body[0]),
-            _ => Answer::Weights(body.chunks(2).map(from_halves).collect()),
+            _ => self.tree.answers[body[0] as usize].clone(),
         })
     }
 
@@ -174,7 +176,7 @@ impl<'a> Node<'a> {
 
     /// The branches in no particular order, which saves sorting them.
     #[inline]
-    pub(crate) fn branches_as_built(self) -> impl Iterator<Item = (Outcome, Node<'a>)> {
+    fn branches_as_built(self) -> impl Iterator<Item = (Outcome, Node<'a>)> {
         let mut rest = self.extent().0;
         std::iter::from_fn(move || {
             let (outcome, words) = read_outcome(rest)?;
@@ -220,9 +222,22 @@ impl<'a> Node<'a> {
         Some(nodes)
     }
 
-    /// The most rounds on any path from here.
-    pub(crate) fn depth(self) -> u32 {
-        self.branches_as_built().map(|(_, node)| 1 + node.depth()).max().unwrap_or(0)
+    /// The first so many levels from here on, in the order of an outline: each node after its
+    /// level and the outcome that leads to it. A long strategy takes no more stack than a short
+    /// one.
+    pub(crate) fn preorder(
+        self,
+        levels: usize,
+    ) -> impl Iterator<Item = (usize, Option<Outcome>, Self)> {
+        let mut pending = vec![(0, None, self)];
+        std::iter::from_fn(move || {
+            let (level, outcome, node) = pending.pop()?;
+            let (first, below) = (pending.len(), node.branches_as_built());
+            let below = below.take_while(|_| level + 1 < levels);
+            pending.extend(below.map(|(outcome, next)| (level + 1, Some(outcome), next)));
+            pending[first..].sort_unstable_by(|a, b| b.1.cmp(&a.1));
+            Some((level, outcome, node))
+        })
     }
 
     #[inline]
@@ -248,146 +263,7 @@ fn read_outcome(words: &[u32]) -> Option<(Outcome, &[u32])> {
     let (readings, rest) = rest.split_at(3 * count as usize);
     let readings = readings.chunks(3).map(|words| match Weight::ALL.get(words[0] as usize) {
         Some(&tilt) => Reading::Tilt(tilt),
-        None => Reading::Number(from_halves(&words[1..])),
+        None => Reading::Number(i64::from(words[1]) | i64::from(words[2]) << 32),
     });
     Some((readings.collect(), rest))
-}
-
-/// Writes a tree in depth-first order.
-///
-/// A node is an [`answer`](Self::answer), a [`graft`](Self::graft), or a [`weigh`](Self::weigh)
-/// followed by a [`branch`](Self::branch) and a node for each outcome, and a [`close`](Self::close).
-pub(crate) struct TreeBuilder(Tree);
-
-/// A round whose branches are still being written.
-#[must_use]
-pub(crate) struct Open(usize);
-
-/// A point to which a [`TreeBuilder`] can be rewound.
-#[derive(Clone, Copy)]
-pub(crate) struct Mark {
-    words: usize,
-    grafts: usize,
-}
-
-impl TreeBuilder {
-    pub fn new() -> Self {
-        Self(Tree { words: Vec::new(), grafts: Vec::new() })
-    }
-
-    #[inline]
-    fn node(&mut self, tag: u32, write_body: impl FnOnce(&mut Vec<u32>)) {
-        let words = &mut self.0.words;
-        let header = words.len();
-        words.push(tag);
-        write_body(words);
-        words[header] |= ((words.len() - header - 1) as u32) << tag::BITS;
-    }
-
-    #[inline]
-    fn open(&mut self) -> Open {
-        self.0.words.push(0);
-        Open(self.0.words.len())
-    }
-
-    pub fn weigh(&mut self, round: &[Weighing]) -> Open {
-        self.node(tag::WEIGH, |words| {
-            round
-                .iter()
-                .for_each(|each| write_weighing(words, each.scale, &each.left, &each.right));
-        });
-        self.open()
-    }
-
-    /// One weighing on the first scale. Each pan must be sorted.
-    #[inline]
-    pub fn weigh_pans(&mut self, left: &[Coin], right: &[Coin]) -> Open {
-        self.node(tag::WEIGH, |words| write_weighing(words, 0, left, right));
-        self.open()
-    }
-
-    #[inline]
-    pub fn branch(&mut self, outcome: &[Reading]) {
-        let words = &mut self.0.words;
-        if let [Reading::Tilt(tilt)] = outcome {
-            return words.push(*tilt as u32);
-        }
-        words.push(LONG_OUTCOME + outcome.len() as u32);
-        for reading in outcome {
-            match *reading {
-                Reading::Tilt(tilt) => words.extend([tilt as u32, 0, 0]),
-                Reading::Number(number) => {
-                    words.push(LONG_OUTCOME);
-                    words.extend(halves(number));
-                }
-            }
-        }
-    }
-
-    #[inline]
-    pub fn close(&mut self, Open(start): Open) {
-        self.0.words[start - 1] = (self.0.words.len() - start) as u32;
-    }
-
-    #[inline]
-    pub fn answer(&mut self, answer: &Answer) {
-        let mut one_word = |tag, word| self.node(tag, |words| words.push(word));
-        match answer {
-            Answer::Direction(direction) => one_word(tag::DIRECTION, *direction as u32),
-            Answer::Count(count) => one_word(tag::COUNT, *count),
-            Answer::AnyFake(any) => one_word(tag::ANY_FAKE, (*any).into()),
-            Answer::OneFake(coin) => one_word(tag::ONE_FAKE, *coin),
-            Answer::OneGenuine(coin) => one_word(tag::ONE_GENUINE, *coin),
-            Answer::FakesAndDirection { light, heavy } => self.answer_fakes(light, heavy),
-            Answer::Fakes(fakes) => self.node(tag::FAKES, |words| words.extend_from_slice(fakes)),
-            Answer::Weights(weights) => self.node(tag::WEIGHTS, |words| {
-                words.extend(weights.iter().flat_map(|&weight| halves(weight)));
-            }),
-        }
-    }
-
-    /// An [`Answer::FakesAndDirection`]. Each list must be sorted.
-    #[inline]
-    pub fn answer_fakes(&mut self, light: &[Coin], heavy: &[Coin]) {
-        self.node(tag::FAKES_AND_DIRECTION, |words| {
-            words.push(light.len() as u32);
-            words.extend(light.iter().chain(heavy));
-        });
-    }
-
-    /// Puts a whole tree in the place of one node.
-    pub fn graft(&mut self, tree: Tree) {
-        self.graft_renamed(Arc::new(tree), Vec::new());
-    }
-
-    /// The same with `coins[i]` for the tree's coin `i`. The tree's answers must be lists of
-    /// fakes, and it must not itself hold a renamed graft.
-    pub fn graft_renamed(&mut self, tree: Arc<Tree>, coins: Vec<Coin>) {
-        let position = self.0.grafts.len() as u32;
-        self.node(tag::GRAFT, |words| words.push(position));
-        self.0.grafts.push(Graft { tree, coins });
-    }
-
-    #[inline]
-    pub fn mark(&self) -> Mark {
-        Mark { words: self.0.words.len(), grafts: self.0.grafts.len() }
-    }
-
-    /// Forgets all that was written since the mark.
-    #[inline]
-    pub fn rewind(&mut self, mark: Mark) {
-        self.0.words.truncate(mark.words);
-        self.0.grafts.truncate(mark.grafts);
-    }
-
-    pub fn finish(mut self) -> Tree {
-        self.0.words.shrink_to_fit();
-        self.0
-    }
-}
-
-#[inline]
-fn write_weighing(words: &mut Vec<u32>, scale: u32, left: &[Coin], right: &[Coin]) {
-    words.extend([scale, left.len() as u32, right.len() as u32]);
-    words.extend(left.iter().chain(right));
 }

@@ -2,11 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::count::plural;
+use crate::english::plural;
 use crate::error::{Error, Result};
-use crate::format::words;
 use crate::puzzle::Pattern;
-use crate::{Case, Coin, Fake, Puzzle, Reading, Weight, limits};
+use crate::{Case, Coin, Fake, Puzzle, Reading, Weight, limits, words};
 
 /// What the scale of a [`trace`](crate::trace()) hides. By default no coin is fake, and every
 /// result is true.
@@ -52,12 +51,17 @@ impl Scenario {
     }
 
     /// What a weighing shows. A wrong result is the opposite tilt, or `<` for even pans.
-    pub(super) fn shown(&self, truth: Reading, weighing: u32, scale: u32) -> Reading {
-        match truth {
-            _ if !self.lies.contains(&weighing) && !self.broken.contains(&scale) => truth,
-            Reading::Tilt(Weight::Light) => Reading::Tilt(Weight::Heavy),
-            _ => Reading::Tilt(Weight::Light),
-        }
+    pub(super) fn shown(
+        &self,
+        puzzle: &Puzzle,
+        truth: Reading,
+        weighing: u32,
+        scale: u32,
+    ) -> Reading {
+        let errs = self.lies.contains(&weighing) || self.broken.contains(&scale);
+        let signs = puzzle.scales().kind.signs();
+        let mut ends = signs.first().into_iter().chain(signs.last());
+        ends.find(|&&sign| errs && sign != truth).copied().unwrap_or(truth)
     }
 
     /// The puzzle's case that is hidden, once the whole scenario is seen to fit the puzzle.
@@ -119,12 +123,10 @@ impl Scenario {
 
 /// The case with just these fakes in which they are off by least.
 fn smallest_case(puzzle: &Puzzle, stated: &[Stated]) -> Option<Case> {
-    let class_of = |fake: &Stated| {
-        let holds =
-            |ranges: &[std::ops::Range<Coin>]| ranges.iter().any(|r| r.contains(&fake.coin));
-        Some((puzzle.classes().iter().position(|class| holds(&class.ranges))? as u32, *fake))
+    let group_of = |fake: &Stated| {
+        Some((puzzle.groups().iter().position(|it| it.members.contains(fake.coin))? as u32, *fake))
     };
-    let mut placed: Vec<(u32, Stated)> = stated.iter().map(class_of).collect::<Option<_>>()?;
+    let mut placed: Vec<(u32, Stated)> = stated.iter().map(group_of).collect::<Option<_>>()?;
     // Fakes of a stated size choose first, so that the others cannot take their offsets.
     placed.sort_by_key(|(_, fake)| fake.size.is_none());
     let patterns =
@@ -133,12 +135,12 @@ fn smallest_case(puzzle: &Puzzle, stated: &[Stated]) -> Option<Case> {
     cases.min_by_key(|case| case.iter().map(|fake| i64::from(fake.offset).abs()).sum::<i64>())
 }
 
-/// Deals a pattern's offsets out to fakes, each of which comes with its class.
+/// Deals a pattern's offsets out to fakes, each of which comes with its group.
 fn fit(pattern: &Pattern, placed: &[(u32, Stated)]) -> Option<Case> {
     let mut shares = pattern.shares().to_vec();
-    let fakes = placed.iter().map(|&(class, Stated { coin, sign, size })| {
+    let fakes = placed.iter().map(|&(group, Stated { coin, sign, size })| {
         let share = shares.iter_mut().find(|share| {
-            (share.class, share.offset.signum()) == (class, sign)
+            (share.group, share.offset.signum()) == (group, sign)
                 && share.count > 0
                 && size.is_none_or(|size| size == share.offset.unsigned_abs())
         })?;

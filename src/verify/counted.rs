@@ -14,13 +14,13 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::answer::is_right;
 use super::groups::Groups;
 use super::listed::{Listed, in_order};
 use super::load::Load;
+use super::meaning::{is_right, last_named, wrong_readings};
 use super::walk::{Cases, Checked, Parts, Point, Stop, Tally, Walk};
 use crate::puzzle::Share;
-use crate::{Answer, Case, Puzzle, Reading, Scales, Weight, limits};
+use crate::{Answer, Case, Puzzle, Reading, Scales, limits};
 
 /// The most shares that one weighing may yield, where a pattern itself counts as four.
 const MOST_SHARES: u64 = 2 * limits::LISTED_CASES;
@@ -98,10 +98,8 @@ impl Cases for Counted {
     /// direction or in weight, its first coin differs so between the two extreme cases, and an
     /// answer that speaks of that coin is wrong in one. All else is alike throughout a pattern.
     fn refute(&self, puzzle: &Puzzle, answer: &Answer) -> Option<Case> {
-        let named = match *answer {
-            Answer::OneFake(coin) | Answer::OneGenuine(coin) => Some(coin),
-            _ => None,
-        };
+        let (last, is_alone) = last_named(answer);
+        let named = last.copied().filter(|_| is_alone);
         let mut cases = shares_of(&self.patterns).flat_map(|shares| {
             [false, true].map(|backwards| self.groups.extreme_case(shares, named, backwards))
         });
@@ -122,14 +120,14 @@ impl Cases for Counted {
             let if_wrong = wrong.and_one_on(load.scale, puzzle.scales());
             dealer.start(shares, &mut |dealt| {
                 let shift = |share: &Share| {
-                    let net = load.net(pieces.get(share.class as usize)[0]);
+                    let net = load.net(pieces.get(share.group as usize)[0]);
                     net * i64::from(share.count) * i64::from(share.offset)
                 };
                 let truth = load.reading(load.nominal + dealt.iter().map(shift).sum::<i64>());
                 let mut shares = SmallVec::from_slice(dealt);
                 shares.sort_unstable();
                 if let Some(wrong) = if_wrong {
-                    for lie in Weight::ALL.map(Reading::Tilt).into_iter().filter(|&r| r != truth) {
+                    for lie in wrong_readings(truth) {
                         keep(lie, Pattern { shares: shares.clone(), wrong })?;
                     }
                 }

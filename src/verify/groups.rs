@@ -1,6 +1,4 @@
 //! Groups of interchangeable coins, and the ways to pick fakes from them.
-//!
-//! A pattern is a sorted list of [`Share`]s, in each of which `class` is a group.
 
 use std::ops::Range;
 
@@ -8,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::load::Load;
 use super::walk::{Checked, Stop};
-use crate::count::binomial;
+use crate::combinatorics::binomial;
 use crate::puzzle::Share;
 use crate::{Coin, Fake, Puzzle, limits};
 
@@ -24,7 +22,7 @@ impl Groups {
     /// The groups before the first weighing.
     pub fn of(puzzle: &Puzzle) -> Self {
         let mut groups = Self::default();
-        puzzle.classes().iter().for_each(|class| groups.push(class.coins()));
+        puzzle.groups().iter().for_each(|group| groups.push(group.coins()));
         groups
     }
 
@@ -104,8 +102,8 @@ impl Groups {
 }
 
 fn by_group(pattern: &[Share]) -> impl Iterator<Item = (usize, &[Share])> {
-    let runs = pattern.chunk_by(|a, b| a.class == b.class);
-    runs.map(|shares| (shares[0].class as usize, shares))
+    let runs = pattern.chunk_by(|a, b| a.group == b.group);
+    runs.map(|shares| (shares[0].group as usize, shares))
 }
 
 /// Deals the fakes of a pattern to the pieces of their groups, in every way.
@@ -121,7 +119,7 @@ type Visit<'a> = dyn FnMut(&[Share]) -> Checked<()> + 'a;
 impl Dealer {
     pub fn start(&mut self, shares: &[Share], visit: &mut Visit) -> Checked<()> {
         let Some((&share, later)) = shares.split_first() else { return visit(&self.dealt) };
-        self.deal(share, self.pieces_of[share.class as usize].clone(), later, visit)
+        self.deal(share, self.pieces_of[share.group as usize].clone(), later, visit)
     }
 
     /// Deals what is left of `share` to `pieces`, and then the `later` shares.
@@ -144,7 +142,7 @@ impl Dealer {
             let fewest = share.count.saturating_sub(room_after).max(1);
             for count in fewest..=share.count.min(self.room[piece]) {
                 self.room[piece] -= count;
-                self.dealt.push(Share { class: piece as u32, count, ..share });
+                self.dealt.push(Share { group: piece as u32, count, ..share });
                 let left = Share { count: share.count - count, ..share };
                 self.deal(left, piece + 1..pieces.end, later, visit)?;
                 self.dealt.pop();
@@ -171,7 +169,7 @@ impl Lister<'_> {
     fn start(&mut self, shares: &[Share], taken: usize) {
         match shares.first() {
             Some(share) => {
-                let free = self.spans[share.class as usize].start + taken;
+                let free = self.spans[share.group as usize].start + taken;
                 self.pick(shares, share.count as usize, free, free);
             }
             None => {
@@ -184,9 +182,9 @@ impl Lister<'_> {
     /// Picks the `missing` coins of the first share from position `from` on, moving them to `free`.
     fn pick(&mut self, shares: &[Share], missing: usize, free: usize, from: usize) {
         let (share, later) = (shares[0], &shares[1..]);
-        let span = self.spans[share.class as usize].clone();
+        let span = self.spans[share.group as usize].clone();
         if missing == 0 {
-            let same_group = later.first().is_some_and(|next| next.class == share.class);
+            let same_group = later.first().is_some_and(|next| next.group == share.group);
             return self.start(later, if same_group { free - span.start } else { 0 });
         }
         for position in from..=span.end - missing {

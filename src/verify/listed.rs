@@ -4,8 +4,8 @@ use std::hint::select_unpredictable;
 
 use itertools::Itertools;
 
-use super::answer::is_right;
 use super::load::Load;
+use super::meaning::is_right;
 use super::quick;
 use super::walk::{Cases, Checked, Parts, Tally, Walk};
 use crate::{Answer, Case, Fake, Node, Puzzle, Reading, Weight};
@@ -56,17 +56,18 @@ impl Cases for Listed<'_, '_> {
     }
 
     fn accept_quickly(&mut self, walk: &mut Walk, node: Node) -> Option<Tally> {
-        quick::serves(walk.puzzle).then(|| quick::accept(walk, node, Listed(self.0)))?
+        walk.has_short_cut.then(|| quick::accept(walk, node, Listed(self.0)))?
     }
 
     #[inline]
     fn split(self, _: &Puzzle, load: &Load) -> Checked<Parts<Reading, Self>> {
-        if load.is_balance {
+        if let Reading::Tilt(_) = load.reading(0) {
             let parts = Weight::ALL.map(Reading::Tilt).into_iter().zip(self.by_tilt(load));
             return Ok(parts.filter(|(_, part)| !part.0.is_empty()).collect());
         }
-        self.0.sort_by_cached_key(|case| load.difference(case));
-        let runs = self.0.chunk_by_mut(|a, b| load.difference(a) == load.difference(b));
-        Ok(runs.map(|run| (load.reading(load.difference(run[0])), Self(run))).collect())
+        let reading = |case: &[Fake]| load.reading(load.difference(case));
+        self.0.sort_by_cached_key(|case| reading(case));
+        let runs = self.0.chunk_by_mut(|a, b| reading(a) == reading(b));
+        Ok(runs.map(|run| (reading(run[0]), Self(run))).collect())
     }
 }

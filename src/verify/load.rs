@@ -1,6 +1,6 @@
 //! What a scale truly shows under a weighing.
 
-use crate::{Coin, Fake, Puzzle, Reading, ScaleKind, Weighing, Weight};
+use crate::{Coin, Fake, Puzzle, Reading, ScaleKind, Weighing};
 
 /// What a surplus of coins weighs where no weight is stated: more than all offsets together.
 const FULLER_PAN: i64 = 1 << 62;
@@ -8,7 +8,7 @@ const FULLER_PAN: i64 = 1 << 62;
 /// A weighing, laid out so that each coin is found at once.
 pub(super) struct Load {
     pub scale: u32,
-    pub is_balance: bool,
+    pub kind: ScaleKind,
     /// The left pan's weight less the right one's, if no coin is fake.
     pub nominal: i64,
     /// For each coin, how many of it are on the left pan, less those on the right.
@@ -17,8 +17,8 @@ pub(super) struct Load {
 
 impl Load {
     pub fn empty(puzzle: &Puzzle) -> Self {
-        let is_balance = puzzle.scales().kind == ScaleKind::Balance;
-        Self { scale: 0, is_balance, nominal: 0, net: vec![0; puzzle.all_coins() as usize] }
+        let kind = puzzle.scales().kind;
+        Self { scale: 0, kind, nominal: 0, net: vec![0; puzzle.all_coins() as usize] }
     }
 
     /// Puts a weighing on the empty scale.
@@ -79,10 +79,6 @@ impl Load {
     }
 
     pub fn reading(&self, difference: i64) -> Reading {
-        if self.is_balance {
-            Reading::Tilt(Weight::of(difference))
-        } else {
-            Reading::Number(difference)
-        }
+        super::meaning::reading(self.kind, difference)
     }
 }

@@ -1,15 +1,16 @@
-//! Replays a strategy over all cases. It knows the model and nothing of the engines.
+//! Replays a strategy over all cases. Of the model it takes only the puzzle as stated, with its
+//! patterns: what they [mean](meaning) it works out for itself. It knows nothing of the engines.
 //!
 //! The replay starts on [`counted`] cases, so that 2^200 of them cost no more than their patterns.
 //! Each weighing splits the groups of interchangeable coins further, and once counting saves
 //! little, the cases of that subtree are [`listed`]. Subtrees are replayed in parallel.
 
-mod answer;
 mod counted;
 mod flaw;
 mod groups;
 mod listed;
 mod load;
+mod meaning;
 mod plan;
 mod quick;
 mod rules;
@@ -17,16 +18,15 @@ mod rules;
 mod tests;
 mod walk;
 
-pub(crate) use answer::goal_of;
 use counted::Counted;
-pub use flaw::{Flaw, FlawKind};
-pub(crate) use rules::check_round;
+pub use flaw::Flaw;
 use walk::{Cases, Stop, Tally, Walk};
 
+use crate::english::with_commas;
 use crate::error::{Error, Result};
-use crate::solve::on_threads;
-use crate::strategy::History;
-use crate::{Average, Options, Puzzle, Strategy, count, limits};
+use crate::puzzle::History;
+use crate::run::on_threads;
+use crate::{Average, FlawKind, Options, Puzzle, Strategy, limits};
 
 /// Cases are listed once there are at most so many to a pattern.
 const CASES_WORTH_A_PATTERN: u128 = 256;
@@ -45,9 +45,9 @@ pub struct Replay {
 ///
 /// A strategy is right if it keeps the rules, has a branch for just the outcomes that can happen,
 /// and ends in a right answer in every case. A fixed plan may serve a puzzle that is not `fixed`.
-/// Strategies come from [`solve`](crate::solve()) and from
-/// [`read_result`](crate::format::read_result); one that a person typed goes to
-/// [`coach`](crate::coach).
+/// Strategies come from [`solve`](crate::solve()), from
+/// [`read_result`](crate::format::read_result), and from [`Tree::weigh`](crate::Tree::weigh) and
+/// [`Plan::new`](crate::Plan::new); one that a person typed goes to [`coach`](crate::coach).
 ///
 /// ```
 /// use oddcoin::{Options, Puzzle, solve, verify};
@@ -61,13 +61,7 @@ pub struct Replay {
 /// # Ok::<(), oddcoin::Error>(())
 /// ```
 pub fn verify(puzzle: &Puzzle, strategy: &Strategy) -> Result<Result<Replay, Flaw>> {
-    let job = || verify_after(puzzle, &[], strategy);
-    // A long strategy needs a deep stack, which the threads of a running solver have already.
-    if rayon::current_thread_index().is_some() {
-        job()
-    } else {
-        on_threads(&Options::default(), job)
-    }
+    on_threads(&Options::default(), || verify_after(puzzle, &[], strategy))
 }
 
 /// The same for a strategy that goes on from rounds already made. They count towards `uses`, but
@@ -87,7 +81,7 @@ fn replay(mut walk: Walk, made: &History, strategy: &Strategy) -> Result<Result<
     let tally = match strategy {
         Strategy::Tree(_) if puzzle.rules().fixed => Err(FlawKind::NotFixed.into()),
         Strategy::Tree(tree) => cases.go_on(&mut walk, tree.root()),
-        Strategy::Plan(plan) => plan::replay(&mut walk, plan, cases),
+        Strategy::Plan(plan) => plan::replay(&mut walk, plan, strategy.start(), cases),
     };
     match tally.map_err(|stop| *stop) {
         Ok(Tally { worst, total }) => {
@@ -96,7 +90,7 @@ fn replay(mut walk: Walk, made: &History, strategy: &Strategy) -> Result<Result<
             let average = (equally_likely && exact).then_some(Average { total, cases: count });
             Ok(Ok(Replay { worst, average }))
         }
-        Err(Stop::Flaw(flaw)) => Ok(Err(flaw)),
+        Err(Stop::Flaw(path, kind)) => Ok(Err(Flaw::new(puzzle, path, kind))),
         Err(Stop::TooLarge) => Err(too_many_patterns()),
     }
 }
@@ -119,6 +113,6 @@ fn too_many_patterns() -> Error {
     Error::too_large(format!(
         "the strategy cannot be verified: one weighing tells too many kinds of case apart; the \
          limit is {}, or fewer if each has many fakes",
-        count::with_commas(limits::LISTED_CASES / 2)
+        with_commas(limits::LISTED_CASES / 2)
     ))
 }

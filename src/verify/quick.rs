@@ -5,15 +5,7 @@
 
 use super::listed::Listed;
 use super::walk::{Tally, Walk};
-use crate::{Fake, Goal, Node, Puzzle, Step};
-
-/// Whether a weighing need only be of distinct coins, and the fuller pan sinks.
-pub(super) fn serves(puzzle: &Puzzle) -> bool {
-    let rules = puzzle.rules();
-    puzzle.has_one_honest_balance()
-        && puzzle.weight(0).is_none()
-        && (rules.pan, rules.uses, rules.take) == (None, None, 1)
-}
+use crate::{Fake, Node, Step};
 
 /// What the tree from `node` on takes, if it is seen to be right in these cases.
 pub(super) fn accept(walk: &mut Walk, node: Node, cases: Listed) -> Option<Tally> {
@@ -43,6 +35,6 @@ fn accepts_answer(walk: &Walk, node: Node, cases: &Listed) -> bool {
     let is_named = |fake: &Fake| {
         if fake.offset < 0 { light } else { heavy }.iter().any(|coin| coin == fake.coin)
     };
-    walk.puzzle.goal() == Goal::FakesAndDirection
+    walk.asks_light_and_heavy
         && cases.0.iter().all(|case| case.len() == named && case.iter().all(is_named))
 }

@@ -2,18 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::{Coin, FlawKind, Puzzle, Round, ScaleKind, Weighing};
-
-/// Whether `round` may follow the `earlier` ones. It may hold any coins and scales at all.
-pub(crate) fn check_round<'a>(
-    puzzle: &Puzzle,
-    earlier: impl IntoIterator<Item = &'a Round>,
-    round: &[Weighing],
-) -> Result<(), FlawKind> {
-    let mut umpire = Umpire::new(puzzle);
-    earlier.into_iter().for_each(|made| umpire.record(made));
-    umpire.admit(round)
-}
+use crate::{Coin, FlawKind, Puzzle, Weighing};
 
 /// Follows the rounds on one path through a strategy.
 #[derive(Clone)]
@@ -80,7 +69,7 @@ impl<'a> Umpire<'a> {
             Err(FlawKind::NoSuchCoin(last_coin))
         } else if *scale >= scales.count {
             Err(FlawKind::NoSuchScale(*scale))
-        } else if scales.kind == ScaleKind::Digital && !right.is_empty() {
+        } else if !super::meaning::has_right_pan(scales.kind) && !right.is_empty() {
             Err(FlawKind::SecondPan)
         } else if self.puzzle.rules().pan.is_some_and(|most| fuller > most as usize) {
             Err(FlawKind::OverfullPan(fuller))

@@ -1,12 +1,11 @@
-//! Counting and listing must agree. The strategies are grown at random over the model's own list
-//! of cases, and are right only as far as their weighings happen to tell the cases apart.
+//! Counting, listing and the model must agree. The strategies are grown at random over the model's
+//! own list of cases, and are right only as far as their weighings happen to tell the cases apart.
 
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::load::Load;
 use super::*;
 use crate::strategy::TreeBuilder;
 use crate::{Answer, Coin, Fake, Goal, Node, Reading, ScaleKind, Step, Weighing, Weight};
@@ -29,29 +28,6 @@ const GOALS: [Goal; 8] = [
     Goal::Weights,
 ];
 
-/// An answer that is right in this case, if it has one.
-fn answer_to(puzzle: &Puzzle, case: &[Fake]) -> Answer {
-    let offset = |coin| case.iter().find(|fake| fake.coin == coin).map_or(0, |fake| fake.offset);
-    let those = |is: fn(i32) -> bool| (0..puzzle.coins()).filter(move |&coin| is(offset(coin)));
-    match puzzle.goal() {
-        Goal::FakesAndDirection => Answer::FakesAndDirection {
-            light: those(i32::is_negative).collect(),
-            heavy: those(i32::is_positive).collect(),
-        },
-        Goal::Fakes => Answer::Fakes(those(|off| off != 0).collect()),
-        Goal::Direction => {
-            Answer::Direction(Weight::of(case.iter().map(|fake| i64::from(fake.offset)).sum()))
-        }
-        Goal::Count => Answer::Count(case.len() as u32),
-        Goal::AnyFake => Answer::AnyFake(!case.is_empty()),
-        Goal::OneFake => Answer::OneFake(those(|off| off != 0).next_back().unwrap_or(0)),
-        Goal::OneGenuine => Answer::OneGenuine(those(|off| off == 0).next_back().unwrap_or(0)),
-        Goal::Weights => {
-            Answer::Weights((0..puzzle.coins()).map(|coin| i64::from(9 + offset(coin))).collect())
-        }
-    }
-}
-
 struct Grower<'a> {
     puzzle: &'a Puzzle,
     rng: &'a mut Rng,
@@ -62,8 +38,8 @@ struct Grower<'a> {
 
 impl Grower<'_> {
     fn grow(&mut self, cases: &[&[Fake]], depth: u32) {
-        let answer = answer_to(self.puzzle, cases[0]);
-        let fits = cases.iter().all(|case| answer::is_right(self.puzzle, &answer, case));
+        let answer = self.puzzle.answer(cases[0], None).unwrap_or(Answer::AnyFake(false));
+        let fits = cases.iter().all(|case| self.puzzle.accepts(&answer, case));
         if fits || depth == 0 {
             self.is_right &= fits;
             return self.tree.answer(&answer);
@@ -72,11 +48,9 @@ impl Grower<'_> {
         self.rng.shuffle(&mut coins);
         let pan = self.rng.usize(1..=3);
         let weighing = Weighing::new(coins[..pan].to_vec(), coins[pan..2 * pan].to_vec());
-        let mut load = Load::empty(self.puzzle);
-        load.put(self.puzzle, &weighing);
         let mut parts: BTreeMap<Reading, Vec<&[Fake]>> = BTreeMap::new();
         for case in cases {
-            parts.entry(load.reading(load.difference(case))).or_default().push(case);
+            parts.entry(self.puzzle.reading(&weighing, case)).or_default().push(case);
         }
         self.total += cases.len() as u128;
         let open = self.tree.weigh(&[weighing]);

@@ -4,18 +4,20 @@ use rayon::prelude::*;
 use smallvec::{SmallVec, smallvec};
 
 use super::load::Load;
+use super::meaning;
 use super::rules::Umpire;
-use super::{Flaw, FlawKind, answer};
-use crate::count::with_commas;
-use crate::error::{Error, Result};
-use crate::{Answer, Case, Node, Outcome, Puzzle, Reading, Step, Weighing, limits};
+use crate::error::Result;
+use crate::{
+    Answer, Case, CoinList, FlawKind, Node, Outcome, Puzzle, Reading, Step, Weighing, limits,
+};
 
 /// Branches with so many cases between them are replayed in parallel.
 const CASES_WORTH_A_TASK: u128 = 20_000;
 
 /// Why a replay ends early.
 pub(super) enum Stop {
-    Flaw(Flaw),
+    /// The outcomes that lead to a flaw, and the flaw.
+    Flaw(Vec<Outcome>, FlawKind),
     TooLarge,
 }
 
@@ -24,7 +26,7 @@ pub(super) type Checked<T> = Result<T, Box<Stop>>;
 impl From<FlawKind> for Box<Stop> {
     #[cold]
     fn from(kind: FlawKind) -> Self {
-        Self::new(Stop::Flaw(Flaw { path: Vec::new(), kind }))
+        Self::new(Stop::Flaw(Vec::new(), kind))
     }
 }
 
@@ -32,8 +34,8 @@ impl Stop {
     /// The same stop, seen from one round earlier.
     #[cold]
     pub fn after(mut self: Box<Self>, outcome: Outcome) -> Box<Self> {
-        if let Self::Flaw(flaw) = &mut *self {
-            flaw.path.insert(0, outcome);
+        if let Self::Flaw(path, _) = &mut *self {
+            path.insert(0, outcome);
         }
         self
     }
@@ -123,7 +125,7 @@ pub(super) fn split_by_round<C: Cases, W>(
     for weighing in round {
         for (shown, cases) in std::mem::take(&mut parts) {
             for (reading, part) in weigh(cases, weighing)? {
-                parts.push((shown.iter().copied().chain([reading]).collect(), part));
+                parts.push((shown.with(reading), part));
             }
         }
         parts.truncate(branches + 1);
@@ -137,18 +139,28 @@ pub(super) struct Walk<'a> {
     pub umpire: Umpire<'a>,
     /// Cases are listed once there are at most so many to a pattern.
     pub cases_worth_a_pattern: u128,
+    pub has_short_cut: bool,
+    pub asks_light_and_heavy: bool,
     /// Empty between weighings.
     pub load: Load,
 }
 
 impl<'a> Walk<'a> {
     pub fn new(puzzle: &'a Puzzle, cases_worth_a_pattern: u128) -> Result<Self> {
-        if puzzle.all_coins() > limits::STRATEGY_COINS {
-            let limit = with_commas(limits::STRATEGY_COINS);
-            return Err(Error::too_large(format!("a strategy is checked for up to {limit} coins")));
-        }
+        limits::check_coins(puzzle.all_coins())?;
         let (umpire, load) = (Umpire::new(puzzle), Load::empty(puzzle));
-        Ok(Self { puzzle, umpire, cases_worth_a_pattern, load })
+        let has_short_cut = puzzle.is_in(meaning::short_cut) && puzzle.weight(0).is_none();
+        let none =
+            Answer::FakesAndDirection { light: CoinList::default(), heavy: CoinList::default() };
+        let asks_light_and_heavy = meaning::misfit(puzzle, &none).is_none();
+        Ok(Self {
+            puzzle,
+            umpire,
+            cases_worth_a_pattern,
+            has_short_cut,
+            asks_light_and_heavy,
+            load,
+        })
     }
 
     fn fork(&self) -> Self {
@@ -167,7 +179,7 @@ impl<'a> Walk<'a> {
     #[inline]
     pub fn conclude(&self, cases: &impl Cases, answer: &Answer) -> Checked<Tally> {
         let wrong = |case| FlawKind::WrongAnswer { answer: answer.clone(), case };
-        let misfit = answer::misfit(self.puzzle, answer);
+        let misfit = meaning::misfit(self.puzzle, answer);
         match misfit.or_else(|| cases.refute(self.puzzle, answer).map(wrong)) {
             Some(kind) => Err(kind.into()),
             None => Ok(Tally::default()),

@@ -6,17 +6,17 @@ use std::process::ExitCode;
 use annotate_snippets::{Group, Level, Renderer};
 use oddcoin::Status;
 
-pub type Ending = Result<Verdict, Failure>;
+pub type Ending = Result<Exit, Failure>;
 
 /// The answer to the question that a command asks. The numbers are the exit statuses.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Exit {
     Yes = 0,
     No = 1,
     Unknown = 3,
 }
 
-impl From<Status> for Verdict {
+impl From<Status> for Exit {
     fn from(status: Status) -> Self {
         match status {
             Status::Optimal | Status::Feasible => Self::Yes,
@@ -64,7 +64,7 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(),
 
 pub fn status(ending: Ending) -> ExitCode {
     ExitCode::from(match ending {
-        Ok(verdict) => verdict as u8,
+        Ok(exit) => exit as u8,
         Err(failure) => {
             failure.show();
             2

@@ -1,6 +1,7 @@
 //! The command line: arguments and files in, results and an exit status out.
 
 mod built_in;
+mod choice;
 mod commands;
 mod engine_args;
 mod exit;

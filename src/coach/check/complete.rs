@@ -3,14 +3,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::cursor::{Claim, Cursor};
-use crate::coach::Knowledge;
-use crate::coach::knowledge::answer_in;
+use super::bookmark::{Bookmark, Claim};
 use crate::coach::typed::{Body, Entry, Script};
-use crate::count::with_commas;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::puzzle::Knowledge;
 use crate::strategy::TreeBuilder;
-use crate::{Answer, Outcome, Plan, Puzzle, Reading, Round, Strategy};
+use crate::{Answer, Outcome, Plan, Puzzle, Reading, Round, Strategy, limits};
 
 /// The most results and weighed coins in the whole strategy, which mirrors and plans multiply.
 const MOST_UNFOLDED: u64 = 200_000_000;
@@ -48,7 +46,7 @@ pub(super) fn complete(puzzle: &Puzzle, script: &Script) -> Result<(Strategy, Fi
     let strategy = match script {
         Script::Tree(entries) => {
             let mut tree = TreeBuilder::new();
-            walk.tree(Cursor::root(entries), start, &mut tree)?;
+            walk.tree(Bookmark::root(entries), start, &mut tree)?;
             walk.note_idle_branches(entries);
             Strategy::Tree(tree.finish())
         }
@@ -57,14 +55,14 @@ pub(super) fn complete(puzzle: &Puzzle, script: &Script) -> Result<(Strategy, Fi
             let mut rows = Vec::new();
             walk.plan((&rounds, table), start, false, &mut rows)?;
             table.values().for_each(|row| walk.note_if_idle(row));
-            Strategy::Plan(Plan { rounds, table: rows })
+            Strategy::Plan(Plan::new(rounds, rows)?)
         }
     };
     Ok((strategy, walk.findings))
 }
 
 impl Walk<'_> {
-    fn tree(&mut self, at: Cursor, known: Knowledge, tree: &mut TreeBuilder) -> Result<()> {
+    fn tree(&mut self, at: Bookmark, known: Knowledge, tree: &mut TreeBuilder) -> Result<()> {
         self.reach(at.entry);
         let Some((line, round)) = at.round() else {
             tree.answer(&self.end(at.claim(self.puzzle), &known));
@@ -139,7 +137,7 @@ impl Walk<'_> {
         }
         known.verdict(self.puzzle).unwrap_or_else(|| {
             self.fail();
-            let guess = known.examples().find_map(|case| answer_in(self.puzzle, &case));
+            let guess = known.examples().find_map(|case| self.puzzle.answer(&case, None));
             guess.unwrap_or(Answer::Count(0))
         })
     }
@@ -152,13 +150,7 @@ impl Walk<'_> {
 
     fn grow(&mut self, size: usize) -> Result<()> {
         self.size += OUTCOME_SIZE + size as u64;
-        if self.size > MOST_UNFOLDED {
-            return Err(Error::too_large(format!(
-                "written out in full, this strategy passes the limit of {} words",
-                with_commas(MOST_UNFOLDED)
-            )));
-        }
-        Ok(())
+        limits::check(self.size, MOST_UNFOLDED, "words or more, written out in full")
     }
 
     fn reach(&mut self, entry: Option<&Entry>) {

@@ -2,17 +2,15 @@
 
 use itertools::Itertools;
 
+use super::bookmark::{Bookmark, Claim};
 use super::complete::{MOST_FAILURES, run};
-use super::cursor::{Claim, Cursor};
-use crate::coach::Knowledge;
 use crate::coach::planner::Planner;
 use crate::coach::session::{cases_left, logged};
 use crate::coach::typed::Script;
-use crate::count::plural;
+use crate::english::plural;
 use crate::error::Result;
-use crate::format::words;
-use crate::verify::check_round;
-use crate::{Case, Outcome, Puzzle, Round, Status, Step, Strategy};
+use crate::puzzle::Knowledge;
+use crate::{Case, Outcome, Puzzle, Round, Status, Step, words};
 
 /// So many cases, at most, are shown to have no answer in common.
 const CASES_SHOWN: usize = 6;
@@ -75,12 +73,12 @@ enum Loss {
 }
 
 /// Explains the failures of one script.
-pub(super) struct Inquest<'a> {
+pub(super) struct Explainer<'a> {
     pub puzzle: &'a Puzzle,
     pub script: &'a Script,
 }
 
-impl<'a> Inquest<'a> {
+impl<'a> Explainer<'a> {
     fn trail(&self, path: &[Outcome]) -> Trail<'a> {
         let stage = |line, round: &Round, outcome: &Outcome| Stage {
             line,
@@ -90,7 +88,7 @@ impl<'a> Inquest<'a> {
         let mut stages = Vec::new();
         let (entry, next, claim, mirror) = match self.script {
             Script::Tree(entries) => {
-                let mut at = Cursor::root(entries);
+                let mut at = Bookmark::root(entries);
                 for outcome in path {
                     stages.extend(at.round().map(|(line, round)| stage(line, round, outcome)));
                     at = at.after(outcome);
@@ -117,7 +115,7 @@ impl<'a> Inquest<'a> {
         };
         rounds.iter().enumerate().find_map(|(position, &(line, round))| {
             let earlier = rounds[..position].iter().map(|&(_, round)| round);
-            let breach = check_round(self.puzzle, earlier, round).err()?.describe(self.puzzle);
+            let breach = words::flaw(self.puzzle, &self.puzzle.breach(earlier, round)?);
             let path = stages.iter().take(position).cloned().collect_vec();
             let mut text = vec![format!("Wrong: line {line} breaks a rule: {breach}.")];
             text.extend(self.path_in_words(&path));
@@ -194,10 +192,10 @@ impl<'a> Inquest<'a> {
                 }
                 let made = self.trail(&path[..count]).made();
                 let status = match left {
-                    0 => match Knowledge::after_all(self.puzzle, &made)?.verdict(self.puzzle) {
-                        Some(_) => Status::Optimal,
-                        None => Status::Impossible,
-                    },
+                    0 => {
+                        let known = Knowledge::after_all(self.puzzle, &made)?;
+                        Status::of(known.verdict(self.puzzle).is_some(), true)
+                    }
                     _ => planner.within(&made, left)?.status,
                 };
                 match status {
@@ -210,7 +208,8 @@ impl<'a> Inquest<'a> {
         Ok((&failures[0], if is_first { Loss::Never } else { Loss::Unknown }, is_first))
     }
 
-    /// The cases that show what is wrong at the end of a trail, and the sentence that leads to them.
+    /// The cases that show what is wrong at the end of a trail, and the sentence that leads to
+    /// them.
     fn symptom(&self, trail: &Trail, known: &Knowledge) -> (Vec<Case>, String) {
         let (puzzle, line) = (self.puzzle, trail.line);
         let manner = if trail.mirror.is_some() { ", seen through a `mirror`," } else { "" };
@@ -280,8 +279,9 @@ impl<'a> Inquest<'a> {
             return Ok(Some(format!("{lead}: there, {}.", words::answer(puzzle, &sure))));
         }
         let way_on = planner.within(&trail.made(), rounds - trail.stages.len() as u32)?;
-        let Some(Strategy::Tree(tree)) = way_on.strategy else { return Ok(None) };
-        let Step::Weigh(next) = tree.root().step() else { return Ok(None) };
+        let Some(Step::Weigh(next)) = way_on.strategy.map(|it| it.start().step()) else {
+            return Ok(None);
+        };
         Ok(Some(format!("{lead}: there, go on with {}.", words::round(puzzle, &next))))
     }
 }

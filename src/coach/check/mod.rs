@@ -1,7 +1,7 @@
 //! Judges a strategy. The verifier says whether it is right; this module says why.
 
+mod bookmark;
 mod complete;
-mod cursor;
 mod failure;
 mod optimum;
 mod remarks;
@@ -10,13 +10,15 @@ mod saved;
 use std::collections::BTreeMap;
 
 use complete::{Findings, complete};
-use failure::{Explained, Inquest};
+use failure::{Explained, Explainer};
 pub use failure::{Failure, Stage};
 
 use super::planner::{Planner, TIME_TO_REMARK};
-use super::typed::{self, Body, Entry, Script, Typed};
+use super::typed;
+use super::typed::{Body, Entry, Script, Typed};
 use crate::error::{Error, Result};
-use crate::{Options, Puzzle, Replay, Round, Strategy, verify};
+use crate::run::on_threads;
+use crate::{Options, Puzzle, Replay, Round, verify};
 
 /// What [`check()`] found.
 #[derive(Clone, Debug)]
@@ -67,7 +69,7 @@ pub fn check(puzzle: &Puzzle, text: &str, options: &Options) -> Result<Report> {
     }
     let Typed { script, has_unasked_directions } = typed::strategy(puzzle, text)?;
     let slip = remarks::first_unequal_pans(puzzle, &script);
-    let mut report = check_script(puzzle, script, options)?;
+    let mut report = on_threads(options, || check_script(puzzle, script, options))?;
     let unjudged = has_unasked_directions.then_some(remarks::UNJUDGED_DIRECTIONS);
     for remark in slip.as_deref().into_iter().chain(unjudged) {
         report.text += &format!("\n{remark}");
@@ -80,8 +82,7 @@ fn check_script(puzzle: &Puzzle, script: Script, options: &Options) -> Result<Re
         Script::Tree(entries) if puzzle.rules().fixed => match as_plan(&entries) {
             Ok(rounds) => {
                 // The tree's own verdicts are judged first; a plan needs none.
-                let adaptive = puzzle.to_builder().fixed(false).build()?;
-                if let Err(wrong) = judge(&adaptive, &Script::Tree(entries), options)? {
+                if let Err(wrong) = judge(&*puzzle.adaptive()?, &Script::Tree(entries), options)? {
                     return Ok(Report::wrong(wrong));
                 }
                 Script::Plan { rounds, table: BTreeMap::new() }
@@ -106,21 +107,17 @@ fn judge(
     options: &Options,
 ) -> Result<Result<(Replay, Findings), Explained>> {
     let (strategy, findings) = complete(puzzle, script)?;
-    let verdict = crate::solve::on_threads(options, || verify(puzzle, &strategy))?;
-    let inquest = Inquest { puzzle, script };
+    let verdict = verify(puzzle, &strategy)?;
+    let explainer = Explainer { puzzle, script };
     match (verdict, &findings.failures[..]) {
         (Ok(replay), []) => Ok(Ok((replay, findings))),
         (Ok(_), _) => Err(Error::internal("the verifier accepts a strategy that fails")),
-        (Err(flaw), failures) => Ok(Err(match inquest.breach(&flaw.path) {
+        (Err(flaw), failures) => Ok(Err(match explainer.breach(&flaw.path) {
             Some(breach) => breach,
-            None if failures.is_empty() => return Err(Error::internal(flaw.describe(puzzle))),
+            None if failures.is_empty() => return Err(Error::internal(flaw)),
             None => {
-                let planner = Planner::new(puzzle, options, TIME_TO_REMARK)?;
-                let rounds = match &strategy {
-                    Strategy::Tree(tree) => tree.root().depth(),
-                    Strategy::Plan(plan) => plan.rounds().len() as u32,
-                };
-                inquest.explain(failures, rounds, &planner)?
+                let planner = Planner::new(puzzle, options, TIME_TO_REMARK);
+                explainer.explain(failures, strategy.start().depth(), &planner)?
             }
         })),
     }

@@ -4,8 +4,7 @@ use num_rational::Ratio;
 
 use crate::coach::planner::{Planner, TIME_TO_REMARK};
 use crate::error::Result;
-use crate::format::words;
-use crate::{Average, Options, Puzzle, Replay, Solution, Status};
+use crate::{Average, Options, Puzzle, Replay, Solution, Status, words};
 
 /// How a strategy stands beside the best that were found in the time limit.
 pub(super) struct Comparison {
@@ -18,10 +17,10 @@ pub(super) struct Comparison {
 
 pub(super) fn compare(puzzle: &Puzzle, replay: Replay, options: &Options) -> Result<Comparison> {
     let planner = || Planner::new(puzzle, options, TIME_TO_REMARK);
-    let shortest = planner()?.shortest(&[])?;
+    let shortest = planner().shortest(&[])?;
     let (mut lines, mut better_average) = (vec![worst(puzzle, replay.worst, &shortest)], None);
     if let Some(mean) = replay.average.filter(|_| !puzzle.rules().fixed) {
-        let best = planner()?.least_average()?;
+        let best = planner().least_average()?;
         let exactly = |average: Average| Ratio::new(average.total, average.cases);
         better_average = best.average.filter(|&best| exactly(best) < exactly(mean));
         lines.push(average(mean, better_average, best.status));

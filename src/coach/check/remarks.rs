@@ -7,8 +7,7 @@ use itertools::Itertools;
 use super::complete::Findings;
 use crate::coach::session::unequal_pans;
 use crate::coach::typed::{Body, Script};
-use crate::format::words;
-use crate::{Average, Puzzle, Replay};
+use crate::{Average, Puzzle, Replay, words};
 
 /// So many lines, at most, are named in one remark.
 const LINES_SHOWN: usize = 10;

@@ -6,9 +6,10 @@ use serde::de::IgnoredAny;
 use super::Report;
 use super::optimum::{Comparison, compare};
 use crate::error::{Error, Result};
-use crate::format::{self, SavedResult, words};
+use crate::format::SavedResult;
 use crate::proof::Proof;
-use crate::{Options, Puzzle, Replay, Status, verify};
+use crate::run::on_threads;
+use crate::{Options, Puzzle, Replay, Status, format, verify, words};
 
 /// How far a stated average may lie from the true one.
 const ROUNDING: f64 = 1e-6;
@@ -52,9 +53,9 @@ pub(super) fn check(puzzle: &Puzzle, json: &str, options: &Options) -> Result<Re
 /// Replays the strategy, and holds the stated figures against the replay and against a new solve.
 fn check_result(puzzle: &Puzzle, saved: &SavedResult, options: &Options) -> Result<Report> {
     let strategy = saved.strategy.as_ref().ok_or_else(|| no_strategy(saved.status))?;
-    let replay = match verify(puzzle, strategy)? {
+    let replay = match on_threads(options, || verify(puzzle, strategy))? {
         Ok(replay) => replay,
-        Err(flaw) => return Ok(Report::plain(false, format!("Wrong. {}", flaw.describe(puzzle)))),
+        Err(flaw) => return Ok(Report::plain(false, format!("Wrong. {flaw}"))),
     };
     let fault = match misstatement(saved, replay) {
         Some(fault) => fault,

@@ -2,9 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::coach::{Knowledge, true_reading};
-use crate::strategy::History;
-use crate::{Case, Outcome, Puzzle, Reading, Round, Weighing, Weight};
+use crate::puzzle::{History, Knowledge};
+use crate::{Case, Outcome, Puzzle, Round, Weighing};
 
 /// A scale that may still lie does so once in so many weighings.
 const LIES_ONCE_IN: u32 = 3;
@@ -28,23 +27,23 @@ impl Hidden {
 
     /// What a round shows. Taking it back and making it again shows the same.
     pub fn outcome(&self, puzzle: &Puzzle, made: &History, round: &Round) -> Outcome {
-        let truth = |weighing: &Weighing| true_reading(puzzle, weighing, &self.case);
+        let truth = |weighing: &Weighing| puzzle.reading(weighing, &self.case);
         let is_broken = |weighing: &Weighing| self.broken.contains(&weighing.scale);
         let earlier = made.iter().flat_map(|(round, outcome)| round.iter().zip(outcome.iter()));
         let lies = earlier.filter(|&(each, &shown)| !is_broken(each) && shown != truth(each));
         let mut lies_left = puzzle.scales().lies - lies.count() as u32;
         let mut random = Rng::with_seed(self.seed.wrapping_add(made.len() as u64));
+        let signs = puzzle.scales().kind.signs().len() as u32;
         let readings = round.iter().map(|weighing| {
-            let Reading::Tilt(tilt) = truth(weighing) else { return truth(weighing) };
             let turn = if is_broken(weighing) {
-                random.u32(..3)
+                random.u32(..signs)
             } else if lies_left > 0 && random.u32(..LIES_ONCE_IN) == 0 {
                 lies_left -= 1;
-                random.u32(1..3)
+                random.u32(1..signs)
             } else {
                 0
             };
-            Reading::Tilt(Weight::ALL[(tilt as usize + turn as usize) % 3])
+            puzzle.scales().kind.turned(truth(weighing), turn as usize)
         });
         readings.collect()
     }

@@ -7,11 +7,11 @@ use hidden::Hidden;
 pub use review::Review;
 
 use super::planner::{Planner, TIME_TO_ADVISE};
-use super::session::{cases_left, may_follow, refuse_unequal_pans};
+use super::session::{cases_left, refuse_unequal_pans};
 use super::{Hint, Session, Standing};
 use crate::error::{Error, Result};
-use crate::format::words;
-use crate::{Options, Outcome, Puzzle, Round, Status};
+use crate::solve::may_follow;
+use crate::{Options, Outcome, Puzzle, Round, Status, words};
 
 /// Who answers for the scale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,8 +122,8 @@ impl Game {
         &self.session.puzzle
     }
 
-    /// Makes a round, and returns its outcome. One that [a session would not allow](Session::allows)
-    /// is refused and costs nothing.
+    /// Makes a round, and returns its outcome. One that [a session would not
+    /// allow](Session::allows) is refused and costs nothing.
     ///
     /// In a `fixed` puzzle there is no outcome until the last round, which [shows](Self::show) all.
     pub fn weigh(&mut self, round: Round) -> Result<Option<Outcome>> {
@@ -131,7 +131,7 @@ impl Game {
             return Err(Error::bad_input("no weighing is left: give the verdict, or undo"));
         }
         if self.puzzle().rules().fixed {
-            may_follow(self.puzzle(), self.waiting.iter(), &round)?;
+            may_follow(self.puzzle(), self.waiting.iter(), &round, None)?;
             refuse_unequal_pans(self.puzzle(), &round)?;
             self.waiting.push(round);
             if self.left() == 0 {
@@ -150,7 +150,7 @@ impl Game {
             let outcome = hidden.outcome(puzzle, self.made(), &round);
             return self.session.record(round, outcome);
         }
-        let planner = Planner::new(puzzle, options, TIME_TO_ADVISE)?;
+        let planner = Planner::new(puzzle, options, TIME_TO_ADVISE);
         let worst = planner.worst_outcome(self.made(), self.session.known(), &round)?;
         let (worst, is_exact) = worst.ok_or_else(|| Error::internal("a round has no outcome"))?;
         if !is_exact {

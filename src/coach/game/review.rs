@@ -2,12 +2,10 @@
 
 use super::Game;
 use crate::coach::conflict::false_rounds;
-use crate::coach::is_right_in;
 use crate::coach::planner::{Planner, TIME_TO_ADVISE, least};
 use crate::coach::session::{cases_left, logged};
 use crate::error::{Error, Result};
-use crate::format::words;
-use crate::{Answer, Case, Status, Step};
+use crate::{Answer, Case, Status, Step, words};
 
 /// How a game ended, and why.
 #[derive(Clone, Debug)]
@@ -37,7 +35,7 @@ impl Game {
                 .or_else(|| known.examples().next())
                 .unwrap_or_default(),
         };
-        let is_won = verdict.is_some_and(|verdict| is_right_in(puzzle, verdict, &case));
+        let is_won = verdict.is_some_and(|verdict| puzzle.accepts(verdict, &case));
         let mut lines = vec![self.headline(verdict, &case, is_won)];
         lines.extend(self.moves(&case));
         let mut losing_round = None;
@@ -160,7 +158,7 @@ impl Game {
         } else if self.hidden.is_none() {
             return Ok(None);
         }
-        let planner = Planner::new(puzzle, &self.session.options, TIME_TO_ADVISE)?;
+        let planner = Planner::new(puzzle, &self.session.options, TIME_TO_ADVISE);
         for (before, (round, _)) in self.made().iter().enumerate() {
             let known = self.session.known_after(before);
             if let Some((worst, _)) = planner.worst_outcome(&self.made()[..before], known, round)?

@@ -1,11 +1,10 @@
 //! What to do next.
 
 use super::Session;
-use crate::coach::planner::least;
+use crate::coach::planner::{is_proved, least};
 use crate::error::Result;
-use crate::format::words;
-use crate::strategy::History;
-use crate::{Answer, Plan, Puzzle, Round, Solution, Status, Step, Strategy};
+use crate::puzzle::History;
+use crate::{Answer, Puzzle, Round, Solution, Status, Step, Strategy, words};
 
 /// The best next step, and how much is left to do.
 #[derive(Clone, Debug)]
@@ -43,12 +42,10 @@ impl Hint {
         solution: &Solution,
         rounds: impl ExactSizeIterator<Item = &'a Round>,
     ) -> Option<Self> {
-        let Some(Strategy::Plan(Plan { rounds: plan, .. })) = &solution.strategy else {
-            return None;
-        };
-        let (made, to_come) = plan.split_at_checked(rounds.len())?;
+        let Some(Strategy::Plan(plan)) = &solution.strategy else { return None };
+        let (made, to_come) = plan.rounds().split_at_checked(rounds.len())?;
         let next = to_come.first().filter(|_| rounds.eq(made))?.clone();
-        let status = if made.is_empty() { solution.status } else { Status::Feasible };
+        let status = Status::of(true, made.is_empty() && is_proved(solution));
         Some(Self::weigh(puzzle, next, to_come.len() as u32, status, " by the fixed plan"))
     }
 
@@ -69,8 +66,8 @@ impl Hint {
 
 /// The next round of a solution's tree after some rounds, and the rounds that it takes from there.
 fn follow(solution: &Solution, made: &History) -> Option<(Round, u32)> {
-    let Some(Strategy::Tree(tree)) = &solution.strategy else { return None };
-    let node = made.iter().try_fold(tree.root(), |node, (round, outcome)| {
+    let strategy = solution.strategy.as_ref().filter(|it| matches!(it, Strategy::Tree(_)))?;
+    let node = made.iter().try_fold(strategy.start(), |node, (round, outcome)| {
         node.after(outcome).filter(|_| matches!(node.step(), Step::Weigh(its) if its == *round))
     })?;
     match node.step() {
@@ -106,13 +103,19 @@ impl Session {
             let puzzle = self.puzzle.clone();
             return Ok(Hint::without_strategy(&puzzle, self.outlook(self.made.len())?));
         };
-        let (status, mut remark) = match weighings == least {
-            true => (Status::Optimal, String::new()),
-            false => (Status::Feasible, format!(" at most, and at least {}", least.max(1))),
+        let mut remark = match weighings == least {
+            true => String::new(),
+            false => format!(" at most, and at least {}", least.max(1)),
         };
         if is_fixed {
             remark.push_str(", chosen as the results come");
         }
-        Ok(Hint::weigh(&self.puzzle, round, weighings, status, &remark))
+        Ok(Hint::weigh(
+            &self.puzzle,
+            round,
+            weighings,
+            Status::of(true, weighings == least),
+            &remark,
+        ))
     }
 }

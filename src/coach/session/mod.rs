@@ -9,14 +9,13 @@ pub use hint::Hint;
 pub use standing::Standing;
 pub(super) use standing::cases_left;
 
-use super::Knowledge;
 use super::conflict::Conflict;
 use super::planner::{Planner, TIME_TO_ADVISE};
-use crate::count::plural;
+use crate::english::plural;
 use crate::error::{Error, Result};
-use crate::format::words;
-use crate::verify::check_round;
-use crate::{Options, Outcome, Puzzle, Round, Solution, Weighing, limits};
+use crate::puzzle::{Counterweight, Knowledge};
+use crate::solve::may_follow;
+use crate::{Options, Outcome, Puzzle, Round, Solution, Weighing, words};
 
 /// Weighings at a real scale: it is told what each round showed, and says what follows.
 ///
@@ -62,23 +61,20 @@ impl Session {
         &self.made
     }
 
-    /// Whether this round is fit to be the next. If it breaks a rule, or has unequal pans that can tell
-    /// nothing, the error says so.
+    /// Whether this round is fit to be the next. If it breaks a rule, or has unequal pans that can
+    /// tell nothing, the error says so.
     pub fn allows(&self, round: &Round) -> Result<()> {
-        self.keeps_rules(round)?;
+        self.may_follow(round, None)?;
         refuse_unequal_pans(&self.puzzle, round)
     }
 
-    fn keeps_rules(&self, round: &Round) -> Result<()> {
-        may_follow(&self.puzzle, self.made.iter().map(|(round, _)| round), round)
+    fn may_follow(&self, round: &Round, outcome: Option<&Outcome>) -> Result<()> {
+        may_follow(&self.puzzle, self.made.iter().map(|(round, _)| round), round, outcome)
     }
 
     /// Adds a round. One that breaks a rule, or whose outcome no case can give, is refused.
     pub fn record(&mut self, round: Round, outcome: Outcome) -> Result<()> {
-        self.keeps_rules(&round)?;
-        if outcome.len() != round.len() {
-            return Err(Error::bad_input("an outcome needs one reading for each weighing"));
-        }
+        self.may_follow(&round, Some(&outcome))?;
         let known = self.known().after(&self.puzzle, &round, &outcome)?;
         if known.is_contradiction() {
             return Err(self.contradiction((round, outcome))?);
@@ -136,36 +132,23 @@ impl Session {
         let slot = &mut self.positions[rounds].outlook;
         let outlook = match slot.take() {
             Some(outlook) => outlook,
-            None => Planner::new(&self.puzzle, &self.options, TIME_TO_ADVISE)?
+            None => Planner::new(&self.puzzle, &self.options, TIME_TO_ADVISE)
                 .shortest(&self.made[..rounds])?,
         };
         Ok(slot.insert(outlook))
     }
 }
 
-/// Whether the rules let a round follow the earlier ones.
-pub(super) fn may_follow<'a>(
-    puzzle: &Puzzle,
-    earlier: impl ExactSizeIterator<Item = &'a Round>,
-    round: &Round,
-) -> Result<()> {
-    if earlier.len() >= limits::WEIGHINGS as usize {
-        let most = words::weighings(puzzle, limits::WEIGHINGS);
-        return Err(Error::too_large(format!("the limit is {most}")));
-    }
-    check_round(puzzle, earlier, round).map_err(|breach| {
-        Error::bad_input(format!("that breaks a rule: {}", breach.describe(puzzle)))
-    })
-}
-
 /// A weighing whose result is foregone because one pan holds more coins, in words.
 pub(super) fn unequal_pans(puzzle: &Puzzle, round: &Round) -> Option<String> {
     let is_foregone = |each: &&Weighing| each.left.len() != each.right.len();
     let Weighing { left, right, .. } = round.iter().find(is_foregone)?;
-    puzzle.weight(0).is_none().then(|| {
-        let (left, right) = (plural(left.len() as u64, "coin"), right.len());
-        format!("{left} against {right}, so the fuller pan sinks whatever the fakes are")
-    })
+    (puzzle.weight(0).is_none() && puzzle.counterweight() == Counterweight::EqualCounts).then(
+        || {
+            let (left, right) = (plural(left.len() as u64, "coin"), right.len());
+            format!("{left} against {right}, so the fuller pan sinks whatever the fakes are")
+        },
+    )
 }
 
 pub(super) fn refuse_unequal_pans(puzzle: &Puzzle, round: &Round) -> Result<()> {

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::coach::{Knowledge, MayBe};
-use crate::count::plural;
-use crate::format::words;
-use crate::{Answer, Goal, Puzzle};
+use crate::english::plural;
+use crate::puzzle::{Knowledge, MayBe};
+use crate::words::Suspects;
+use crate::{Answer, Puzzle, words};
 
 /// So many cases, at most, are listed one by one.
 const LISTED: u128 = 12;
@@ -32,11 +32,11 @@ impl Standing {
             let listed = known.cases(puzzle);
             let listed = listed.iter().map(|case| words::case(puzzle, case));
             format!("{count}:\n  {}", listed.format("\n  "))
-        } else if puzzle.goal() == Goal::Weights {
+        } else if puzzle.goal().question().asks_sizes() {
             format!("{count}.")
         } else {
             let lead = if suspects_tell_all { ":" } else { ", with these suspects:" };
-            format!("{count}{lead} {}.", known.suspects().words(puzzle))
+            format!("{count}{lead} {}.", Suspects::of(known).words(puzzle))
         };
         Self { cases, coins: known.coins(puzzle), verdict: known.verdict(puzzle), text }
     }

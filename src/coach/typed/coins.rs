@@ -5,9 +5,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::lexer::{Kind, Token};
 use super::{Mistake, Parsed, Reader};
-use crate::count::with_commas;
-use crate::format::words;
-use crate::{Coin, CoinList};
+use crate::english::with_commas;
+use crate::{Coin, CoinList, words};
 
 /// The most coins that one text may name, with ranges and bags counted in full.
 const MOST_NAMED: u64 = 100_000_000;
@@ -144,7 +143,7 @@ impl Reader<'_> {
         let shown = if puzzle.is_numbered() { all } else { all.min(SHOWN) };
         let mut message = format!(
             "no coin is named `{name}`; the coins are {}{}",
-            words::ranges(puzzle, std::slice::from_ref(&(0..shown))),
+            words::ranges(puzzle, &std::iter::once(0..shown).collect()),
             if shown < all { " ..." } else { "" }
         );
         if puzzle.is_numbered() && name.len() > 2 && name.bytes().all(|b| b.is_ascii_digit()) {

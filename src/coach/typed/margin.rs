@@ -1,9 +1,8 @@
 //! What people put in front of a line: its number, or a bullet.
 
-use super::lexer::{self, Kind, Line, Token, span};
+use super::lexer::{Kind, Line, Token, span};
 use super::rounds::is_separator;
-use super::{Mistake, Parsed, Reader};
-use crate::ScaleKind;
+use super::{Mistake, Parsed, Reader, lexer};
 
 impl Reader<'_> {
     /// The lines of a text, without their margins.
@@ -18,7 +17,7 @@ impl Reader<'_> {
     /// The number of tokens in the margin, which is never the whole line.
     fn margin(&self, tokens: &[Token]) -> Parsed<usize> {
         // On other scales, `1:` and `- 1:` are readings.
-        let is_balance = self.puzzle.scales().kind == ScaleKind::Balance;
+        let is_balance = !self.puzzle.scales().kind.shows_number();
         let is_number = |token: &Token| token.text.parse::<u32>().is_ok();
         let parts_pans = |token: &Token| is_separator(token) || token.kind == Kind::Sign;
         Ok(match tokens {

@@ -1,9 +1,9 @@
 //! The grammar of what people type: weighings, results, verdicts, strategies and logs.
 //!
-//! `docs/typed.md` describes it for users. It takes in all that [`format::words`] writes. Where a
+//! `docs/typed.md` describes it for users. It takes in all that [`words`] writes. Where a
 //! text has two readings, it is refused with a message that says how to write each.
 //!
-//! [`format::words`]: crate::format
+//! [`words`]: crate::words
 
 mod coins;
 mod lexer;
@@ -20,6 +20,8 @@ use rustc_hash::FxHashMap;
 
 use lexer::Token;
 pub(super) use outline::{Body, Entry, Script};
+pub use verdicts::VerdictForm;
+pub(super) use verdicts::mirrored;
 
 use crate::error::{Error, Result};
 use crate::{Coin, Outcome, Puzzle, Round, Step};

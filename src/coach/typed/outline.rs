@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::lexer::{self, Kind, Line, Token};
+use super::lexer::{Kind, Line, Token};
 use super::results::check_length;
-use super::{Mistake, Parsed, Reader};
-use crate::count::with_commas;
+use super::{Mistake, Parsed, Reader, lexer};
+use crate::english::with_commas;
 use crate::{Answer, Outcome, Reading, Round, ScaleKind, Step, Weight, limits};
 
 /// The most lines in a strategy.
@@ -134,7 +134,9 @@ impl Reader<'_> {
             [] => Body::Blank,
             [word] if word.is("mirror") => match self.puzzle.scales().kind {
                 ScaleKind::Balance => Body::Mirror,
-                _ => return Err(word.mistake("only a balance has an opposite tilt to mirror")),
+                ScaleKind::Digital | ScaleKind::Difference => {
+                    return Err(word.mistake("only a balance has an opposite tilt to mirror"));
+                }
             },
             [word] if word.is("impossible") && self.puzzle.coin(word.text).is_none() => {
                 Body::Impossible

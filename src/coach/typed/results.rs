@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::lexer::{Kind, Token, span};
 use super::rounds::{around, without_scale};
 use super::{Mistake, Parsed, Reader, Told};
-use crate::count::plural;
-use crate::{Outcome, Reading, Round, ScaleKind, Weighing, Weight};
+use crate::english::plural;
+use crate::{Outcome, Reading, Round, Weighing, Weight};
 
 /// The tilt that a token says. `up` and `down` are said of the right pan.
 fn tilt(token: &Token) -> Option<Weight> {
@@ -52,7 +52,7 @@ pub(super) fn numbers(tokens: &[Token]) -> Parsed<Vec<i64>> {
 impl Reader<'_> {
     /// Any number of readings.
     pub(super) fn readings(&self, tokens: &[Token]) -> Parsed<Outcome> {
-        if self.puzzle.scales().kind != ScaleKind::Balance {
+        if self.puzzle.scales().kind.shows_number() {
             return Ok(numbers(tokens)?.into_iter().map(Reading::Number).collect());
         }
         let of_token = |token: &Token| {
@@ -131,7 +131,7 @@ impl Reader<'_> {
         let kind = self.puzzle.scales().kind;
         let (tokens, scale) = without_scale(whole);
         let colon = tokens.iter().position(|token| {
-            token.kind == Kind::Colon || (kind == ScaleKind::Digital && token.text == "=")
+            token.kind == Kind::Colon || (!kind.has_two_pans() && token.text == "=")
         });
         let sign = tokens.iter().position(|token| token.kind == Kind::Sign);
         let last = tokens.len() - 1;
@@ -141,7 +141,7 @@ impl Reader<'_> {
             (Some(colon), _) if 0 < colon && colon < last => {
                 (&tokens[..colon], &tokens[colon + 1..])
             }
-            _ if kind != ScaleKind::Balance => {
+            _ if kind.shows_number() => {
                 let advice = "expected a weighing, `:` and the reading, as in `1 2 3: 29`";
                 return Err(Mistake::new(span(whole), advice));
             }

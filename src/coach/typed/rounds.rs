@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::lexer::{Kind, Token, span};
 use super::{Mistake, Parsed, Reader};
-use crate::{CoinList, Round, ScaleKind, Weighing};
+use crate::{CoinList, Round, Weighing};
 
 /// The tokens of the left pan and of the right.
 pub(super) type Pans<'t> = [&'t [Token<'t>]; 2];
@@ -86,11 +86,9 @@ impl Reader<'_> {
 
     /// Parts the pans.
     pub(super) fn pans<'t>(&self, tokens: &'t [Token<'t>]) -> Parsed<Pans<'t>> {
-        match (self.separator(tokens)?, self.puzzle.scales().kind) {
-            (None, ScaleKind::Digital) => Ok([tokens, &[]]),
-            (Some(at), ScaleKind::Digital) => {
-                Err(tokens[at].mistake("a digital scale has one pan"))
-            }
+        match (self.separator(tokens)?, self.puzzle.scales().kind.has_two_pans()) {
+            (None, false) => Ok([tokens, &[]]),
+            (Some(at), false) => Err(tokens[at].mistake("a digital scale has one pan")),
             (Some(at), _) => around(tokens, at),
             (None, _) => two_words(tokens).ok_or_else(|| {
                 match tokens.iter().find(|token| token.kind == Kind::Sign) {
@@ -117,10 +115,10 @@ impl Reader<'_> {
                 |side: &Token| matches!(side.kind, Kind::Dash | Kind::Times | Kind::Joint);
             sides.iter().all(|side| side.is_some_and(|side| !is_tied(side)))
         };
-        let (candidates, cause) = match self.puzzle.scales().kind {
+        let (candidates, cause) = match self.puzzle.scales().kind.has_two_pans() {
             _ if !sure.is_empty() => (sure, "a weighing has two pans at most"),
-            ScaleKind::Digital => return Ok(None),
-            _ => (
+            false => return Ok(None),
+            true => (
                 maybe.into_iter().filter(stands_apart).collect(),
                 "this may be a coin or part the pans; write `|` between the pans",
             ),

@@ -6,8 +6,7 @@ use super::lexer::{Kind, Token, span};
 use super::results::numbers;
 use super::rounds::is_separator;
 use super::{Mistake, Parsed, Reader};
-use crate::puzzle::Pattern;
-use crate::{Answer, Coin, CoinList, Goal, ScaleKind, Step, Weight};
+use crate::{Answer, Coin, CoinList, Goal, Puzzle, Step, Weight};
 
 /// Words that a verdict may hold or leave out.
 const FILLERS: &str = "the there is are coin coins";
@@ -39,6 +38,49 @@ fn form(goal: Goal) -> &'static str {
         Goal::OneFake => "`2 is fake`, of one coin",
         Goal::OneGenuine => "`2 is genuine`, of one coin",
         Goal::Weights => "`the weights are 3 1 2`, with a weight for each coin",
+    }
+}
+
+/// What the verdicts for a puzzle are made of, for a program that has people put them together.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct VerdictForm {
+    /// What a verdict may call the coins that it names, as in `1 2 are light and 3 is heavy`.
+    pub claims: &'static [&'static str],
+    /// The verdicts to choose from, where they state one fact.
+    pub choices: Vec<Answer>,
+}
+
+impl VerdictForm {
+    /// Both lists are empty where a verdict gives the weights.
+    pub fn of(puzzle: &Puzzle) -> Self {
+        let (claims, choices): (&[_], _) = match puzzle.goal() {
+            Goal::FakesAndDirection => (&["light", "heavy"], vec![]),
+            Goal::Fakes | Goal::OneFake => (&["fake"], vec![]),
+            Goal::OneGenuine => (&["genuine"], vec![]),
+            Goal::Direction => (&[], Weight::ALL.map(Answer::Direction).into()),
+            Goal::AnyFake => (&[], [true, false].map(Answer::AnyFake).into()),
+            Goal::Count => (&[], (0..=puzzle.most_fakes()).map(Answer::Count).collect()),
+            Goal::Weights => (&[], vec![]),
+        };
+        Self { claims, choices }
+    }
+}
+
+/// A verdict with light and heavy exchanged.
+pub(in crate::coach) fn mirrored(puzzle: &Puzzle, answer: Answer) -> Answer {
+    match answer {
+        Answer::FakesAndDirection { light, heavy } => {
+            Answer::FakesAndDirection { light: heavy, heavy: light }
+        }
+        Answer::Direction(way) => Answer::Direction(way.mirrored()),
+        Answer::Weights(weights) => {
+            let twice_true = (0..).map(|coin| 2 * puzzle.weight(coin).unwrap_or_default());
+            let weights = weights.into_iter().zip(twice_true);
+            Answer::Weights(weights.map(|(weight, twice)| twice.saturating_sub(weight)).collect())
+        }
+        Answer::Fakes(_) | Answer::Count(_) | Answer::AnyFake(_) => answer,
+        Answer::OneFake(_) | Answer::OneGenuine(_) => answer,
     }
 }
 
@@ -95,7 +137,7 @@ impl Reader<'_> {
     fn lone_coin(&self, tokens: &[Token]) -> Option<Coin> {
         let [word] = tokens else { return None };
         let coin = self.spelled(word).ok()?.into_iter().exactly_one().ok()?;
-        (self.puzzle.scales().kind != ScaleKind::Digital).then_some(coin)
+        (self.puzzle.scales().kind.has_two_pans()).then_some(coin)
     }
 
     /// The verdict of a branch that ends in a coin alone, if the goal asks for no more.
@@ -138,9 +180,11 @@ impl Reader<'_> {
                 let weights = numbers(listed)?;
                 (weights.len() == self.puzzle.coins() as usize).then_some(Answer::Weights(weights))
             }
-            (Goal::Count | Goal::AnyFake | Goal::Direction | Goal::Weights, _) | (_, []) => None,
-            _ if no_fake => self.of_claims(&[]),
-            _ => self.claims(&said)?.and_then(|claims| self.of_claims(&claims)),
+            (Goal::Count | Goal::AnyFake | Goal::Direction | Goal::Weights, _) => None,
+            (Goal::FakesAndDirection | Goal::Fakes | Goal::OneFake | Goal::OneGenuine, _) => {
+                let claims = if no_fake { Some(Vec::new()) } else { self.claims(&said)? };
+                claims.filter(|_| !said.is_empty()).and_then(|claims| self.of_claims(&claims))
+            }
         };
         let cause = || format!("a verdict for this puzzle reads like {}", form(goal));
         answer.ok_or_else(|| Mistake::new(span(tokens), cause()))
@@ -172,7 +216,7 @@ impl Reader<'_> {
         const GENUINE: Claim = Claim::Is(Weight::Even);
         let all_fake = claims.iter().all(|&(_, claim)| claim != GENUINE);
         let goal = self.puzzle.goal();
-        if matches!(goal, Goal::Fakes | Goal::OneFake) && all_fake {
+        if VerdictForm::of(self.puzzle).claims == ["fake"] && all_fake {
             let has_direction = claims.iter().any(|&(_, claim)| claim != Claim::Fake);
             self.has_unasked_directions.update(|earlier| earlier || has_direction);
         }
@@ -193,13 +237,13 @@ impl Reader<'_> {
                 });
                 Some(Answer::FakesAndDirection { light, heavy })
             }
-            _ => None,
+            (Goal::FakesAndDirection | Goal::Fakes | Goal::OneFake | Goal::OneGenuine, _) => None,
+            (Goal::Count | Goal::AnyFake | Goal::Direction | Goal::Weights, _) => None,
         }
     }
 
     /// The way that every fake is off, if the puzzle leaves just one.
     fn only_direction(&self) -> Option<Weight> {
-        let shares = self.puzzle.patterns().iter().flat_map(Pattern::shares);
-        shares.map(|share| Weight::of(share.offset.into())).all_equal_value().ok()
+        self.puzzle.offsets().map(|offset| Weight::of(offset.into())).all_equal_value().ok()
     }
 }

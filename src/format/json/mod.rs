@@ -1,11 +1,11 @@
 //! The result file: writing it, reading it back, and judging it. `docs/results.md` describes it.
 
+mod answer;
 mod read;
 mod saved;
 mod seed;
 mod write;
 
-pub(crate) use saved::located;
 pub use saved::{SavedResult, read_result};
 pub(crate) use write::View;
 pub(super) use write::write;

@@ -1,13 +1,9 @@
 //! Reads the parts of a strategy. Keys may come in any order, and unknown ones are passed over.
 
 use itertools::Itertools;
-use serde::de::{Error, MapAccess, SeqAccess, Unexpected};
+use serde::de::{Error, MapAccess, SeqAccess};
 
 use super::seed::{Context, Part, each_key, skip};
-use crate::count::with_commas;
-use crate::format::words;
-use crate::strategy::TreeBuilder;
-use crate::verify::goal_of;
 use crate::{
     Answer, Coin, CoinList, Outcome, Plan, Reading, Round, Strategy, Tree, Weighing, Weight, limits,
 };
@@ -26,15 +22,6 @@ impl Part for CoinList {
 
     fn from_list<'de, A: SeqAccess<'de>>(context: Context, list: A) -> Result<Self, A::Error> {
         Vec::from_list(context, list).map(Self::from_iter::<Vec<Coin>>)
-    }
-}
-
-impl Part for Weight {
-    const EXPECTED: &'static str = r#""light", "even" or "heavy""#;
-
-    fn from_text<E: Error>(_: Context, word: &str) -> Result<Self, E> {
-        let direction = Self::ALL.into_iter().find(|&each| words::direction(each) == word);
-        direction.ok_or_else(|| E::invalid_value(Unexpected::Str(word), &Self::EXPECTED))
     }
 }
 
@@ -67,40 +54,6 @@ impl Part for Round {
     }
 }
 
-impl Part for Answer {
-    const EXPECTED: &'static str = r#"an answer, such as {"light": ["3"], "heavy": []}"#;
-
-    fn from_object<'de, A: MapAccess<'de>>(context: Context, object: A) -> Result<Self, A::Error> {
-        let (mut light, mut heavy, mut answers) = (None, None, Vec::new());
-        each_key(object, |key, object| {
-            match key {
-                "light" => light = Some(object.next_value_seed(context.seed())?),
-                "heavy" => heavy = Some(object.next_value_seed(context.seed())?),
-                "fakes" => answers.push(Self::Fakes(object.next_value_seed(context.seed())?)),
-                "direction" => {
-                    answers.push(Self::Direction(object.next_value_seed(context.seed())?))
-                }
-                "count" => answers.push(Self::Count(object.next_value()?)),
-                "any_fake" => answers.push(Self::AnyFake(object.next_value()?)),
-                "fake" => answers.push(Self::OneFake(object.next_value_seed(context.seed())?)),
-                "genuine" => {
-                    answers.push(Self::OneGenuine(object.next_value_seed(context.seed())?))
-                }
-                "weights" => answers.push(Self::Weights(object.next_value()?)),
-                _ => skip(object)?,
-            }
-            Ok(())
-        })?;
-        answers.extend(
-            light.zip(heavy).map(|(light, heavy)| Self::FakesAndDirection { light, heavy }),
-        );
-        // An answer to another question is kept only if it stands alone, for the verifier to refuse.
-        let answer =
-            answers.into_iter().max_by_key(|answer| goal_of(answer) == context.puzzle.goal());
-        answer.ok_or_else(|| Error::custom(format_args!("expected {}", Self::EXPECTED)))
-    }
-}
-
 /// An outcome, written just as it prints.
 fn outcome<E: Error>(text: &str) -> Result<Outcome, E> {
     let readings = text.split(',').map(|reading| {
@@ -116,11 +69,6 @@ fn outcome<E: Error>(text: &str) -> Result<Outcome, E> {
     })
 }
 
-fn too_long<E: Error>() -> E {
-    let limit = with_commas(limits::WEIGHINGS);
-    E::custom(format_args!("the strategy is longer than the limit of {limit} weighings"))
-}
-
 /// The value of `then`.
 struct Branches(Vec<(Outcome, Tree)>);
 
@@ -128,9 +76,7 @@ impl Part for Branches {
     const EXPECTED: &'static str = "an object with a key for each outcome";
 
     fn from_object<'de, A: MapAccess<'de>>(context: Context, object: A) -> Result<Self, A::Error> {
-        if context.depth == limits::WEIGHINGS {
-            return Err(too_long());
-        }
+        limits::check_length(context.depth + 1).map_err(Error::custom)?;
         let (below, mut branches) = (Context { depth: context.depth + 1, ..context }, Vec::new());
         each_key(object, |key, object| {
             let shown = outcome(key)?;
@@ -163,9 +109,6 @@ impl Part for Table {
 
 impl Table {
     fn into_plan<E: Error>(self, rounds: Vec<Round>) -> Result<Plan, E> {
-        if rounds.len() > limits::WEIGHINGS as usize {
-            return Err(too_long());
-        }
         let rows = self.0.into_iter().map(|(run, answer)| {
             if !run.iter().map(|outcome| outcome.len()).eq(rounds.iter().map(|round| round.len())) {
                 return Err(E::custom(format_args!(
@@ -175,7 +118,8 @@ impl Table {
             }
             Ok((run.iter().flat_map(|outcome| outcome.iter().copied()).collect(), answer))
         });
-        Ok(Plan { table: rows.try_collect()?, rounds })
+        let table = rows.try_collect()?;
+        Plan::new(rounds, table).map_err(E::custom)
     }
 }
 
@@ -197,22 +141,15 @@ impl Part for Strategy {
             }
             Ok(())
         })?;
-        let mut tree = TreeBuilder::new();
         match (answer, round, then, plan, table) {
-            (Some(answer), None, None, None, None) => tree.answer(&answer),
+            (Some(answer), None, None, None, None) => Ok(Self::Tree(Tree::answer(&answer))),
             (None, Some(round), Some(Branches(branches)), None, None) => {
-                let open = tree.weigh(&round);
-                for (outcome, branch) in branches {
-                    tree.branch(&outcome);
-                    tree.graft(branch);
-                }
-                tree.close(open);
+                Tree::weigh(&round, branches).map(Self::Tree).map_err(Error::custom)
             }
             (None, None, None, Some(rounds), Some(table)) => {
-                return table.into_plan(rounds).map(Self::Plan);
+                table.into_plan(rounds).map(Self::Plan)
             }
-            _ => return Err(Error::custom(format_args!("expected {}", Self::EXPECTED))),
+            _ => Err(Error::custom(format_args!("expected {}", Self::EXPECTED))),
         }
-        Ok(Self::Tree(tree.finish()))
     }
 }

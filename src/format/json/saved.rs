@@ -6,10 +6,11 @@ use serde::{Deserialize, Deserializer};
 use super::FORMAT;
 use super::seed::{Context, Part, each_key, skip};
 use crate::error::{Error, Result};
-use crate::solve::on_threads;
+use crate::run::on_threads;
 use crate::{Options, Puzzle, Status, Strategy};
 
-/// What a result file states. None of it has been checked: [`check`](crate::coach::check) does that.
+/// What a result file states. None of it has been checked: [`check`](crate::coach::check) does
+/// that.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SavedResult {
@@ -50,7 +51,7 @@ pub fn read_result(puzzle: &Puzzle, text: &str) -> Result<SavedResult> {
         input.disable_recursion_limit();
         Context { puzzle, depth: 0 }.seed().deserialize(&mut input)
     };
-    on_threads(&Options::default().threads(1), || read().map_err(|error| located(text, &error)))
+    on_threads(&Options::default(), || read().map_err(|error| Error::in_json(text, &error)))
 }
 
 #[derive(Deserialize)]
@@ -67,25 +68,6 @@ fn known_format<'de, D: Deserializer<'de>>(input: D) -> Result<(), D::Error> {
             "this result has format {other}, and this release of oddcoin reads format {FORMAT}"
         ))),
     }
-}
-
-/// The parser's error in users' words, at the last character that it read.
-pub(crate) fn located(text: &str, error: &serde_json::Error) -> Error {
-    let (line, column, whole) = (error.line(), error.column(), error.to_string());
-    let cause = whole.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&whole);
-    let cause = match cause {
-        _ if error.is_eof() => "the JSON ends too early".to_owned(),
-        _ if error.is_syntax() => format!("this is not JSON: {cause}"),
-        _ => ["u32", "u64", "i64"]
-            .iter()
-            .fold(cause.replace("expected f64", "expected a number"), |cause, rust| {
-                cause.replace(&format!("expected {rust}"), "expected a whole number")
-            }),
-    };
-    let lines_before = text.split_inclusive('\n').take(line.saturating_sub(1));
-    let offset = lines_before.map(str::len).sum::<usize>() + column.saturating_sub(1);
-    let start = text.floor_char_boundary(offset);
-    Error::bad_input(cause).at(text, start..text.ceil_char_boundary(start + 1))
 }
 
 impl Part for SavedResult {

@@ -3,14 +3,13 @@
 use std::io::{self, BufWriter, Write};
 
 use itertools::Itertools;
-use serde::ser::{SerializeMap, SerializeStruct};
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::FORMAT;
-use crate::format::words;
 use crate::{
-    Answer, Case, Coin, CoinList, Node, Plan, Puzzle, Reading, Reason, Round, Solution, Status,
-    Step, Strategy, Weighing,
+    Case, Coin, CoinList, Node, Plan, Puzzle, Reason, Round, Solution, Status, Step, Strategy,
+    Weighing, words,
 };
 
 pub(in crate::format) fn write(
@@ -28,12 +27,57 @@ pub(in crate::format) fn write(
         average: solution.average.map(|average| average.value()),
         average_fraction: fraction.map(|(total, cases)| format!("{total}/{cases}")),
         reason: View::new(puzzle, solution),
-        strategy: solution.strategy.as_ref().map(|strategy| View::new(puzzle, strategy)),
     };
-    let mut out = BufWriter::with_capacity(1 << 16, out);
-    serde_json::to_writer(&mut out, &file)?;
-    writeln!(out)?;
+    let (head, mut out) = (serde_json::to_string(&file)?, BufWriter::with_capacity(1 << 16, out));
+    // The strategy goes before the closing brace.
+    out.write_all(&head.as_bytes()[..head.len() - 1])?;
+    match &solution.strategy {
+        Some(Strategy::Tree(tree)) => write_tree(puzzle, tree.root(), &mut out)?,
+        Some(Strategy::Plan(plan)) => write_plan(puzzle, plan, &mut out)?,
+        None => {}
+    }
+    writeln!(out, "}}")?;
     out.flush()
+}
+
+/// Serde would recurse through the tree, so its braces are written here.
+fn write_tree(puzzle: &Puzzle, root: Node, out: &mut impl Write) -> io::Result<()> {
+    // The weighings whose branches are being written, and whether the last has none yet.
+    let (mut open, mut is_first) = (0, false);
+    for (level, outcome, node) in root.preorder(usize::MAX) {
+        (level..open).try_for_each(|_| out.write_all(b"}}"))?;
+        out.write_all(if is_first && level == open { b"" } else { b"," })?;
+        match outcome {
+            Some(outcome) => write!(out, r#""{outcome}":"#)?,
+            None => write!(out, r#""strategy":"#)?,
+        }
+        is_first = match node.step() {
+            Step::Answer(answer) => {
+                write_value(r#"{"answer":"#, View::new(puzzle, &answer), out)?;
+                out.write_all(b"}").map(|()| false)?
+            }
+            Step::Weigh(round) => {
+                write_value(r#"{"weigh":"#, View::new(puzzle, &round), out)?;
+                out.write_all(br#","then":{"#).map(|()| true)?
+            }
+        };
+        open = level + usize::from(is_first);
+    }
+    (0..open).try_for_each(|_| out.write_all(b"}}"))
+}
+
+fn write_plan(puzzle: &Puzzle, plan: &Plan, out: &mut impl Write) -> io::Result<()> {
+    let rounds = plan.rounds().iter().map(|round| View::new(puzzle, round));
+    write_value(r#","strategy":{"plan":"#, rounds.collect_vec(), out)?;
+    out.write_all(br#","table":"#)?;
+    let rows = plan.table().map(|(run, it)| (plan.outcomes(run).join(" "), View::new(puzzle, it)));
+    serde_json::Serializer::new(&mut *out).collect_map(rows)?;
+    out.write_all(b"}")
+}
+
+fn write_value(lead: &str, value: impl Serialize, out: &mut impl Write) -> io::Result<()> {
+    out.write_all(lead.as_bytes())?;
+    Ok(serde_json::to_writer(out, &value)?)
 }
 
 #[derive(Serialize)]
@@ -50,14 +94,12 @@ struct ResultFile<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     average_fraction: Option<String>,
     reason: View<'a, &'a Solution>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    strategy: Option<View<'a, &'a Strategy>>,
 }
 
-/// Serializes an answer, a round, a case or a strategy as a result file has it, with coins by name.
+/// Serializes an answer, a round or a case as a result file has it, with coins by name.
 pub(crate) struct View<'a, T> {
     puzzle: &'a Puzzle,
-    item: T,
+    pub(super) item: T,
 }
 
 impl<'a, T> View<'a, T> {
@@ -65,7 +107,7 @@ impl<'a, T> View<'a, T> {
         Self { puzzle, item }
     }
 
-    fn of<U>(&self, item: U) -> View<'a, U> {
+    pub(super) fn of<U>(&self, item: U) -> View<'a, U> {
         View::new(self.puzzle, item)
     }
 }
@@ -104,87 +146,6 @@ impl Serialize for View<'_, &Round> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         out.collect_seq(self.item.iter().map(|weighing| self.of(weighing)))
     }
-}
-
-impl Serialize for View<'_, &Answer> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let mut map = out.serialize_map(None)?;
-        match self.item {
-            Answer::FakesAndDirection { light, heavy } => {
-                map.serialize_entry("light", &self.of(light))?;
-                map.serialize_entry("heavy", &self.of(heavy))
-            }
-            Answer::Fakes(fakes) => map.serialize_entry("fakes", &self.of(fakes)),
-            Answer::Direction(total) => map.serialize_entry("direction", words::direction(*total)),
-            Answer::Count(count) => map.serialize_entry("count", count),
-            Answer::AnyFake(any) => map.serialize_entry("any_fake", any),
-            Answer::OneFake(coin) => map.serialize_entry("fake", &self.of(*coin)),
-            Answer::OneGenuine(coin) => map.serialize_entry("genuine", &self.of(*coin)),
-            Answer::Weights(weights) => map.serialize_entry("weights", weights),
-        }?;
-        map.end()
-    }
-}
-
-impl Serialize for View<'_, &Strategy> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match self.item {
-            Strategy::Tree(tree) => self.of(tree.root()).serialize(out),
-            Strategy::Plan(plan) => {
-                let rounds = plan.rounds().iter().map(|round| self.of(round)).collect_vec();
-                let mut fields = out.serialize_struct("Plan", 2)?;
-                fields.serialize_field("plan", &rounds)?;
-                fields.serialize_field("table", &self.of(Table(plan)))?;
-                fields.end()
-            }
-        }
-    }
-}
-
-impl Serialize for View<'_, Node<'_>> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let mut map = out.serialize_map(None)?;
-        match self.item.step() {
-            Step::Answer(answer) => map.serialize_entry("answer", &self.of(&answer))?,
-            Step::Weigh(round) => {
-                map.serialize_entry("weigh", &self.of(&round))?;
-                map.serialize_entry("then", &self.of(Branches(self.item)))?;
-            }
-        }
-        map.end()
-    }
-}
-
-struct Branches<'a>(Node<'a>);
-
-impl Serialize for View<'_, Branches<'_>> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let mut map = out.serialize_map(None)?;
-        for (outcome, node) in self.item.0.branches() {
-            map.serialize_entry(&format_args!("{outcome}"), &self.of(node))?;
-        }
-        map.end()
-    }
-}
-
-struct Table<'a>(&'a Plan);
-
-impl Serialize for View<'_, Table<'_>> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let plan = self.item.0;
-        let mut map = out.serialize_map(None)?;
-        for (readings, answer) in plan.table() {
-            let key = run_of_results(plan.rounds(), readings);
-            map.serialize_entry(&format_args!("{key}"), &self.of(answer))?;
-        }
-        map.end()
-    }
-}
-
-/// A key of a plan's table: commas within a round, spaces between rounds.
-fn run_of_results(rounds: &[Round], readings: &[Reading]) -> impl std::fmt::Display {
-    let outcomes = rounds.iter().scan(readings, |rest, round| rest.split_off(..round.len()));
-    outcomes.map(|outcome| outcome.iter().format(",")).format(" ")
 }
 
 /// The reason for a solution's lower bound.

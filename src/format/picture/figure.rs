@@ -4,9 +4,9 @@ use std::io;
 
 use itertools::Itertools;
 
-use crate::count::with_commas;
-use crate::format::words::{self, Suspects};
-use crate::{Error, Node, Outcome, Plan, Puzzle, Round, Solution, Step, Strategy};
+use crate::english::with_commas;
+use crate::words::Suspects;
+use crate::{Error, Node, Outcome, Plan, Puzzle, Round, Solution, Step, Strategy, words};
 
 /// The most that a format draws.
 pub struct Limit {
@@ -49,7 +49,7 @@ impl Figure {
     pub fn new(puzzle: &Puzzle, solution: &Solution, limit: &Limit) -> io::Result<Self> {
         let steps = match &solution.strategy {
             None => 0,
-            Some(Strategy::Tree(tree)) => count_steps(tree.root()),
+            Some(Strategy::Tree(tree)) => tree.root().preorder(usize::MAX).count(),
             Some(Strategy::Plan(plan)) => plan.rounds().len() + plan.table().len(),
         };
         if steps > limit.steps {
@@ -61,7 +61,14 @@ impl Figure {
             reason: words::reason(puzzle, solution),
             shape: match &solution.strategy {
                 None => Shape::Empty,
-                Some(Strategy::Tree(tree)) => Shape::Tree(follow(puzzle, tree.root()).0),
+                Some(Strategy::Tree(tree)) => {
+                    let note = |it: &Suspects| {
+                        (*it != Suspects::default())
+                            .then(|| format!("Suspects: {}", it.words(puzzle)))
+                    };
+                    let notes = Suspects::in_tree(tree.root(), usize::MAX, note);
+                    Shape::Tree(follow(puzzle, tree.root(), &mut notes.into_iter()))
+                }
                 Some(Strategy::Plan(plan)) => tabulate(puzzle, plan),
             },
         })
@@ -86,45 +93,25 @@ impl Limit {
             "the strategy has {size} {things}, and {} takes up to {most}; text and json hold more",
             self.format
         );
-        io::Error::new(io::ErrorKind::InvalidInput, Error::too_large(message))
+        crate::format::refusal(Error::too_large(message))
     }
 }
 
-fn count_steps(node: Node) -> usize {
-    1 + node.branches_as_built().map(|(_, next)| count_steps(next)).sum::<usize>()
-}
-
-/// The tree from a node on, and the fakes that its verdicts name.
-fn follow(puzzle: &Puzzle, node: Node) -> (Next, Suspects) {
-    let mut suspects = Suspects::default();
-    let next = match node.step() {
-        Step::Answer(answer) => {
-            suspects.add_answer(&answer);
-            Next::Verdict(words::answer(puzzle, &answer).to_string())
-        }
+/// The tree from a node on, with the next of the notes for each weighing.
+fn follow(puzzle: &Puzzle, node: Node, notes: &mut impl Iterator<Item = Option<String>>) -> Next {
+    match node.step() {
+        Step::Answer(answer) => Next::Verdict(words::answer(puzzle, &answer).to_string()),
         Step::Weigh(round) => {
-            let branches = node.branches().map(|(outcome, node)| {
-                let (next, below) = follow(puzzle, node);
-                suspects.add(&below);
-                (outcome, next)
-            });
-            let branches = branches.collect();
-            let are_told = suspects != Suspects::default();
-            let suspects = are_told.then(|| format!("Suspects: {}", suspects.words(puzzle)));
-            Next::Weigh(Fork { round, suspects, branches })
+            let suspects = notes.next().flatten();
+            let branches = node.branches().map(|(it, next)| (it, follow(puzzle, next, notes)));
+            Next::Weigh(Fork { round, suspects, branches: branches.collect() })
         }
-    };
-    (next, suspects)
+    }
 }
 
 fn tabulate(puzzle: &Puzzle, plan: &Plan) -> Shape {
-    let rounds = plan.rounds();
-    let rows = plan.table().sorted().map(|(readings, answer)| {
-        let mut readings = readings.iter().copied();
-        let run = rounds.iter().map(|round| readings.by_ref().take(round.len()).collect());
-        (run.collect(), words::answer(puzzle, answer).to_string())
-    });
-    let mut rows = rows.collect_vec();
+    let row = |(run, it)| (plan.outcomes(run).collect(), words::answer(puzzle, it).to_string());
+    let (rounds, mut rows) = (plan.rounds(), plan.table().map(row).collect_vec());
     match rows.pop_if(|_| rounds.is_empty()) {
         Some((_, verdict)) => Shape::Tree(Next::Verdict(verdict)),
         None => Shape::Plan(rounds.to_vec(), rows),

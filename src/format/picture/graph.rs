@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::{Figure, Limit, Next, Shape};
-use crate::format::words;
-use crate::{Puzzle, Solution};
+use crate::{Puzzle, Solution, words};
 
 const DOT: Limit = Limit { format: "dot", steps: 20_000 };
 

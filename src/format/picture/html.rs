@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use html_escape::encode_text;
 
 use super::{Figure, Limit, Next, Shape};
-use crate::format::words;
-use crate::{Outcome, Puzzle, Round, ScaleKind, Solution};
+use crate::{Outcome, Puzzle, Round, Solution, words};
 
 const HTML: Limit = Limit { format: "html", steps: 100_000 };
 
@@ -107,9 +106,9 @@ fn pans(puzzle: &Puzzle, round: &Round) -> String {
     };
     let weighings = round.iter().map(|weighing| {
         let (left, scale) = (pan(&weighing.left), words::on_scale(puzzle, weighing.scale));
-        match puzzle.scales().kind {
-            ScaleKind::Digital => format!("{left}{scale}"),
-            _ => format!("{left} v {}{scale}", pan(&weighing.right)),
+        match puzzle.scales().kind.has_two_pans() {
+            false => format!("{left}{scale}"),
+            true => format!("{left} v {}{scale}", pan(&weighing.right)),
         }
     });
     weighings.collect::<Vec<_>>().join("; ")

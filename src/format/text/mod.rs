@@ -22,12 +22,7 @@ use itertools::Itertools;
 
 pub use trace::write_trace;
 
-use super::words;
-use crate::{Outcome, Plan, Puzzle, Solution, Strategy};
-
-pub(super) fn write(puzzle: &Puzzle, solution: &Solution, out: &mut dyn Write) -> io::Result<()> {
-    write_abridged(puzzle, solution, usize::MAX, out).map(drop)
-}
+use crate::{Plan, Puzzle, Solution, Strategy, words};
 
 /// Writes a solution as [`Format::Text`](super::Format::Text) does, but only the top of a strategy
 /// that takes more than `most_lines`. Returns the number of lines left out.
@@ -55,10 +50,19 @@ pub fn write_abridged(
     }
 }
 
-fn write_header(puzzle: &Puzzle, solution: &Solution, out: &mut dyn Write) -> io::Result<()> {
+/// The puzzle, the result and its reason, as comments.
+pub(super) fn write_summary(
+    puzzle: &Puzzle,
+    solution: &Solution,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     writeln!(out, "# {}", words::statement(puzzle))?;
     writeln!(out, "# {}", words::headline(puzzle, solution))?;
-    writeln!(out, "# {}", words::reason(puzzle, solution))?;
+    writeln!(out, "# {}", words::reason(puzzle, solution))
+}
+
+fn write_header(puzzle: &Puzzle, solution: &Solution, out: &mut dyn Write) -> io::Result<()> {
+    write_summary(puzzle, solution, out)?;
     let weighs = solution.strategy.is_some() && solution.weighings != Some(0);
     if weighs { writeln!(out, "# {}", words::legend(puzzle)) } else { Ok(()) }
 }
@@ -76,11 +80,8 @@ fn write_plan(
     rounds.iter().try_for_each(|round| writeln!(out, "{}", words::round(puzzle, round)))?;
     writeln!(out)?;
     let room = most_lines.saturating_sub(rounds.len() + 1);
-    for (readings, answer) in plan.table().sorted_by_key(|&(readings, _)| readings).take(room) {
-        let mut readings = readings.iter().copied();
-        let outcomes =
-            rounds.iter().map(|round| Outcome::from_iter(readings.by_ref().take(round.len())));
-        writeln!(out, "{}: {}", outcomes.format(" "), words::answer(puzzle, answer))?;
+    for (run, answer) in plan.table().take(room) {
+        writeln!(out, "{}: {}", plan.outcomes(run).format(" "), words::answer(puzzle, answer))?;
     }
     Ok(plan.table().len().saturating_sub(room))
 }

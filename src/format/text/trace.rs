@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 
 use super::{notes, write_header};
-use crate::format::words;
-use crate::trace::{Load, Made};
-use crate::{Puzzle, Trace};
+use crate::trace::Made;
+use crate::{Puzzle, Trace, words};
 
 /// Writes each round of a run with its result and the suspects left. The last line is the verdict.
 pub fn write_trace(puzzle: &Puzzle, trace: &Trace, out: &mut dyn Write) -> io::Result<()> {
@@ -13,14 +12,7 @@ pub fn write_trace(puzzle: &Puzzle, trace: &Trace, out: &mut dyn Write) -> io::R
     let Some(answer) = &trace.answer else { return Ok(()) };
     writeln!(out, "# Hidden: {}.\n", words::case(puzzle, &trace.hidden))?;
     for (number, made) in (1..).zip(&trace.made) {
-        write!(out, "{} {number}: ", words::unit(puzzle))?;
-        match &made.load {
-            Load::Round(round) => writeln!(out, "{}", words::round(puzzle, round))?,
-            Load::Pans(pans) => {
-                let [left, right] = pans.each_ref().map(|pan| words::ranges(puzzle, pan.ranges()));
-                writeln!(out, "{left} v {right}{}", words::on_scale(puzzle, 0))?;
-            }
-        }
+        writeln!(out, "{} {number}: {}", words::unit(puzzle), made.round)?;
         writeln!(out, "  result: {}{}", made.shown, remark(made))?;
         writeln!(out, "  {}", notes::note(puzzle, &made.suspects, made.cases))?;
     }

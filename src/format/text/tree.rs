@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 
 use super::notes;
-use crate::format::words;
-use crate::{Node, Puzzle, Step};
+use crate::{Node, Puzzle, Step, words};
 
 /// Writes at most `most_lines`, and returns the number of lines left out.
 pub(super) fn write(
@@ -14,7 +13,10 @@ pub(super) fn write(
     out: &mut dyn Write,
 ) -> io::Result<usize> {
     let mut widths = Vec::new();
-    count_by_level(root, 0, &mut widths);
+    for (level, ..) in root.preorder(usize::MAX) {
+        widths.resize(widths.len().max(level + 1), 0);
+        widths[level] += 1;
+    }
     let all_lines: usize = widths.iter().sum();
     let fitting = widths.iter().scan(most_lines, |room, &width| {
         *room = room.checked_sub(width)?;
@@ -25,8 +27,7 @@ pub(super) fn write(
     let mut notes = notes::of(puzzle, root, levels).into_iter();
 
     let mut written = 0;
-    let mut pending = vec![(0, None, root)];
-    while let Some((level, outcome, node)) = pending.pop().filter(|_| written < most_lines) {
+    for (level, outcome, node) in root.preorder(levels).take(most_lines) {
         if let Some(outcome) = outcome {
             write!(out, "{}{outcome}: ", "  ".repeat(level))?;
         }
@@ -38,17 +39,6 @@ pub(super) fn write(
             },
         }
         written += 1;
-        if level + 1 < levels {
-            let first = pending.len();
-            pending.extend(node.branches().map(|(outcome, next)| (level + 1, Some(outcome), next)));
-            pending[first..].reverse();
-        }
     }
     Ok(all_lines - written)
-}
-
-fn count_by_level(node: Node, level: usize, widths: &mut Vec<usize>) {
-    widths.resize(widths.len().max(level + 1), 0);
-    widths[level] += 1;
-    node.branches_as_built().for_each(|(_, next)| count_by_level(next, level + 1, widths));
 }

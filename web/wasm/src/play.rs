@@ -1,7 +1,7 @@
 //! A game. Each move is followed by a look at the whole [`Board`].
 
-use oddcoin::coach::{self, Game, MayBe, Opponent, Review};
-use oddcoin::{Answer, Coin, Goal, Options, Puzzle, Round, Step, Weighing, Weight, format};
+use oddcoin::coach::{self, Game, MayBe, Opponent, Review, VerdictForm};
+use oddcoin::{Answer, Coin, CoinList, Options, Puzzle, Round, Step, Weighing, format};
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -38,7 +38,7 @@ pub struct Board {
     /// Each round so far. Those of a fixed plan have no readings until the plan is complete.
     log: Vec<Logged>,
     /// What the coins that a verdict names may be called.
-    trays: Vec<&'static str>,
+    trays: Vec<String>,
     /// The verdicts to choose from, where they name no coins and are few.
     choices: Vec<String>,
     hint: Option<Hint>,
@@ -65,14 +65,14 @@ enum Mark {
 }
 
 impl Suspect {
-    fn new(puzzle: &Puzzle, coin: Coin, may_be: MayBe) -> Self {
+    fn new(puzzle: &Puzzle, coin: Coin, may_be: MayBe, is_marked: bool) -> Self {
         let mark = match (may_be.light, may_be.heavy) {
             (true, true) => Mark::Either,
             (true, false) => Mark::Light,
             (false, true) => Mark::Heavy,
             (false, false) => Mark::Genuine,
         };
-        let mark = (puzzle.goal() != Goal::Weights).then_some(mark);
+        let mark = is_marked.then_some(mark);
         Self { coin: view::coin(puzzle, coin), is_fake: mark.is_some() && !may_be.genuine, mark }
     }
 }
@@ -124,7 +124,7 @@ impl Match {
     pub fn play(&mut self, chosen: Ts<Move>) -> Result<()> {
         match chosen.to_rust()? {
             Move::Weigh(scales) => self.take(Step::Weigh(round(scales)?))?,
-            Move::Accuse(trays) => self.take(Step::Answer(verdict(self.puzzle.goal(), &trays)?))?,
+            Move::Accuse(trays) => self.take(verdict(&self.puzzle, trays)?)?,
             Move::Say(line) => self.take(coach::read_step(&self.puzzle, &line)?)?,
             Move::Show => self.game.show()?,
             Move::Resign => self.review = Some(self.game.review(None)?),
@@ -153,7 +153,9 @@ impl Match {
         let standing = game.standing();
         let on_table =
             if standing.coins.len() > view::MOST_DRAWN { &[][..] } else { &standing.coins };
-        let coins = (0..).zip(on_table).map(|(coin, &may_be)| Suspect::new(puzzle, coin, may_be));
+        let form = VerdictForm::of(puzzle);
+        let are_marked = !(form.claims.is_empty() && form.choices.is_empty());
+        let coins = (0..).zip(on_table).map(|(coin, &it)| Suspect::new(puzzle, coin, it, are_marked));
         let made = game.made().iter().map(|(round, outcome)| (round, &outcome[..]));
         let log = made.chain(game.waiting().iter().map(|round| (round, &[][..])));
         let log = log.map(|(round, shown)| Logged {
@@ -167,8 +169,8 @@ impl Match {
             coins: coins.collect(),
             standing: standing.to_string(),
             log: log.collect(),
-            trays: trays(puzzle.goal()),
-            choices: choices(puzzle.goal(), on_table).iter().map(say).collect(),
+            trays: form.claims.iter().copied().map(capitalised).collect(),
+            choices: form.choices.iter().filter(|_| form.choices.len() <= view::MOST_DRAWN + 1).map(say).collect(),
             hint: hint.as_ref().map(|hint| Hint {
                 text: hint.to_string(),
                 round: match &hint.step {
@@ -194,36 +196,16 @@ fn round(scales: Vec<(Vec<Coin>, Vec<Coin>)>) -> Result<Round> {
     if round.is_empty() { Err(Refusal::new("put some coins on the scale")) } else { Ok(round) }
 }
 
-fn trays(goal: Goal) -> Vec<&'static str> {
-    match goal {
-        Goal::FakesAndDirection => vec!["Light", "Heavy"],
-        Goal::Fakes | Goal::OneFake => vec!["Fake"],
-        Goal::OneGenuine => vec!["Genuine"],
-        _ => Vec::new(),
-    }
+/// The verdict that the coins in the board's trays stand for.
+fn verdict(puzzle: &Puzzle, trays: Vec<Vec<Coin>>) -> Result<Step> {
+    let filled = trays.into_iter().zip(VerdictForm::of(puzzle).claims).filter(|it| !it.0.is_empty());
+    let claims = filled.map(|(coins, claim)| {
+        format!("{} are {claim}", format::coins(puzzle, &CoinList::from_iter(coins)))
+    });
+    let text = claims.reduce(|a, b| format!("{a} and {b}")).unwrap_or("no coin is fake".into());
+    coach::read_step(puzzle, &text).map_err(|_| Refusal::new("this verdict names just one coin"))
 }
 
-/// The verdict that the coins in the [`trays`] stand for.
-fn verdict(goal: Goal, trays: &[Vec<Coin>]) -> Result<Answer> {
-    let list = |tray: &[Coin]| tray.iter().copied().collect();
-    match (goal, trays) {
-        (Goal::FakesAndDirection, [light, heavy]) => {
-            Ok(Answer::FakesAndDirection { light: list(light), heavy: list(heavy) })
-        }
-        (Goal::Fakes, [fakes]) => Ok(Answer::Fakes(list(fakes))),
-        (Goal::OneFake, [one]) if one.len() == 1 => Ok(Answer::OneFake(one[0])),
-        (Goal::OneGenuine, [one]) if one.len() == 1 => Ok(Answer::OneGenuine(one[0])),
-        _ => Err(Refusal::new("this verdict names just one coin")),
-    }
-}
-
-fn choices(goal: Goal, coins: &[MayBe]) -> Vec<Answer> {
-    match goal {
-        Goal::Direction => {
-            [Weight::Light, Weight::Even, Weight::Heavy].map(Answer::Direction).into()
-        }
-        Goal::AnyFake => [true, false].map(Answer::AnyFake).into(),
-        Goal::Count if !coins.is_empty() => (0..=coins.len() as u32).map(Answer::Count).collect(),
-        _ => Vec::new(),
-    }
+fn capitalised(word: &str) -> String {
+    word[..1].to_uppercase() + &word[1..]
 }

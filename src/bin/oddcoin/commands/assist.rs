@@ -4,7 +4,7 @@ use oddcoin::coach::{self, Session, Told};
 use oddcoin::{Error, Puzzle, Round, Step, format};
 
 use super::play::dialogue::{Dialogue, say};
-use crate::exit::{Ending, Verdict};
+use crate::exit::{Ending, Exit};
 use crate::puzzle_args::PuzzleArgs;
 use crate::search_args::SearchArgs;
 
@@ -60,7 +60,7 @@ pub fn run(args: Args) -> Ending {
             Err(error) => said.refuse(error),
         }
     }
-    Ok(Verdict::Yes)
+    Ok(Exit::Yes)
 }
 
 impl Assistant<'_> {

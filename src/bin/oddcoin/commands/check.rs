@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use oddcoin::{ErrorKind, coach};
 
-use crate::exit::{Ending, Verdict, print};
+use crate::exit::{Ending, Exit, print};
 use crate::puzzle_args::PuzzleArgs;
 use crate::search_args::SearchArgs;
 use crate::source::Source;
@@ -45,10 +45,10 @@ pub fn run(args: Args) -> Ending {
     let report = coach::check(&puzzle, &source.text, &args.search.options());
     let report = match report {
         Err(error) if error.kind() == ErrorKind::OutOfTime => {
-            return print(|out| writeln!(out, "Unknown: {error}.")).map(|()| Verdict::Unknown);
+            return print(|out| writeln!(out, "Unknown: {error}.")).map(|()| Exit::Unknown);
         }
         report => report.map_err(|error| source.blame(error))?,
     };
     print(|out| writeln!(out, "{report}"))?;
-    Ok(if report.is_right { Verdict::Yes } else { Verdict::No })
+    Ok(if report.is_right { Exit::Yes } else { Exit::No })
 }

@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::Cli;
-use crate::exit::{Ending, Verdict, print};
+use crate::exit::{Ending, Exit, print};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,5 +24,5 @@ pub fn run(args: Args) -> Ending {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "oddcoin", &mut script);
     print(|out| out.write_all(&script))?;
-    Ok(Verdict::Yes)
+    Ok(Exit::Yes)
 }

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use oddcoin::coach;
+use oddcoin::format::Format;
 
-use crate::exit::{Ending, Verdict, print};
+use crate::choice::{TEXT_OR_JSON, one_of};
+use crate::exit::{Ending, Exit, print};
 use crate::puzzle_args::PuzzleArgs;
 use crate::search_args::SearchArgs;
 use crate::source::Source;
@@ -21,8 +23,8 @@ Exit status: 0 solved or still open, 1 a contradiction, 2 unreadable.";
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// How to write the result
-    #[arg(long, value_enum, default_value = "text")]
-    format: FormatName,
+    #[arg(long, value_parser = one_of(TEXT_OR_JSON), default_value = "text")]
+    format: Format,
     #[command(flatten)]
     puzzle: PuzzleArgs,
     /// The weighings with their results, one a line (`-` for standard input)
@@ -32,20 +34,14 @@ pub struct Args {
     search: SearchArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum FormatName {
-    Text,
-    Json,
-}
-
 pub fn run(args: Args) -> Ending {
     let puzzle = args.puzzle.load()?;
     let source = Source::read(&args.file)?;
     let deduction = coach::deduce(&puzzle, &source.text, &args.search.options());
     let deduction = deduction.map_err(|error| source.blame(error))?;
     print(|out| match args.format {
-        FormatName::Text => writeln!(out, "{deduction}"),
-        FormatName::Json => writeln!(out, "{}", deduction.to_json(&puzzle)),
+        Format::Json => writeln!(out, "{}", deduction.to_json(&puzzle)),
+        _ => writeln!(out, "{deduction}"),
     })?;
-    Ok(if deduction.contradiction.is_empty() { Verdict::Yes } else { Verdict::No })
+    Ok(if deduction.contradiction.is_empty() { Exit::Yes } else { Exit::No })
 }

@@ -3,7 +3,7 @@
 use clap::builder::PossibleValuesParser;
 
 use crate::built_in;
-use crate::exit::{Ending, Verdict, print};
+use crate::exit::{Ending, Exit, print};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,5 +36,5 @@ pub fn run(args: Args) -> Ending {
             .iter()
             .try_for_each(|each| writeln!(out, "{:width$}  {}", each.name, each.summary()))
     })?;
-    Ok(Verdict::Yes)
+    Ok(Exit::Yes)
 }

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use clap::ValueEnum;
-use oddcoin::Options;
+use itertools::Either::{self, Left, Right};
 use oddcoin::format::{self, Format};
 use oddcoin::ilp::{Export, FileFormat};
+use oddcoin::{Model, Options};
 
-use crate::engine_args::ModelName;
-use crate::exit::{Ending, Failure, Verdict, print};
+use crate::choice::{MODELS, one_of};
+use crate::exit::{Ending, Exit, Failure, print};
 use crate::puzzle_args::PuzzleArgs;
 use crate::source::Source;
 
@@ -26,14 +26,14 @@ pub struct Args {
     #[arg(long, value_name = "W")]
     weighings: u32,
     /// Which model
-    #[arg(long, value_enum, default_value = "tree")]
-    model: ModelName,
+    #[arg(long, value_parser = one_of(MODELS), default_value = "tree")]
+    model: Model,
     /// Leave out the symmetry breaking and the cuts
     #[arg(long)]
     plain: bool,
     /// How to write the model [default: lp], or with --solution the result [default: text]
-    #[arg(long, value_enum)]
-    format: Option<FormatName>,
+    #[arg(long, value_parser = one_of(FORMATS))]
+    format: Option<Either<FileFormat, Format>>,
     /// Read a solver's solution of this very model, and print its strategy once it is verified
     #[arg(long, value_name = "FILE")]
     solution: Option<PathBuf>,
@@ -41,53 +41,36 @@ pub struct Args {
     puzzle: PuzzleArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum FormatName {
-    Lp,
-    Mps,
-    Opb,
-    Cnf,
-    Text,
-    Json,
-    Lists,
-}
-
-impl FormatName {
-    fn of_model(self) -> Result<FileFormat, Failure> {
-        match self {
-            Self::Lp => Ok(FileFormat::Lp),
-            Self::Mps => Ok(FileFormat::Mps),
-            Self::Opb => Ok(FileFormat::Opb),
-            Self::Cnf => Ok(FileFormat::Cnf),
-            _ => Err(Failure::new(
-                "a model is written as lp, mps, opb or cnf; the other formats need --solution",
-            )),
-        }
-    }
-
-    fn of_result(self) -> Result<Format, Failure> {
-        match self {
-            Self::Text => Ok(Format::Text),
-            Self::Json => Ok(Format::Json),
-            Self::Lists => Ok(Format::Lists),
-            _ => Err(Failure::new(
-                "with --solution the format is that of the result: text, json or lists",
-            )),
-        }
-    }
-}
+/// Those of a model, and those of a result.
+const FORMATS: &[(&str, Either<FileFormat, Format>)] = &[
+    ("lp", Left(FileFormat::Lp)),
+    ("mps", Left(FileFormat::Mps)),
+    ("opb", Left(FileFormat::Opb)),
+    ("cnf", Left(FileFormat::Cnf)),
+    ("text", Right(Format::Text)),
+    ("json", Right(Format::Json)),
+    ("lists", Right(Format::Lists)),
+];
 
 pub fn run(args: Args) -> Ending {
     let puzzle = args.puzzle.load()?;
-    let options = Options::default().model(args.model.into()).plain_model(args.plain);
+    let options = Options::default().model(args.model).plain_model(args.plain);
     let build = || Export::new(&puzzle, args.weighings, &options);
     let Some(path) = &args.solution else {
-        let format = args.format.unwrap_or(FormatName::Lp).of_model()?;
+        let Left(format) = args.format.unwrap_or(Left(FileFormat::Lp)) else {
+            let formats = "a model is written as lp, mps, opb or cnf";
+            return Err(Failure::new(format!("{formats}; the other formats need --solution")));
+        };
         let export = build()?;
         print(|out| export.write(format, out))?;
-        return Ok(Verdict::Yes);
+        return Ok(Exit::Yes);
     };
-    let format = args.format.unwrap_or(FormatName::Text).of_result()?;
+    let Right(format) = args.format.unwrap_or(Right(Format::Text)) else {
+        let formats = "text, json or lists";
+        return Err(Failure::new(format!(
+            "with --solution the format is that of the result: {formats}"
+        )));
+    };
     let source = Source::read(path)?;
     let solution = build()?.read_solution(&source.text).map_err(|error| source.blame(error))?;
     print(|out| format::write(&puzzle, &solution, format, out))?;

@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
-use clap::ValueEnum;
+use oddcoin::format::Format;
 use oddcoin::{Most, Status};
 
-use crate::exit::{Ending, Verdict, print};
+use crate::choice::{TEXT_OR_JSON, one_of};
+use crate::exit::{Ending, Exit, print};
 use crate::puzzle_args::PuzzleArgs;
 use crate::search_args::SearchArgs;
 
@@ -29,18 +30,12 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     up_to: Option<u32>,
     /// How to write the result
-    #[arg(long, value_enum, default_value = "text")]
-    format: FormatName,
+    #[arg(long, value_parser = one_of(TEXT_OR_JSON), default_value = "text")]
+    format: Format,
     #[command(flatten)]
     puzzle: PuzzleArgs,
     #[command(flatten)]
     search: SearchArgs,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum FormatName {
-    Text,
-    Json,
 }
 
 #[derive(Clone)]
@@ -63,13 +58,13 @@ pub fn run(args: Args) -> Ending {
     let rows = args.puzzle.with_builder(|puzzle| {
         args.search.run(|options| oddcoin::most(&puzzle, range, args.up_to, &options))
     })?;
-    print(|out| match (args.format, &rows[..]) {
-        (FormatName::Text, [row]) if !is_table => writeln!(out, "{}", sentence(row)),
-        (FormatName::Text, _) => write_table(&rows, out),
-        (FormatName::Json, [row]) if !is_table => writeln!(out, "{}", serde_json::to_string(row)?),
-        (FormatName::Json, _) => writeln!(out, "{}", serde_json::to_string(&rows)?),
+    print(|out| match (args.format == Format::Json, &rows[..]) {
+        (false, [row]) if !is_table => writeln!(out, "{}", sentence(row)),
+        (false, _) => write_table(&rows, out),
+        (true, [row]) if !is_table => writeln!(out, "{}", serde_json::to_string(row)?),
+        (true, _) => writeln!(out, "{}", serde_json::to_string(&rows)?),
     })?;
-    Ok(rows.last().map_or(Verdict::Unknown, |row| row.status.into()))
+    Ok(rows.last().map_or(Exit::Unknown, |row| row.status.into()))
 }
 
 fn counted(count: u32, noun: &str) -> String {
@@ -109,13 +104,12 @@ fn write_table(rows: &[Most], out: &mut dyn Write) -> io::Result<()> {
     let width = rows.iter().map(|row| coins(row).len()).fold("coins".len(), usize::max);
     writeln!(out, "weighings  {:>width$}  status", "coins")?;
     for row in rows {
-        let status = format!("{:?}", row.status).to_lowercase();
         let remark = if row.status == Status::Optimal {
             String::new()
         } else {
             format!(": {}", remark(row))
         };
-        writeln!(out, "{:>9}  {:>width$}  {status}{remark}", row.weighings, coins(row))?;
+        writeln!(out, "{:>9}  {:>width$}  {}{remark}", row.weighings, coins(row), row.status)?;
     }
     Ok(())
 }

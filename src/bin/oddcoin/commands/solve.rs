@@ -4,13 +4,13 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use clap::ValueEnum;
 use oddcoin::format::{self, Format};
 use oddcoin::proof::{self, Attempt};
 use oddcoin::{Puzzle, Solution};
 
+use crate::choice::{FORMATS, one_of};
 use crate::engine_args::EngineArgs;
-use crate::exit::{Ending, Failure, Verdict, print};
+use crate::exit::{Ending, Exit, Failure, print};
 use crate::proof_file::ProofFile;
 use crate::puzzle_args::PuzzleArgs;
 use crate::search_args::SearchArgs;
@@ -30,8 +30,8 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// How to write the result
-    #[arg(long, value_enum, default_value = "text")]
-    format: FormatName,
+    #[arg(long, value_parser = one_of(FORMATS), default_value = "text")]
+    format: Format,
     /// Leave the strategy out
     #[arg(long)]
     summary: bool,
@@ -50,31 +50,6 @@ pub struct Args {
     engine: EngineArgs,
     #[command(flatten)]
     search: SearchArgs,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum FormatName {
-    Text,
-    Json,
-    Lists,
-    Dot,
-    Mermaid,
-    Svg,
-    Html,
-}
-
-impl From<FormatName> for Format {
-    fn from(name: FormatName) -> Self {
-        match name {
-            FormatName::Text => Self::Text,
-            FormatName::Json => Self::Json,
-            FormatName::Lists => Self::Lists,
-            FormatName::Dot => Self::Dot,
-            FormatName::Mermaid => Self::Mermaid,
-            FormatName::Svg => Self::Svg,
-            FormatName::Html => Self::Html,
-        }
-    }
 }
 
 pub fn run(args: Args) -> Ending {
@@ -98,7 +73,7 @@ pub fn run(args: Args) -> Ending {
     if args.summary {
         solution.strategy = None;
     }
-    let format = args.format.into();
+    let format = args.format;
     if !prints_proof {
         print(|out| match format {
             Format::Text if !args.full && io::stdout().is_terminal() => {
@@ -124,7 +99,7 @@ pub fn run(args: Args) -> Ending {
         }
         (Some(_), _) => {
             remark("No proof is written: the run stopped before it was complete.");
-            return Ok(Verdict::Unknown);
+            return Ok(Exit::Unknown);
         }
     }
     Ok(solution.status.into())

@@ -11,8 +11,7 @@ use std::io::{self, Write};
 use block::{Block, Font, largest};
 
 use super::{Figure, Fork, Limit, Next, Shape};
-use crate::format::words;
-use crate::{Outcome, Puzzle, Reading, Round, ScaleKind, Solution, Weight};
+use crate::{Outcome, Puzzle, Reading, Round, Solution, words};
 
 const SVG: Limit = Limit { format: "svg", steps: 2_000 };
 
@@ -59,10 +58,10 @@ fn caption(figure: &Figure, width: f64) -> Block {
 }
 
 fn legend(puzzle: &Puzzle) -> Block {
-    if puzzle.scales().kind != ScaleKind::Balance {
+    if puzzle.scales().kind.shows_number() {
         return Font::plain(20.0).line("The number before a verdict is what the scale shows.");
     }
-    Block::row(Weight::ALL.map(|tilt| outcome(&[Reading::Tilt(tilt)])), 44.0)
+    Block::row(puzzle.scales().kind.signs().iter().map(|&sign| outcome(&[sign])), 44.0)
 }
 
 /// The signs of an outcome, with its words.

@@ -1,8 +1,7 @@
 //! Scales with coins on them, and the small signs for what they show.
 
 use super::block::{Block, Font, INK, fill, largest};
-use crate::format::words;
-use crate::{Coin, Puzzle, Reading, ScaleKind, Weighing, Weight};
+use crate::{Coin, Puzzle, Reading, ScaleKind, Weighing, Weight, words};
 
 /// The coins of a fuller pan are written as ranges on one block.
 const MOST_DRAWN: usize = 15;
@@ -17,9 +16,9 @@ pub fn round(puzzle: &Puzzle, round: &[Weighing]) -> Block {
         let scale = match puzzle.scales().kind {
             ScaleKind::Balance => balance([left, load(puzzle, &weighing.right)]),
             ScaleKind::Difference => {
-                dial(vec![left, load(puzzle, &weighing.right)], "left − right")
+                display(vec![left, load(puzzle, &weighing.right)], "left − right")
             }
-            ScaleKind::Digital => dial(vec![left], "weight"),
+            ScaleKind::Digital => display(vec![left], "weight"),
         };
         let number = (puzzle.scales().count > 1)
             .then(|| Font::plain(14.0).line(&format!("Scale {}", weighing.scale + 1)));
@@ -80,7 +79,7 @@ fn balance(loads: [Block; 2]) -> Block {
 }
 
 /// A scale that shows a number.
-fn dial(loads: Vec<Block>, shows: &str) -> Block {
+fn display(loads: Vec<Block>, shows: &str) -> Block {
     let (mut scale, middles) = dishes(&loads);
     let top = scale.height;
     middles.iter().for_each(|middle| scale.stroke(&format!("M{middle:.1} {top:.1}v6"), 3.0));

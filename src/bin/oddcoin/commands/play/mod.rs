@@ -8,7 +8,7 @@ use dialogue::{Dialogue, say};
 use oddcoin::coach::{self, Game, Opponent, Review};
 use oddcoin::{Options, Puzzle, Step, format};
 
-use crate::exit::{Ending, Failure, Verdict};
+use crate::exit::{Ending, Exit, Failure};
 use crate::puzzle_args::PuzzleArgs;
 use crate::search_args::SearchArgs;
 
@@ -105,7 +105,7 @@ fn undo(puzzle: &Puzzle, game: &mut Game) -> String {
     }
 }
 
-fn end(review: &Review, is_lost: bool) -> Result<Verdict, Failure> {
+fn end(review: &Review, is_lost: bool) -> Result<Exit, Failure> {
     say(review)?;
-    Ok(if is_lost { Verdict::No } else { Verdict::Yes })
+    Ok(if is_lost { Exit::No } else { Exit::Yes })
 }

@@ -1,0 +1,28 @@
+//! Flags that take one of a few words.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use oddcoin::Model;
+use oddcoin::format::Format;
+
+pub const MODELS: &[(&str, Model)] = &[("lists", Model::Lists), ("tree", Model::Tree)];
+
+pub const FORMATS: &[(&str, Format)] = &[
+    ("text", Format::Text),
+    ("json", Format::Json),
+    ("lists", Format::Lists),
+    ("dot", Format::Dot),
+    ("mermaid", Format::Mermaid),
+    ("svg", Format::Svg),
+    ("html", Format::Html),
+];
+
+/// For the commands that write no strategy.
+pub const TEXT_OR_JSON: &[(&str, Format)] = FORMATS.split_at(2).0;
+
+/// Reads one of these words as its value.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    words: &[(&'static str, T)],
+) -> impl TypedValueParser<Value = T> + use<T> {
+    let values: std::collections::HashMap<_, _> = words.iter().copied().collect();
+    PossibleValuesParser::new(words.iter().map(|&(word, _)| word)).map(move |word| values[&*word])
+}

@@ -1,0 +1,171 @@
+//! Fixed plans: every weighing is chosen before any result is seen.
+//!
+//! A plan is a [`code`]. For one fake it is [`construct`]ed. Otherwise [`greedy`] finds a first
+//! one, and then the finder ([`anneal`]) and the refuters ([`exhaust`], [`cover`]) take turns
+//! on growing budgets until they meet. The budgets count steps, so the result depends on the seed
+//! alone.
+
+mod adaptive;
+mod anneal;
+mod bounds;
+mod cells;
+mod code;
+mod construct;
+mod cover;
+mod exhaust;
+mod greedy;
+mod instance;
+mod partition;
+mod table;
+
+use fastrand::Rng;
+use rayon::prelude::*;
+
+use crate::engine::race::Race;
+use crate::engine::search;
+use crate::error::{Error, Result};
+use crate::run::{Meter, Watch};
+use crate::solution::{Finding, Ruling};
+use crate::{Puzzle, Reason, Strategy, limits};
+pub(crate) use adaptive::as_tree;
+use anneal::Origin;
+use code::Code;
+pub(crate) use construct::OneFake;
+use instance::Instance;
+
+/// The steps of the first turn. Each turn has twice those of the one before.
+const FIRST_BUDGET: u64 = 50_000;
+/// So many turns end only if the puzzle is past the limits of both searches.
+const TURNS: u32 = 40;
+/// About the cost of one conflict of the SAT solver.
+const STEPS_PER_CONFLICT: u64 = 1_000;
+/// With fewer, it does not pay to write the program out.
+const FEWEST_CONFLICTS: u64 = 200;
+/// The finder's searches in one turn, which may run side by side.
+const CHAINS: u64 = 4;
+
+/// The `constructed` plan, if there is one and it is shortest; else, if it `may_search`, the best
+/// found.
+pub(crate) fn solve(
+    puzzle: &Puzzle,
+    constructed: Option<OneFake>,
+    may_search: bool,
+    watch: &Watch,
+) -> Result<Finding> {
+    let mut race = Race::new(watch, watch.options.weighings);
+    if let Some(one_fake) = constructed {
+        race.raise(one_fake.bound());
+        if !race.is_over()
+            && let Some(code) = one_fake.code(watch)?.filter(|it| it.keeps_limits(puzzle))
+        {
+            race.offer(code.length(), code);
+        }
+    }
+    if !race.is_over() {
+        // A plan is also an adaptive strategy, so what bounds those bounds it.
+        race.raise(search::quick_bound(puzzle, watch)?);
+    }
+    if !may_search {
+        if race.best.is_none() && !race.is_over() {
+            return Err(construct::refusal("the coins are too few, or the limits too tight"));
+        }
+    } else if !race.is_over() {
+        race.search(&Instance::new(puzzle)?)?;
+    }
+    let (bound, best) = race.finish();
+    let plan = best.map(|code| table::plan(puzzle, &code)).transpose()?;
+    Ok(Finding { strategy: plan.map(Strategy::Plan), ..bound })
+}
+
+impl Race<'_, Code> {
+    fn search(&mut self, instance: &Instance) -> Result<()> {
+        self.raise(bounds::counting(instance));
+        if self.is_over() {
+            return Ok(());
+        }
+        self.check_length(instance)?;
+        let mut rng = Rng::with_seed(self.watch.options.seed);
+        for turn in 0..TURNS {
+            if self.best.is_none() && !self.is_over() {
+                match greedy::code(instance, rng.u64(..), self.watch) {
+                    Ruling::Solved(code) => self.offer(code.length(), code),
+                    Ruling::Refuted => self.rule_out_all(Reason::Inseparable(None)),
+                    Ruling::Open => {}
+                }
+            }
+            let meter = Meter::new(self.watch, FIRST_BUDGET << turn);
+            while !self.is_over() && self.refute(instance, &meter)? {}
+            // Where a case has several right answers, the refuters here have little to count.
+            if !self.is_over() && instance.labels.is_none() {
+                let steps = 4 * meter.allowance;
+                self.raise(search::bound_within(instance.puzzle, steps, self.watch)?);
+            }
+            // For one fake counting is often tight, and then this saves the long way down.
+            let least = self.lower_bound;
+            if !self.is_over() && self.aim(turn) > least && OneFake::of(instance.puzzle).is_ok() {
+                self.find(instance, least, &meter, rng.u64(..));
+            }
+            while !self.is_over() && self.find(instance, self.aim(turn), &meter, rng.u64(..)) {}
+            if self.is_over() {
+                return Ok(());
+            }
+        }
+        let too_large = || Error::too_large("the puzzle is too large to search for a fixed plan");
+        self.best.as_ref().map(drop).ok_or_else(too_large)
+    }
+
+    /// Ends the race if the bound has passed the longest plan that makes sense, or the limit.
+    fn check_length(&mut self, instance: &Instance) -> Result<()> {
+        if u64::from(self.lower_bound) > instance.puzzle.most_telling_rounds(instance.width as u32)
+        {
+            self.rule_out_all(Reason::Inseparable(None));
+        }
+        if self.is_over() { Ok(()) } else { limits::check_length(self.lower_bound) }
+    }
+
+    /// Searches all the codes of the shortest length that is still open; says whether that ended.
+    fn refute(&mut self, instance: &Instance, meter: &Meter) -> Result<bool> {
+        let rounds = self.lower_bound;
+        let conflicts = meter.allowance / STEPS_PER_CONFLICT;
+        let ruling = match exhaust::search(instance, rounds, meter.clone()) {
+            Ruling::Open if conflicts >= FEWEST_CONFLICTS => {
+                cover::search(instance, rounds, conflicts, self.watch)?
+            }
+            ruling => ruling,
+        };
+        match ruling {
+            Ruling::Solved(code) => self.offer(code.length(), code),
+            Ruling::Refuted => self.raise(Finding::bound(rounds + 1, Reason::Search)),
+            Ruling::Open => return Ok(false),
+        }
+        self.check_length(instance).map(|()| true)
+    }
+
+    /// The length for the finder to try next.
+    fn aim(&self, turn: u32) -> u32 {
+        let least = self.lower_bound;
+        let rounds = match (self.within, self.length()) {
+            (Some(most), _) => most,
+            (None, Some(length)) => length - 1 - (length - least) / 8,
+            (None, None) => least + (1 + least / 8) * turn,
+        };
+        rounds.min(limits::WEIGHINGS)
+    }
+
+    /// Looks for a code of at most so many rounds; says whether it found one.
+    fn find(&mut self, instance: &Instance, rounds: u32, meter: &Meter, seed: u64) -> bool {
+        let one_fake = OneFake::of(instance.puzzle).ok();
+        let draft = one_fake.and_then(|one_fake| one_fake.draft(rounds, &mut Rng::with_seed(seed)));
+        // The first chain that succeeds counts, whichever thread is done first.
+        let found = (0..CHAINS).into_par_iter().find_map_first(|chain| {
+            let origin = match (chain, &draft, &self.best) {
+                (0, Some(draft), _) => Origin::Draft(draft),
+                (0, None, Some((_, best))) => Origin::Code(best),
+                (0 | 2, ..) => Origin::Empty,
+                _ => Origin::Symmetric,
+            };
+            anneal::search(instance, rounds, origin, seed.wrapping_add(chain), meter.clone())
+        });
+        found.map(|code| self.offer(code.length(), code)).is_some()
+    }
+}

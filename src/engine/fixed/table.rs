@@ -1,0 +1,61 @@
+//! From a code to its plan: the rounds, and the answer to each run of results.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::code::{Code, Slot};
+use crate::english::with_commas;
+use crate::error::{Error, Result};
+use crate::puzzle::Errors;
+use crate::{Plan, Puzzle, Scales, limits};
+
+/// The limit on the results in a table, counted over all its rows.
+const MOST_READINGS: usize = 150_000_000;
+
+pub(super) fn plan(puzzle: &Puzzle, code: &Code) -> Result<Plan> {
+    code.check_size()?;
+    let (cases, columns) = (puzzle.list_cases()?, code.columns());
+    let slots = columns.iter().map(|column| column.slot).collect_vec();
+    let most_rows = (limits::LISTED_CASES as usize).min(MOST_READINGS / slots.len().max(1));
+    let errors = errors(puzzle.scales(), &slots, most_rows / cases.len()).ok_or_else(|| {
+        Error::too_large(format!(
+            "the table of a plan with {} weighings would pass the limit of {} rows",
+            slots.len(),
+            with_commas(most_rows as u64)
+        ))
+    })?;
+    let rounds = code.rounds();
+    let true_leans =
+        rounds.iter().flat_map(|it| &it[..]).map(|it| puzzle.true_lean(it)).collect_vec();
+    let row = |index: usize| {
+        let (case, error) = (index / errors.len(), &errors[index % errors.len()]);
+        let run = itertools::izip!(columns, &true_leans, error).map(|(column, lean, &steps)| {
+            let truth = puzzle.reading_at(lean + column.shift(cases.get(case)));
+            puzzle.scales().kind.turned(truth, steps.into())
+        });
+        (run.collect_vec(), case)
+    };
+    let mut rows: Vec<_> = (0..cases.len() * errors.len()).into_par_iter().map(row).collect();
+    rows.par_sort_unstable();
+    let table = rows.chunk_by_mut(|a, b| a.0 == b.0).map(|same_run| {
+        let answer = puzzle.shared_answer(same_run.iter().map(|&(_, case)| cases.get(case)));
+        let answer = answer.ok_or_else(|| Error::internal("a run of results has no answer"))?;
+        Ok((std::mem::take(&mut same_run[0].0), answer))
+    });
+    Plan::new(rounds, table.try_collect()?)
+}
+
+/// Every way that the scales may err in these weighings, unless there are more than `most`.
+///
+/// An error says by how many steps each true result is [turned](crate::ScaleKind::turned).
+pub(super) fn errors(scales: &Scales, slots: &[Slot], most: usize) -> Option<Vec<Vec<u8>>> {
+    let mut all = vec![(Vec::new(), Errors::default())];
+    for slot in slots {
+        let longer = all.iter().flat_map(|(earlier, errors)| {
+            let shown = scales.may_show(slot.scale, scales.kind.reading(0), *errors);
+            (0..).zip(shown).map(|(steps, (_, errors))| ([&earlier[..], &[steps]].concat(), errors))
+        });
+        all = Some(longer.take(most + 1).collect_vec()).filter(|all| all.len() <= most)?;
+    }
+    Some(all.into_iter().map(|(steps, _)| steps).collect())
+}

@@ -1,0 +1,97 @@
+//! The engines, and the one choice among them. An engine finds strategies and lower bounds; it
+//! gives no status and knows no format.
+
+pub(crate) mod fixed;
+mod grow;
+pub(crate) mod ilp;
+pub(crate) mod one_fake;
+mod race;
+pub(crate) mod sat;
+pub(crate) mod scope;
+pub(crate) mod search;
+
+use fixed::OneFake;
+use one_fake::Construction;
+
+use crate::error::{Error, Result};
+use crate::puzzle::History;
+use crate::run::Watch;
+use crate::solution::Finding;
+use crate::{Engine, Minimize, Options, Puzzle};
+
+/// The way in which a request is served.
+pub(crate) enum Method<'a> {
+    /// The tree for one fake.
+    Construction(Construction<'a>),
+    /// A fixed plan: constructed if it is for one fake, and searched for if that is allowed.
+    Plan {
+        constructed: Option<OneFake<'a>>,
+        may_search: bool,
+    },
+    /// The plan for one fake among bags as a tree, or the search if that is not shortest.
+    NumberedBags(OneFake<'a>),
+    Search,
+    Ilp,
+}
+
+impl<'a> Method<'a> {
+    /// Goes by what the puzzle is. An engine that is asked for, and does not serve it, refuses.
+    pub fn choose(puzzle: &'a Puzzle, made: &History, options: &Options) -> Result<Self> {
+        puzzle.check(scope::search).map_err(Error::unsupported)?;
+        let only_search = |job: &str| match options.engine {
+            Engine::Auto | Engine::Search => Ok(Self::Search),
+            Engine::Construct | Engine::Ilp => {
+                Err(Error::unsupported(format!("{job}: only the search engine does that")))
+            }
+        };
+        if options.minimize == Minimize::Average {
+            let job = "the average cannot be minimised here";
+            puzzle
+                .check(scope::average)
+                .map_err(|why| Error::unsupported(format!("{job}: {why}")))?;
+            return only_search(job);
+        } else if !made.is_empty() {
+            return only_search("this engine cannot go on from weighings already made");
+        }
+        let plan = |constructed, may_search| Self::Plan { constructed, may_search };
+        Ok(match (options.engine, puzzle.rules().fixed) {
+            (Engine::Ilp, _) => Self::Ilp,
+            (Engine::Search, true) => plan(None, true),
+            (Engine::Search, false) => Self::Search,
+            (Engine::Construct, true) => plan(Some(OneFake::of(puzzle)?), false),
+            (Engine::Construct, false) => Self::Construction(Construction::new(puzzle)?),
+            (Engine::Auto, true) => plan(OneFake::of(puzzle).ok(), true),
+            (Engine::Auto, false) => match (Construction::new(puzzle), OneFake::of(puzzle)) {
+                (Ok(construction), _) => Self::Construction(construction),
+                (_, Ok(bags)) if bags.are_numbered_bags() => Self::NumberedBags(bags),
+                _ => Self::Search,
+            },
+        })
+    }
+
+    /// The best strategy and bound that it reaches before `watch` stops it.
+    pub fn run(self, puzzle: &Puzzle, made: &History, watch: &Watch) -> Result<Finding> {
+        match self {
+            Self::Construction(construction) => construction.write(watch),
+            Self::Plan { constructed, may_search } => {
+                fixed::solve(puzzle, constructed, may_search, watch)
+            }
+            Self::NumberedBags(bags) if let Some(found) = fixed::as_tree(&bags, watch)? => {
+                Ok(found)
+            }
+            Self::NumberedBags(_) | Self::Search => search::solve(puzzle, made, watch),
+            Self::Ilp => ilp::solve(puzzle, watch),
+        }
+    }
+
+    /// What a construction knows of any number of coins, without writing its strategy out.
+    pub fn outline(&self, within: u32, watch: &Watch) -> Result<Option<Finding>> {
+        match self {
+            Self::Construction(construction) => Ok(Some(construction.outline())),
+            Self::Plan { constructed: Some(one_fake), .. } => {
+                one_fake.outline(within, watch).map(Some)
+            }
+            Self::Plan { .. } | Self::NumberedBags(_) | Self::Search | Self::Ilp => Ok(None),
+        }
+    }
+}

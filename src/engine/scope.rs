@@ -1,0 +1,163 @@
+//! What each engine, fast path, bound and symmetry may serve.
+//!
+//! Each is a match over all the [`Feature`]s, and says why a feature breaks it. The argument that
+//! it is sound for the others stands beside its code. The two checkers state their own.
+
+use crate::Goal::*;
+use crate::ScaleKind::*;
+use crate::puzzle::Feature::{self, *};
+
+type Decision = Result<(), &'static str>;
+
+/// What both searches rest on: a round shows a function of its lean, a coin with the same history
+/// as another is interchangeable with it, and different answers need different runs of results.
+pub(crate) fn search(feature: Feature) -> Decision {
+    match feature {
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine) | Scale(Balance | Digital | Difference) => Ok(()),
+        SeveralFakes | Lies | Broken | AtOnce | Weighted | UnknownSizes => Ok(()),
+        Fixed | PanLimit | UseLimit | Bags => Ok(()),
+    }
+}
+
+/// The least average.
+pub(crate) fn average(feature: Feature) -> Decision {
+    match feature {
+        Fixed => Err("a fixed plan makes all its weighings in every case"),
+        Lies | Broken => Err("nothing says how likely a wrong result is"),
+        UnknownSizes => Err("nothing says how likely each size of the fakes is"),
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine) | Scale(Balance | Digital | Difference) => Ok(()),
+        SeveralFakes | AtOnce | Weighted | PanLimit | UseLimit | Bags => Ok(()),
+    }
+}
+
+/// The tree for one fake, and its bound. Limits are checked on the tree itself.
+pub(crate) fn one_fake_tree(feature: Feature) -> Decision {
+    match feature {
+        SeveralFakes => Err("there may be more than one fake"),
+        Find(Weights | Direction | Count | AnyFake | OneGenuine) => Err(NOT_THE_FAKE),
+        Scale(Digital | Difference) | Lies | Broken | AtOnce => Err("it needs one honest balance"),
+        Fixed => Err("the weighings must be fixed in advance"),
+        Bags => Err("the coins are bags"),
+        Weighted => {
+            Err("the true weights differ, or are so small that unequal pans can tell something")
+        }
+        Find(FakesAndDirection | Fakes | OneFake) | Scale(Balance) => Ok(()),
+        PanLimit | UseLimit | UnknownSizes => Ok(()),
+    }
+}
+
+const NOT_THE_FAKE: &str = "the goal is not to name the fake";
+
+/// The fixed plans for one fake, and their bounds. Limits are checked on the plan itself.
+pub(crate) fn one_fake_plan(feature: Feature) -> Decision {
+    match feature {
+        SeveralFakes => Err("there may be several fakes"),
+        Find(Direction | Count | AnyFake | OneGenuine) => Err(NOT_THE_FAKE),
+        Lies | Broken => Err("a scale may be wrong"),
+        AtOnce => Err("several scales are used at once"),
+        Weighted => Err("the coins' true weights bear on the results"),
+        Find(FakesAndDirection | Fakes | Weights | OneFake) => Ok(()),
+        Scale(Balance | Digital | Difference) | UnknownSizes => Ok(()),
+        Fixed | PanLimit | UseLimit | Bags => Ok(()),
+    }
+}
+
+/// The 0-1 models.
+pub(crate) fn zero_one_models(feature: Feature) -> Decision {
+    match feature {
+        Fixed => Err("asks for a fixed plan"),
+        Scale(Digital | Difference) => Err("has a scale that shows a number"),
+        Lies | Broken => Err("has a balance that may show a wrong result"),
+        AtOnce => Err("uses several balances together"),
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine) | Scale(Balance) | SeveralFakes | Weighted => Ok(()),
+        PanLimit | UseLimit | Bags | UnknownSizes => Ok(()),
+    }
+}
+
+const NOT_PLAIN: &str = "a weighing is not just equally many single coins on one balance";
+
+/// The finder's annealing over listed cases.
+pub(crate) fn listed_annealing(feature: Feature) -> Decision {
+    match feature {
+        Find(Weights | Direction | Count | AnyFake | OneFake | OneGenuine) => {
+            Err("its verdicts are lists of all the fakes")
+        }
+        Scale(Digital | Difference) | AtOnce | Bags | Weighted => Err(NOT_PLAIN),
+        Lies | Broken => Err("it sends each case to one outcome"),
+        Fixed | PanLimit | UseLimit => Err("it keeps no rules"),
+        Find(FakesAndDirection | Fakes) | Scale(Balance) | SeveralFakes | UnknownSizes => Ok(()),
+    }
+}
+
+/// The finder's halving move. It is only tried, so this says where it is worth trying.
+pub(crate) fn halving(feature: Feature) -> Decision {
+    match feature {
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count) => Err("one coin is too few"),
+        Find(AnyFake | OneFake | OneGenuine) | Scale(Balance | Digital | Difference) => Ok(()),
+        SeveralFakes | Lies | Broken | AtOnce | Weighted | UnknownSizes => Ok(()),
+        Fixed | PanLimit | UseLimit | Bags => Ok(()),
+    }
+}
+
+/// Settling the last weighing by the rough sizes of its parts.
+pub(crate) fn last_move(feature: Feature) -> Decision {
+    match feature {
+        Find(FakesAndDirection | Fakes | Weights) => Err("the answers depend on every size"),
+        Scale(Digital | Difference) | AtOnce | Bags | Weighted => Err(NOT_PLAIN),
+        Broken => Err("it tries only the first scale"),
+        PanLimit => Err("it fills up the pans at will"),
+        Find(Direction | Count | AnyFake | OneFake | OneGenuine) | Scale(Balance) => Ok(()),
+        SeveralFakes | Lies | Fixed | UseLimit | UnknownSizes => Ok(()),
+    }
+}
+
+/// More coins are no easier: the cases without them stay, and they serve no better than spares.
+pub(crate) fn more_coins(feature: Feature) -> Decision {
+    match feature {
+        Find(OneGenuine) => Err("an added coin may be the one to name"),
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake | OneFake) => Ok(()),
+        Scale(Balance | Digital | Difference) | SeveralFakes | Weighted | UnknownSizes => Ok(()),
+        Lies | Broken | AtOnce | Fixed | PanLimit | UseLimit | Bags => Ok(()),
+    }
+}
+
+/// Learning never hurts: a round leaves the coins as they were, so whatever could be weighed
+/// before it can be weighed after it, with the same result.
+pub(crate) fn no_wear(feature: Feature) -> Decision {
+    match feature {
+        UseLimit => Err("coins wear out"),
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine) | Scale(Balance | Digital | Difference) => Ok(()),
+        SeveralFakes | Lies | Broken | AtOnce | Weighted | UnknownSizes => Ok(()),
+        Fixed | PanLimit | Bags => Ok(()),
+    }
+}
+
+/// Exchanging light and heavy negates what the fakes add to every reading, and turns different
+/// answers into different answers. Where true weights are [counterweights] it is asked besides
+/// that they cancel.
+///
+/// [counterweights]: crate::puzzle::Counterweight::Within
+pub(crate) fn mirror(feature: Feature) -> Decision {
+    match feature {
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine) | Scale(Balance | Digital | Difference) => Ok(()),
+        SeveralFakes | Lies | Broken | AtOnce | Weighted | UnknownSizes => Ok(()),
+        Fixed | PanLimit | UseLimit | Bags => Ok(()),
+    }
+}
+
+/// A scale without a fake on it shows what genuine coins would: the *quiet* result. The bounds
+/// for small pans, for few uses and for the outcomes of a round count the other results.
+pub(crate) fn quiet_results(feature: Feature) -> Decision {
+    match feature {
+        Lies | Broken => Err("a wrong result needs no fake on the scale"),
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine) | Scale(Balance | Digital | Difference) => Ok(()),
+        SeveralFakes | AtOnce | Weighted | UnknownSizes => Ok(()),
+        Fixed | PanLimit | UseLimit | Bags => Ok(()),
+    }
+}

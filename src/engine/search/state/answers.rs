@@ -1,0 +1,67 @@
+//! The goal applied to a state: which answers are still open, and whether one fits all cases.
+
+use itertools::Itertools;
+use smallvec::{SmallVec, smallvec};
+
+use super::State;
+use super::game::Game;
+use crate::puzzle::{AnswerKey, Shares, surely_fake};
+
+/// An answer that is right in all of a state's cases: that of any case with these shares.
+#[derive(Clone, Debug)]
+pub(crate) struct Verdict {
+    pub shares: Shares,
+    /// Where the goal asks for an example, a group of which any coin will do.
+    pub example: Option<usize>,
+}
+
+pub(crate) fn verdict(game: &Game, state: &State) -> Option<Verdict> {
+    let patterns = state.patterns().map(|pattern| pattern.shares);
+    let size = |group: u32| state.groups[group as usize].size;
+    let example = match game.question.seeks_fake() {
+        Some(true) => Some(surely_fake(patterns, size).next()? as usize),
+        Some(false) => {
+            let mut groups = state.groups.iter().zip(state.most_fakes());
+            Some(groups.position(|(group, fakes)| fakes == 0 && group.kind.nameable)?)
+        }
+        None if game.question.has_one_answer(patterns, size) => None,
+        None => return None,
+    };
+    Some(Verdict { shares: state.pattern(0).shares.into(), example })
+}
+
+/// Answers that differ only by a renaming within groups, with the patterns of their cases.
+pub(crate) struct Family {
+    pub answers: u128,
+    pub patterns: SmallVec<[usize; 2]>,
+}
+
+/// The open answers, for the goals under which each case has just one. No answer is in two
+/// families.
+pub(crate) fn families(game: &Game, state: &State) -> Vec<Family> {
+    if game.answers_are_cases {
+        let ways = state.patterns().map(|pattern| state.ways(pattern.shares));
+        return ways
+            .zip(0..)
+            .map(|(answers, at)| Family { answers, patterns: smallvec![at] })
+            .collect();
+    }
+    let keys = state.patterns().filter_map(|pattern| game.question.key(pattern.shares));
+    let family = |equal: &[(AnswerKey, usize)]| Family {
+        answers: if let AnswerKey::Labels(labels) = &equal[0].0 { state.ways(labels) } else { 1 },
+        patterns: equal.iter().map(|&(_, pattern)| pattern).collect(),
+    };
+    keys.zip(0..).sorted_unstable().collect_vec().chunk_by(|a, b| a.0 == b.0).map(family).collect()
+}
+
+/// The fewest different answers that a strategy for the state gives.
+///
+/// Where any one fake will do, a coin is the right answer only in the cases in which it is fake.
+pub(crate) fn answer_count(game: &Game, state: &State) -> u128 {
+    match game.question.seeks_fake() {
+        Some(false) => 1,
+        Some(true) => state.case_count().div_ceil(state.degrees().into_iter().fold(1, u128::max)),
+        None if game.answers_are_cases => state.case_count(),
+        None => families(game, state).iter().map(|it| it.answers).fold(0, u128::saturating_add),
+    }
+}

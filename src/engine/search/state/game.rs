@@ -1,0 +1,163 @@
+//! A puzzle's goal, scale and rules, in the form that the search needs.
+
+use super::trust::TrustTable;
+use crate::combinatorics::runs_with_at_most;
+use crate::engine::scope;
+use crate::error::Result;
+use crate::puzzle::{Counterweight, Question};
+use crate::{Goal, Puzzle, ScaleKind, limits};
+
+/// A coin's load, or what the fakes add to the lean, on each scale of a round. Each scale has a
+/// *slot* of bits, so that the numbers add and multiply as one.
+pub(crate) type Packed = i64;
+
+/// Beyond this many ways to place one coin, only the lightest ways are tried.
+const MOST_LOADS: usize = 20_000;
+
+pub(crate) struct Game<'a> {
+    pub puzzle: &'a Puzzle,
+    pub question: Question,
+    pub kind: ScaleKind,
+    /// Whether each case has an answer of its own.
+    pub answers_are_cases: bool,
+    /// Whether no two cases have the same light and the same heavy coins.
+    pub signs_are_cases: bool,
+    /// The scales that one round uses.
+    pub at_once: usize,
+    scale_bits: u32,
+    /// The ways to place a coin, by the number of coins that they take; the first leaves it off.
+    pub loads: Vec<Packed>,
+    /// Whether `loads` is complete, without which no search proves anything.
+    pub has_all_loads: bool,
+    /// The most outcomes of one round.
+    pub branching: u128,
+    pub counterweight: Counterweight,
+    pub trusts: TrustTable,
+}
+
+impl<'a> Game<'a> {
+    pub fn new(puzzle: &'a Puzzle) -> Result<Self> {
+        let (scales, rules) = (puzzle.scales(), puzzle.rules());
+        let at_once = scales.at_once() as usize;
+        let (take, reach) = (i64::from(rules.most_load()), puzzle.reach());
+        let scale_bits = 64 / at_once as u32;
+        let offsets = format!("as the sum of the offsets on one of {at_once} scales");
+        limits::check(reach.max(take) as u64, (1_u64 << (scale_bits - 1)) - 1, &offsets)?;
+        let question = puzzle.simplest_question();
+        let mut game = Self {
+            puzzle,
+            question,
+            kind: scales.kind,
+            answers_are_cases: puzzle.answers_are_cases(question),
+            signs_are_cases: puzzle.answers_are_cases(Goal::FakesAndDirection.question()),
+            at_once,
+            scale_bits,
+            loads: Vec::new(),
+            has_all_loads: true,
+            branching: branching(puzzle),
+            counterweight: puzzle.counterweight(),
+            trusts: TrustTable::new(scales)?,
+        };
+        game.list_loads(take);
+        Ok(game)
+    }
+
+    /// Whether an answer says something of every coin, as opposed to one fact about them all.
+    pub fn names_coins(&self) -> bool {
+        self.question.names_all_fakes()
+    }
+
+    /// Whether an answer names all the fakes, but not which way they are off.
+    pub fn leaves_out_directions(&self) -> bool {
+        self.names_coins() && !self.question.asks_directions()
+    }
+
+    pub fn has_one_answer_a_case(&self) -> bool {
+        self.question.seeks_fake().is_none()
+    }
+
+    pub fn is_balance(&self) -> bool {
+        self.counterweight != Counterweight::None
+    }
+
+    /// Whether negating all offsets negates every reading: true weights cancel or are subtracted.
+    pub fn is_odd_in_offsets(&self) -> bool {
+        !matches!(self.counterweight, Counterweight::Within(1..))
+            && self.puzzle.is_in(scope::mirror)
+    }
+
+    /// Whether the scale has the pans for a load, and a bag holds enough coins for it.
+    pub fn allows_load(&self, load: Packed) -> bool {
+        (self.kind.has_two_pans() || self.unpack(load).all(|value| value >= 0))
+            && self.unpack(load).map(i64::abs).sum::<i64>() <= self.puzzle.rules().take.into()
+    }
+
+    pub fn is_honest(&self) -> bool {
+        self.puzzle.scales().is_honest()
+    }
+
+    /// Whether a weighing is just equally many single coins on the two pans of one balance.
+    pub fn is_plain_balance(&self) -> bool {
+        self.counterweight == Counterweight::EqualCounts
+            && self.at_once == 1
+            && self.puzzle.rules().take == 1
+    }
+
+    /// The scales among which it matters which one a round uses.
+    pub fn scale_choices(&self) -> u32 {
+        let scales = self.puzzle.scales();
+        if scales.broken > 0 && !scales.together { scales.count } else { 1 }
+    }
+
+    /// The runs of results that so many rounds can show.
+    pub fn capacity(&self, rounds: u32) -> u128 {
+        self.branching.saturating_pow(rounds)
+    }
+
+    /// The value `value` in one slot, and 0 in the others.
+    pub fn on_scale(&self, slot: usize, value: i64) -> Packed {
+        value << (slot as u32 * self.scale_bits)
+    }
+
+    /// The value in each slot.
+    #[inline]
+    pub fn unpack(&self, mut packed: Packed) -> impl Iterator<Item = i64> + use<> {
+        let bits = self.scale_bits;
+        (0..self.at_once).map(move |_| {
+            let value = packed << (64 - bits) >> (64 - bits);
+            packed = (packed - value) >> bits.min(63);
+            value
+        })
+    }
+
+    fn list_loads(&mut self, most_on_a_pan: i64) {
+        let signs: &[i64] = if self.kind.has_two_pans() { &[1, -1] } else { &[1] };
+        // Each load grows from one of a coin fewer, in its last slot or a later one.
+        let mut newest: Vec<(Packed, usize)> = vec![(0, 0)];
+        for _ in 0..=self.puzzle.rules().take {
+            self.loads.extend(newest.iter().map(|&(load, _)| load));
+            if self.loads.len() > MOST_LOADS {
+                self.loads.truncate(MOST_LOADS);
+                self.has_all_loads = false;
+                return;
+            }
+            let mut grown = Vec::new();
+            for &(load, last) in &newest {
+                for (slot, value) in self.unpack(load).enumerate().skip(last) {
+                    let steps = signs.iter().filter(|&&sign| sign * value >= 0);
+                    let steps = steps.filter(|_| value.abs() < most_on_a_pan);
+                    grown.extend(steps.map(|&sign| (load + self.on_scale(slot, sign), slot)));
+                }
+            }
+            newest = grown;
+        }
+    }
+}
+
+/// The most outcomes of one round. Only a scale that holds a fake can leave the quiet result, and
+/// the fakes can lie on only so many scales.
+fn branching(puzzle: &Puzzle) -> u128 {
+    let with_fakes = puzzle.most_fakes().max(1).saturating_mul(puzzle.rules().take);
+    let loud = if puzzle.is_in(scope::quiet_results) { with_fakes } else { u32::MAX };
+    runs_with_at_most(loud, puzzle.scales().at_once(), puzzle.most_readings().max(2).into())
+}

@@ -1,0 +1,69 @@
+//! Where a search starts: the puzzle's own state, or what rounds already made have left of it.
+
+use itertools::Itertools;
+
+use super::game::Game;
+use super::reduce::reduce;
+use super::witness::{Members, gather, sizes};
+use super::{Group, Kind, Pattern, State};
+use crate::error::{Error, Result};
+use crate::puzzle::{History, Knowledge, by_group};
+use crate::{Case, Coin, Fake};
+
+/// A state with its actual coins.
+pub(crate) struct Position {
+    pub state: State,
+    pub members: Members,
+}
+
+impl Position {
+    /// The canonical position after the rounds `made`.
+    pub fn after(game: &Game, made: &History) -> Result<Self> {
+        let (puzzle, known) = (game.puzzle, Knowledge::after_all(game.puzzle, made)?);
+        if known.is_contradiction() {
+            return Err(Error::bad_input("no case fits the weighings made"));
+        }
+        let uses = |coin: &Coin| puzzle.rules().uses_left(made.iter().map(|(it, _)| it), *coin);
+        let mut members: Members = known.groups.iter().map(|coins| coins.to_vec()).collect();
+        let mut is_genuine = vec![true; puzzle.all_coins() as usize];
+        members.iter().flatten().for_each(|&coin| is_genuine[coin as usize] = false);
+        for group in puzzle.groups() {
+            let genuine = group.coins().filter(|&coin| is_genuine[coin as usize]);
+            let genuine = genuine.sorted_by_key(uses).collect_vec();
+            members.extend(genuine.chunk_by(|a, b| uses(a) == uses(b)).map(<[Coin]>::to_vec));
+        }
+        let groups = members.iter().map(|coins| Group {
+            size: coins.len() as u32,
+            kind: Kind::new(
+                game,
+                puzzle.weight(coins[0]),
+                uses(&coins[0]),
+                coins[0] >= puzzle.coins(),
+            ),
+        });
+        let mut state = State::new(groups.collect());
+        for (shares, errors) in known.patterns {
+            state.push_pattern(shares, game.trusts.after(errors));
+        }
+        let (state, origins) = reduce(game, &state);
+        Ok(Self { members: gather(&members, &origins, &sizes(&state)), state })
+    }
+
+    /// One case of a pattern: the one in which offsets rise along each group, or fall.
+    pub fn case(&self, pattern: Pattern, is_falling: bool) -> Case {
+        let mut case = Case::new();
+        for (group, shares) in by_group(pattern.shares) {
+            let coins = &self.members[group];
+            let mut offsets: Vec<i32> = shares
+                .iter()
+                .flat_map(|s| std::iter::repeat_n(s.offset, s.count as usize))
+                .collect();
+            offsets.resize(coins.len(), 0);
+            offsets.sort_unstable_by_key(|&offset| if is_falling { -offset } else { offset });
+            let fakes = coins.iter().zip(offsets).map(|(&coin, offset)| Fake { coin, offset });
+            case.extend(fakes.filter(|fake| fake.offset != 0));
+        }
+        case.sort_unstable();
+        case
+    }
+}

@@ -1,0 +1,228 @@
+//! The least worst case: the finder and the prover take turns, on growing budgets, until they meet.
+
+use std::ops::ControlFlow::{Break, Continue};
+use std::sync::Arc;
+
+use super::bounds::{ANY_ROUNDS, demand, least_rounds};
+use super::finder::{Effort, find};
+use super::listing::{Tally, for_each_move};
+use super::prover::{Endless, Prover, plain_obstacle};
+use super::state::{Game, Position, State, Witness, answer_count, outcomes};
+use crate::engine::race;
+use crate::error::Result;
+use crate::run::{Halt, Meter, Watch};
+use crate::solution::{Finding, Ruling};
+use crate::{Reason, limits};
+
+/// The steps of the first turn; each turn has three times as many as the one before.
+pub(crate) const FIRST_STEPS: u64 = 400_000;
+/// The steps that the finder's first turn may waste for each answer that it has to reach.
+const STEPS_AN_ANSWER: u64 = 300;
+/// The steps for looking at all first moves, before any turn.
+const GLANCE_STEPS: u64 = 20_000_000;
+
+type Race<'a> = race::Race<'a, Arc<Witness>>;
+
+pub(crate) struct Search<'a> {
+    pub game: &'a Game<'a>,
+    pub position: &'a Position,
+    pub watch: &'a Watch,
+}
+
+struct Provers<'a> {
+    bounded: Prover<'a>,
+    endless: Endless<'a>,
+}
+
+impl<'a> Search<'a> {
+    fn provers(&self) -> Provers<'a> {
+        let bytes = self.watch.options.memory_limit;
+        Provers {
+            bounded: Prover::new(self.game, bytes / 2),
+            endless: Endless::new(self.game, bytes / 8),
+        }
+    }
+
+    /// A glance and one turn of the provers.
+    pub fn bound(&self, steps: u64) -> Race<'a> {
+        let mut provers = self.provers();
+        let mut race = self.glance(&mut provers, None);
+        self.prove(&mut provers, &mut race, steps);
+        race
+    }
+
+    /// If `any_will_do` and no number of rounds is asked for, the first turn with a strategy is the
+    /// last.
+    pub fn run(&self, any_will_do: bool) -> Result<Race<'a>> {
+        let mut provers = self.provers();
+        let mut race = self.glance(&mut provers, self.watch.options.weighings);
+        let answers = answer_count(self.game, &self.position.state);
+        for turn in 0.. {
+            let is_enough = any_will_do && race.within.is_none() && turn > 0 && race.best.is_some();
+            if is_enough || race.is_over() {
+                break;
+            }
+            limits::check_verdicts(answers)?;
+            limits::check_length(race.lower_bound)?;
+            self.watch.report(race.lower_bound, race.length());
+            let growth = 3_u64.saturating_pow(turn);
+            let effort = Effort {
+                steps: (FIRST_STEPS + STEPS_AN_ANSWER * answers as u64).saturating_mul(growth),
+                bytes: self.watch.options.memory_limit / 8 * 3,
+                seed: self.watch.options.seed.wrapping_add(u64::from(turn) << 40),
+            };
+            let mut found = race.clone();
+            if turn == 0 {
+                // Most puzzles end here, so the prover waits.
+                self.find(&mut race, &effort, turn);
+                self.prove(&mut provers, &mut race, FIRST_STEPS);
+            } else {
+                rayon::join(
+                    || self.prove(&mut provers, &mut race, effort.steps),
+                    || self.find(&mut found, &effort, turn),
+                );
+                found.best.into_iter().for_each(|(depth, witness)| race.offer(depth, witness));
+            }
+        }
+        Ok(race)
+    }
+
+    /// The bounds, and a look at all first moves.
+    fn glance(&self, provers: &mut Provers, within: Option<u32>) -> Race<'a> {
+        let (game, state, mut race) =
+            (self.game, &self.position.state, Race::new(self.watch, within));
+        if let Some(reason) = plain_obstacle(game, self.position) {
+            race.rule_out_all(reason);
+            return race;
+        }
+        let scales = game.puzzle.scales();
+        if 2 * scales.broken >= scales.count {
+            self.ask_endless(provers, &mut race, GLANCE_STEPS);
+        }
+        if let Some(too_few) = least_rounds(game, state).checked_sub(1) {
+            self.raise(&mut race, too_few);
+        }
+        let steps = if game.names_coins() {
+            GLANCE_STEPS / 100 + 1_000 * u64::from(game.puzzle.coins())
+        } else {
+            20_000
+        };
+        let mut meter = Meter::new(self.watch, steps.min(GLANCE_STEPS));
+        self.ask(provers, &mut race, None, 1, &mut meter).ok();
+        race
+    }
+
+    /// The finder's turn. It hopes for the lower bound once, and then works down from above.
+    fn find(&self, race: &mut Race, effort: &Effort, turn: u32) {
+        let attempt = |race: &mut Race, rounds: u32| {
+            let before = race.length();
+            if !race.is_over()
+                && let Some(found) =
+                    find(self.game, &self.position.state, rounds, effort, self.watch)
+            {
+                race.offer(found.depth, found);
+            }
+            race.length() != before
+        };
+        let lower = race.lower_bound;
+        if let Some(most) = race.within {
+            let is_loose = most > lower + 2;
+            if is_loose && race.best.is_none() {
+                attempt(race, ANY_ROUNDS);
+            }
+            attempt(race, most.min(limits::WEIGHINGS));
+            return;
+        }
+        if race.best.is_none() {
+            let mut hopes = [lower, ANY_ROUNDS, lower + 1 + turn].into_iter();
+            hopes.any(|rounds| attempt(race, rounds));
+        }
+        // With few answers, a short strategy is often easier to find than a longer one.
+        if !self.game.names_coins() {
+            let below_best =
+                race.length().map_or(lower + turn + 1, |depth| depth.saturating_sub(1));
+            (lower..below_best.min(lower + turn + 3)).any(|rounds| attempt(race, rounds));
+        }
+        let mut is_improving = turn > 0 || race.length() > Some(lower + 1);
+        while let Some(depth) = race.length().filter(|_| is_improving) {
+            is_improving = attempt(race, depth.saturating_sub(1));
+        }
+    }
+
+    /// The provers' turn.
+    fn prove(&self, provers: &mut Provers, race: &mut Race, steps: u64) {
+        if race.best.is_none() && !race.is_over() {
+            self.ask_endless(provers, race, steps);
+        }
+        let mut meter = Meter::new(self.watch, steps);
+        let rounds = race.within.filter(|&most| most <= limits::WEIGHINGS);
+        self.ask(provers, race, rounds, ANY_ROUNDS, &mut meter).ok();
+    }
+
+    /// Has the prover settle `rounds`, or else the lower bound for as long as it is refuted.
+    fn ask(
+        &self,
+        provers: &mut Provers,
+        race: &mut Race,
+        rounds: Option<u32>,
+        horizon: u32,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        while !race.is_over() && race.lower_bound <= limits::WEIGHINGS {
+            let rounds = rounds.unwrap_or(race.lower_bound);
+            match provers.bounded.settle(&self.position.state, rounds, horizon, meter)? {
+                Ruling::Refuted => self.raise(race, rounds),
+                Ruling::Solved(witness) => race.offer(witness.depth, witness),
+                Ruling::Open => break,
+            }
+            // A glance leaves a long climb, or an endless one, to the turns.
+            if horizon == 1 && !matches!(race.reason, Reason::FirstWeighing { .. }) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn ask_endless(&self, provers: &mut Provers, race: &mut Race, steps: u64) {
+        match provers.endless.decide(self.position, &mut Meter::new(self.watch, steps)) {
+            Ok(Ok(witness)) => race.offer(witness.depth, witness),
+            Ok(Err(reason)) => race.rule_out_all(reason),
+            Err(Halt) => {}
+        }
+    }
+
+    /// Records that `too_few` rounds are refuted, with the plainest reason that holds.
+    fn raise(&self, race: &mut Race, too_few: u32) {
+        if race.reason.is_final() {
+            return;
+        }
+        let (game, state) = (self.game, &self.position.state);
+        let (answers, outcomes) = (answer_count(game, state), game.capacity(too_few));
+        let demand = demand(game, state, too_few);
+        let reason = if answers > outcomes {
+            Reason::Counting { answers, outcomes }
+        } else if demand.is_unmet() {
+            Reason::Volume { needed: demand.needed, outcomes: demand.offered }
+        } else if too_few > 0 && self.no_first_move_fits(state, game.capacity(too_few - 1)) {
+            Reason::FirstWeighing { answers, outcomes, room: game.capacity(too_few - 1) }
+        } else {
+            Reason::Search
+        };
+        race.raise(Finding::bound(too_few + 1, reason));
+    }
+
+    /// Whether it is quickly seen that every move leaves more than `room` answers in some outcome.
+    fn no_first_move_fits(&self, state: &State, room: u128) -> bool {
+        let game = self.game;
+        let (tally, mut meter) = (Tally::new(game, state, 0), Meter::new(self.watch, GLANCE_STEPS));
+        let bin = room.try_into().unwrap_or(u64::MAX);
+        let fits = |(_, outcome): &(_, State)| answer_count(game, outcome) <= room;
+        answer_count(game, state) > room
+            && for_each_move(game, state, &tally, bin, &mut meter, |mv, _, meter| {
+                let outcomes = outcomes(game, state, mv, meter)?;
+                let does_fit = outcomes.is_some_and(|all| all.iter().all(fits));
+                Ok(if does_fit { Break(()) } else { Continue(()) })
+            })
+            .is_ok_and(|listed| listed.is_continue())
+    }
+}

@@ -1,0 +1,231 @@
+//! What may still be true at one point of a strategy, up to the names of interchangeable coins.
+//!
+//! ```text
+//! two light fakes among 13, after 1-4 < 5-8
+//!
+//! groups     0: 4 coins (5-8)    1: 4 coins (1-4)    2: 5 coins (9-13)
+//! patterns   [[1,-1,2]]            two of group 1 are light          6 cases
+//!            [[1,-1,1],[2,-1,1]]   one of group 1 and one of group 2  20 cases
+//! ```
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::budget::{Budget, Halting, MOST_PICKS, Stop};
+use super::terms::{Asked, Terms};
+use crate::Puzzle;
+use crate::combinatorics::binomial;
+
+/// Interchangeable coins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Group {
+    pub size: u32,
+    /// The true weight, if the puzzle states one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weight: Option<u32>,
+    /// The weighings in which each coin may still take part, if they are limited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uses: Option<u32>,
+    /// Whether the goal is one genuine coin, and these do not count.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub spare: bool,
+}
+
+/// So many coins of a group have a value: an offset in a pattern, a load in a weighing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "(u32, i32, u32)", into = "(u32, i32, u32)")]
+pub(crate) struct Pick {
+    pub group: u32,
+    pub value: i32,
+    pub count: u32,
+}
+
+impl From<(u32, i32, u32)> for Pick {
+    fn from((group, value, count): (u32, i32, u32)) -> Self {
+        Self { group, value, count }
+    }
+}
+
+impl From<Pick> for (u32, i32, u32) {
+    fn from(pick: Pick) -> Self {
+        (pick.group, pick.value, pick.count)
+    }
+}
+
+/// So many coins go from a group of one state to a group of another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "(u32, u32, u32)", into = "(u32, u32, u32)")]
+pub(crate) struct Transfer {
+    pub from: u32,
+    pub to: u32,
+    pub count: u32,
+}
+
+impl From<(u32, u32, u32)> for Transfer {
+    fn from((from, to, count): (u32, u32, u32)) -> Self {
+        Self { from, to, count }
+    }
+}
+
+impl From<Transfer> for (u32, u32, u32) {
+    fn from(transfer: Transfer) -> Self {
+        (transfer.from, transfer.to, transfer.count)
+    }
+}
+
+/// Sorted, with one pick for each group and value. It stands for every way to choose those coins.
+pub(crate) type Picks = Vec<Pick>;
+
+/// Sorts picks, and adds up those of the same group and value.
+pub(crate) fn tidy(picks: impl IntoIterator<Item = Pick>) -> Picks {
+    let mut picks: SmallVec<[Pick; 8]> = picks.into_iter().collect();
+    picks.sort_unstable();
+    let added = picks.into_iter().coalesce(|a, b| {
+        let alike = (a.group, a.value) == (b.group, b.value);
+        if alike { Ok(Pick { count: a.count + b.count, ..a }) } else { Err((a, b)) }
+    });
+    added.collect()
+}
+
+/// The coins that are picked from one group.
+pub(crate) fn picked(picks: &[Pick], group: u32) -> u32 {
+    picks.iter().filter(|pick| pick.group == group).map(|pick| pick.count).sum()
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct State {
+    #[serde(rename = "lots")]
+    pub groups: Vec<Group>,
+    /// Sorted and different, so that no case fits two.
+    pub patterns: Vec<Picks>,
+}
+
+impl State {
+    /// The state before the first weighing, with the puzzle's own groups.
+    pub fn of(puzzle: &Puzzle) -> Self {
+        let groups = puzzle.groups().iter().map(|group| Group {
+            size: group.size,
+            weight: group.weight.map(|weight| weight as u32),
+            uses: puzzle.rules().uses,
+            spare: group.is_spare
+                && matches!(Terms::of(puzzle).asked(), Asked::Coin { is_fake: false }),
+        });
+        let patterns = puzzle.patterns().iter().map(|pattern| {
+            tidy(pattern.shares().iter().map(|s| (s.group, s.offset, s.count).into()))
+        });
+        Self { groups: groups.collect(), patterns: patterns.sorted_unstable().collect() }
+    }
+
+    /// Whether it keeps the invariants that all other methods rely on.
+    pub fn is_well_formed(&self) -> bool {
+        self.groups.iter().all(|group| group.size > 0)
+            && !self.patterns.is_empty()
+            && self.patterns.is_sorted_by(|a, b| a < b)
+            && self.patterns.iter().all(|pattern| self.can_pick(pattern))
+    }
+
+    /// Whether picks are tidy, and the groups hold enough coins for them.
+    pub fn can_pick(&self, picks: &[Pick]) -> bool {
+        let fits = |of_group: &[Pick]| {
+            let coins: u64 = of_group.iter().map(|pick| u64::from(pick.count)).sum();
+            self.groups
+                .get(of_group[0].group as usize)
+                .is_some_and(|group| coins <= group.size.into())
+        };
+        picks.iter().all(|pick| pick.value != 0 && pick.value != i32::MIN && pick.count > 0)
+            && picks.is_sorted_by(|a, b| (a.group, a.value) < (b.group, b.value))
+            && picks.chunk_by(|a, b| a.group == b.group).all(fits)
+    }
+
+    pub fn group(&self, group: u32) -> Group {
+        self.groups[group as usize]
+    }
+
+    /// The ways to choose the coins of these picks, or `u128::MAX` if there are more.
+    pub fn ways(&self, picks: &[Pick]) -> u128 {
+        let mut ways: u128 = 1;
+        for of_group in picks.chunk_by(|a, b| a.group == b.group) {
+            let mut free = self.group(of_group[0].group).size;
+            for pick in of_group {
+                ways = ways.saturating_mul(binomial(free.into(), pick.count.into()));
+                free -= pick.count;
+            }
+        }
+        ways
+    }
+
+    pub fn case_count(&self) -> u128 {
+        self.patterns.iter().map(|pattern| self.ways(pattern)).fold(0, u128::saturating_add)
+    }
+
+    /// For each group, whether its coins are fake in some case.
+    pub fn suspects(&self) -> Vec<bool> {
+        let mut suspects = vec![false; self.groups.len()];
+        self.patterns.iter().flatten().for_each(|pick| suspects[pick.group as usize] = true);
+        suspects
+    }
+
+    /// The steps of one pass over it.
+    pub fn extent(&self) -> usize {
+        self.groups.len() + self.patterns.iter().map(|pattern| 1 + pattern.len()).sum::<usize>()
+    }
+
+    /// Moves all coins into other groups, and visits each pattern that some case then has.
+    /// The transfers from each group must add up to its size.
+    pub fn regroup(
+        &self,
+        transfers: &[Transfer],
+        budget: &mut Budget,
+        visit: &mut dyn FnMut(Picks) -> Halting,
+    ) -> Halting {
+        let mut dealer = Dealer { free: transfers.to_vec(), dealt: Vec::new(), budget, visit };
+        self.patterns.iter().try_for_each(|pattern| dealer.deal(pattern, 0, 0))
+    }
+}
+
+/// Deals a pattern's fakes out to transfers, in every way.
+struct Dealer<'a, 'b> {
+    /// The transfers, each with the number of its coins that are not yet fake.
+    free: Vec<Transfer>,
+    dealt: Vec<Pick>,
+    budget: &'a mut Budget<'b>,
+    visit: &'a mut dyn FnMut(Picks) -> Halting,
+}
+
+impl Dealer<'_, '_> {
+    /// `done` fakes of the first pick have gone to the transfers before `first`.
+    fn deal(&mut self, picks: &[Pick], done: u32, first: usize) -> Halting {
+        self.budget.spend(self.free.len() + self.dealt.len())?;
+        let Some((pick, later)) = picks.split_first() else {
+            return (self.visit)(tidy(self.dealt.iter().copied()));
+        };
+        if self.dealt.len() == MOST_PICKS {
+            return Err(Stop::too_large("picks in a pattern", MOST_PICKS));
+        }
+        let wanted = pick.count - done;
+        let of_group = self.free[first..].iter().filter(|transfer| transfer.from == pick.group);
+        let mut beyond: u32 = of_group.map(|transfer| transfer.count).sum();
+        for at in first..self.free.len() {
+            let Transfer { from, to, count: free } = self.free[at];
+            if from != pick.group {
+                continue;
+            }
+            beyond -= free;
+            for count in wanted.saturating_sub(beyond).max(1)..=wanted.min(free) {
+                self.free[at].count = free - count;
+                self.dealt.push(Pick { group: to, value: pick.value, count });
+                if count == wanted {
+                    self.deal(later, 0, 0)?;
+                } else {
+                    self.deal(picks, done + count, at + 1)?;
+                }
+                self.dealt.pop();
+            }
+            self.free[at].count = free;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,112 @@
+//! How the fakes of a pattern can lie on the scale, once its groups are cut into parts.
+
+use smallvec::SmallVec;
+
+use super::Share;
+use crate::combinatorics::binomial;
+
+/// So many coins of a group have the same load.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Part {
+    pub count: u32,
+    pub load: i64,
+}
+
+/// The parts of one group. None is empty.
+pub(crate) type Parts = SmallVec<[Part; 3]>;
+
+/// So many of a share's fakes lie in one part of its group.
+#[derive(Clone, Copy)]
+pub(crate) struct Pick {
+    pub share: u32,
+    pub part: u32,
+    pub count: u32,
+    /// Of the picks before this one: the share's fakes in them, their cases, and their lean.
+    before: (u32, u64, i64),
+}
+
+/// One way to deal a pattern's fakes to the parts of their groups.
+pub(crate) struct Deal<'a> {
+    pub picks: &'a [Pick],
+    /// The number of cases that lie this way, or `u64::MAX` if there are more.
+    pub cases: u64,
+    /// What the fakes add to the lean.
+    pub lean: i64,
+}
+
+impl Deal<'_> {
+    /// The pattern, unsorted, in which each part is a group. `first_parts` numbers them.
+    #[inline]
+    pub fn shares(&self, dealt: &[Share], first_parts: &[u32]) -> impl Iterator<Item = Share> {
+        self.picks.iter().map(|pick| {
+            let Share { group, offset, .. } = dealt[pick.share as usize];
+            Share { group: first_parts[group as usize] + pick.part, offset, count: pick.count }
+        })
+    }
+}
+
+/// Visits every [`Deal`] of `shares`. If a group's parts do not yet hold all its coins, the deals
+/// cover just the cases whose fakes are among those that they do hold.
+#[inline]
+pub(crate) fn for_each_deal<E>(
+    shares: &[Share],
+    parts: &[Parts],
+    mut visit: impl FnMut(Deal) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut picks: SmallVec<[Pick; 8]> = SmallVec::new();
+    let mut next = Pick { share: 0, part: 0, count: 1, before: (0, 1, 0) };
+    loop {
+        if next.share as usize == shares.len() {
+            visit(Deal { picks: &picks, cases: next.before.1, lean: next.before.2 })?;
+        } else if let Some(following) = make_fit(&mut next, &picks, shares, parts) {
+            picks.push(std::mem::replace(&mut next, following));
+            continue;
+        }
+        let Some(last) = picks.pop() else { return Ok(()) };
+        next = Pick { count: last.count + 1, ..last };
+    }
+}
+
+/// Moves a pick on until it fits and leaves room for the rest of its share. Returns the first
+/// pick to try after it.
+#[inline]
+fn make_fit(pick: &mut Pick, picks: &[Pick], shares: &[Share], parts: &[Parts]) -> Option<Pick> {
+    let (Share { group, offset, count }, (dealt, cases, lean)) =
+        (shares[pick.share as usize], pick.before);
+    let (parts, missing) = (parts[group as usize].as_slice(), count - dealt);
+    let shares_group = pick.share > 0 && shares[pick.share as usize - 1].group == group;
+    let free = |part: u32| {
+        let of_group = |it: &&Pick| shares_group && shares[it.share as usize].group == group;
+        let taken = picks.iter().rev().take_while(of_group).filter(|it| it.part == part);
+        parts[part as usize].count - taken.map(|it| it.count).sum::<u32>()
+    };
+    loop {
+        let (load, room) = (parts.get(pick.part as usize)?.load, free(pick.part));
+        let (mut unplaced, mut later) = (missing, pick.part + 1..parts.len() as u32);
+        while let Some(part) = later.next().filter(|_| unplaced > pick.count) {
+            unplaced = unplaced.saturating_sub(free(part));
+        }
+        pick.count = pick.count.max(unplaced);
+        if pick.count <= missing.min(room) {
+            let cases = cases.saturating_mul(choose(room, pick.count));
+            let lean = lean + load * i64::from(offset) * i64::from(pick.count);
+            let (share, part, dealt) = match pick.count == missing {
+                true => (pick.share + 1, 0, 0),
+                false => (pick.share, pick.part + 1, dealt + pick.count),
+            };
+            return Some(Pick { share, part, count: 1, before: (dealt, cases, lean) });
+        }
+        (pick.part, pick.count) = (pick.part + 1, 1);
+    }
+}
+
+/// A [`binomial`] that is quick for the usual sizes.
+#[inline]
+pub(crate) fn choose(n: u32, k: u32) -> u64 {
+    let n = u64::from(n);
+    match k {
+        1 => n,
+        2 => n * (n - 1) / 2,
+        _ => binomial(n, k.into()).try_into().unwrap_or(u64::MAX),
+    }
+}

@@ -1,0 +1,93 @@
+//! What a weighing does to the cases that are left.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use smallvec::SmallVec;
+
+use super::Coins;
+use crate::english::with_commas;
+use crate::error::{Error, Result};
+use crate::puzzle::{Knowledge, Part, Shares, for_each_deal};
+use crate::{Outcome, Puzzle, Reading, Weighing};
+
+/// The most patterns that the outcomes of one round may hold together.
+const MOST_PATTERNS: usize = 5_000_000;
+
+impl Knowledge {
+    /// Each outcome that these weighings can show, in rising order, with what it leaves.
+    pub fn split(&self, puzzle: &Puzzle, weighings: &[Weighing]) -> Result<Vec<(Outcome, Self)>> {
+        let mut parts = vec![(Outcome::from_iter([]), Cow::Borrowed(self))];
+        for weighing in weighings {
+            let mut room = MOST_PATTERNS;
+            for (so_far, known) in std::mem::take(&mut parts) {
+                for (reading, part) in known.parts(puzzle, weighing, None, &mut room)? {
+                    parts.push((so_far.with(reading), Cow::Owned(part)));
+                }
+            }
+        }
+        Ok(parts.into_iter().map(|(outcome, part)| (outcome, part.into_owned())).collect())
+    }
+
+    /// What one outcome leaves, which is nothing if it cannot happen.
+    pub fn after(
+        &self,
+        puzzle: &Puzzle,
+        weighings: &[Weighing],
+        shown: &[Reading],
+    ) -> Result<Self> {
+        weighings.iter().zip(shown).try_fold(self.clone(), |known, (weighing, &reading)| {
+            let mut parts = known.parts(puzzle, weighing, Some(reading), &mut { MOST_PATTERNS })?;
+            Ok(parts.next().map(|(_, part)| part).unwrap_or_default())
+        })
+    }
+
+    /// The parts for every reading, or just for `wanted`. Each pattern met uses up some `room`.
+    fn parts(
+        &self,
+        puzzle: &Puzzle,
+        weighing: &Weighing,
+        wanted: Option<Reading>,
+        room: &mut usize,
+    ) -> Result<impl Iterator<Item = (Reading, Self)> + use<>> {
+        let (mut pieces, mut first_parts, mut parts) = (Vec::<Coins>::new(), vec![], vec![]);
+        for group in &self.groups {
+            // Coins of a bag on both pans have no load, but have used up a use.
+            let place =
+                |coin| (weighing.load(coin), puzzle.rules().uses.map(|_| weighing.holds(coin)));
+            let mut placed: SmallVec<[_; 16]> = group.iter().map(|&it| (place(it), it)).collect();
+            placed.sort_unstable();
+            let alike = placed.chunk_by(|a, b| a.0 == b.0);
+            first_parts.push(pieces.len() as u32);
+            pieces.extend(alike.clone().map(|all| all.iter().map(|&(_, coin)| coin).collect()));
+            parts.push(
+                alike.map(|all| Part { count: all.len() as u32, load: all[0].0.0 }).collect(),
+            );
+        }
+        let true_lean = puzzle.true_lean(weighing);
+        let mut outcomes: BTreeMap<Reading, Vec<_>> = BTreeMap::new();
+        for (shares, errors) in &self.patterns {
+            for_each_deal(shares, &parts, |deal| {
+                let truth = puzzle.reading_at(true_lean + deal.lean);
+                for (reading, errors) in puzzle.scales().may_show(weighing.scale, truth, *errors) {
+                    *room = room.checked_sub(1).ok_or_else(too_many_patterns)?;
+                    if wanted.is_none_or(|wanted| wanted == reading) {
+                        let mut dealt: Shares = deal.shares(shares, &first_parts).collect();
+                        dealt.sort_unstable();
+                        outcomes.entry(reading).or_default().push((dealt, errors));
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        Ok(outcomes.into_iter().map(move |(reading, left)| (reading, Self::of(&pieces, left))))
+    }
+}
+
+fn too_many_patterns() -> Error {
+    Error::too_large(format!(
+        "these weighings leave more than {} cases that differ by more than a renaming of coins \
+         with the same history, which is the limit",
+        with_commas(MOST_PATTERNS as u64)
+    ))
+}

@@ -1,0 +1,179 @@
+//! What solving yields: a strategy, a lower bound, and the reason for the bound.
+
+use std::fmt;
+
+use num_rational::Ratio;
+
+use crate::{Case, Strategy};
+
+/// The result of [`solve`](crate::solve()). Its strategy has been verified.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// What is known.
+    pub status: Status,
+    /// The best strategy found.
+    pub strategy: Option<Strategy>,
+    /// That strategy's worst case.
+    pub weighings: Option<u32>,
+    /// That strategy's average, if the average was minimised.
+    pub average: Option<Average>,
+    /// The largest number of weighings proved necessary.
+    pub lower_bound: u32,
+    /// Why one weighing fewer is too few, or why no number is enough.
+    pub reason: Reason,
+    /// The number of weighings that the strategy had to stay within, if one was given.
+    pub within: Option<u32>,
+}
+
+/// What is known of a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// The strategy is right, and none is better.
+    Optimal,
+    /// The strategy is right, but not proved best.
+    Feasible,
+    /// No strategy exists: within the given number of weighings, or else at all.
+    Impossible,
+    /// A limit was reached before either was known.
+    Unknown,
+}
+
+impl Status {
+    /// From whether something was found, and whether it is proved that nothing better exists.
+    pub(crate) fn of(is_found: bool, is_proved: bool) -> Self {
+        match (is_found, is_proved) {
+            (true, true) => Self::Optimal,
+            (true, false) => Self::Feasible,
+            (false, true) => Self::Impossible,
+            (false, false) => Self::Unknown,
+        }
+    }
+}
+
+/// The word that a JSON result has.
+///
+/// ```
+/// assert_eq!(oddcoin::Status::Optimal.to_string(), "optimal");
+/// ```
+impl fmt::Display for Status {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        serde::Serialize::serialize(self, out)
+    }
+}
+
+/// A mean number of weighings, as an exact fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Average {
+    /// The weighings of all the cases, added up.
+    pub total: u128,
+    /// The number of cases.
+    pub cases: u128,
+}
+
+impl Average {
+    /// The mean as a number.
+    pub fn value(self) -> f64 {
+        self.total as f64 / self.cases as f64
+    }
+
+    /// The numerator and denominator in lowest terms.
+    pub(crate) fn reduced(self) -> (u128, u128) {
+        Ratio::new(self.total, self.cases).into_raw()
+    }
+}
+
+/// Why `lower_bound - 1` weighings are too few, or why no number is enough.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The bound is 0, so there is nothing to prove.
+    Trivial,
+    /// Counting: there are more answers to tell apart than runs of results.
+    #[non_exhaustive]
+    Counting {
+        /// The number of different answers that are needed.
+        answers: u128,
+        /// The runs of results that those weighings can show.
+        outcomes: u128,
+    },
+    /// Finer counting: an answer takes up several runs of results, as a scale may lie or a coin's
+    /// direction comes out unasked, or the rules leave only some runs within reach.
+    #[non_exhaustive]
+    Volume {
+        /// The runs of results that the answers take up.
+        needed: u128,
+        /// The runs of results that are within reach.
+        outcomes: u128,
+    },
+    /// The answers fit the runs of results, but every first weighing leaves too many in some
+    /// outcome.
+    #[non_exhaustive]
+    FirstWeighing {
+        /// The number of different answers that are needed.
+        answers: u128,
+        /// The runs of results that those weighings can show.
+        outcomes: u128,
+        /// The most answers that the weighings after the first can tell apart.
+        room: u128,
+    },
+    /// The answers fit the runs of results so tightly that some weighing of a fixed plan would
+    /// have unequal pans.
+    EqualPans,
+    /// An exhaustive search found, for every weighing, an outcome that defeats it.
+    Search,
+    /// The 0-1 program for that many weighings has no solution.
+    Infeasible,
+    /// No number is enough: this case has no right answer.
+    NoRightAnswer(Case),
+    /// No number is enough: some cases that no one answer fits can never be told apart.
+    /// Two of them are given where two make the point.
+    Inseparable(Option<[Case; 2]>),
+}
+
+impl Reason {
+    /// Whether it shows that no number of weighings is enough.
+    pub(crate) fn is_final(&self) -> bool {
+        matches!(self, Self::NoRightAnswer(_) | Self::Inseparable(_))
+    }
+}
+
+/// What an engine returns, before it is verified.
+#[derive(Debug)]
+pub(crate) struct Finding {
+    pub strategy: Option<Strategy>,
+    /// The worst case of a strategy that a construction has planned on counts, and not written out.
+    pub planned: Option<u32>,
+    pub lower_bound: u32,
+    pub reason: Reason,
+    /// When the average is minimised: the least total over all cases that is proved necessary.
+    pub least_total: Option<u128>,
+}
+
+impl Finding {
+    /// A bound without a strategy.
+    pub fn bound(lower_bound: u32, reason: Reason) -> Self {
+        Self { strategy: None, planned: None, lower_bound, reason, least_total: None }
+    }
+}
+
+/// What a search made of one question, such as whether so many rounds are enough.
+#[derive(Clone, Debug)]
+pub(crate) enum Ruling<T> {
+    Solved(T),
+    Refuted,
+    /// It stopped short of either. Nothing follows from that.
+    Open,
+}
+
+impl<T> Ruling<T> {
+    pub fn try_map<U, E>(self, map: impl FnOnce(T) -> Result<U, E>) -> Result<Ruling<U>, E> {
+        Ok(match self {
+            Self::Solved(found) => Ruling::Solved(map(found)?),
+            Self::Refuted => Ruling::Refuted,
+            Self::Open => Ruling::Open,
+        })
+    }
+}

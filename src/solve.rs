@@ -1,0 +1,110 @@
+//! The one way in: runs an engine, verifies what it returns, and gives the status.
+
+use std::borrow::Cow;
+
+use crate::engine::Method;
+use crate::error::{Error, Result};
+use crate::puzzle::History;
+use crate::run::{Watch, on_threads};
+use crate::solution::Finding;
+use crate::{
+    Minimize, Options, Outcome, Puzzle, Replay, Round, Solution, Status, limits, verify, words,
+};
+
+/// Finds a shortest strategy, verifies it, and says why none is shorter.
+///
+/// ```
+/// use oddcoin::{Options, Puzzle, Status, solve};
+///
+/// let thirteen = Puzzle::builder(13).build()?;
+/// assert_eq!(solve(&thirteen, &Options::default())?.weighings, Some(4));
+/// assert_eq!(solve(&thirteen, &Options::default().weighings(3))?.status, Status::Impossible);
+/// # Ok::<(), oddcoin::Error>(())
+/// ```
+pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Solution> {
+    solve_after(puzzle, &[], options)
+}
+
+/// Finds a shortest way on from rounds that have been made, each with what it showed.
+///
+/// The figures count only the rounds to come. Those may depend on results even in a `fixed`
+/// puzzle, as some have been seen. Rounds that break a rule, or that no case fits, are refused.
+///
+/// ```
+/// use oddcoin::{Options, Puzzle, Weighing, Weight, solve_after};
+///
+/// let made = [(Weighing::new(0..6, 6..12).into(), Weight::Light.into())];
+/// let rest = solve_after(&Puzzle::builder(12).build()?, &made, &Options::default())?;
+/// assert_eq!(rest.weighings, Some(3));
+/// # Ok::<(), oddcoin::Error>(())
+/// ```
+pub fn solve_after(
+    puzzle: &Puzzle,
+    made: &[(Round, Outcome)],
+    options: &Options,
+) -> Result<Solution> {
+    limits::check_coins(puzzle.all_coins())?;
+    for (position, (round, outcome)) in made.iter().enumerate() {
+        let earlier = made[..position].iter().map(|(round, _)| round);
+        may_follow(puzzle, earlier, round, Some(outcome))?;
+    }
+    let puzzle = &*if made.is_empty() { Cow::Borrowed(puzzle) } else { puzzle.adaptive()? };
+    let watch = Watch::new(options);
+    on_threads(options, || {
+        let finding = Method::choose(puzzle, made, options)?.run(puzzle, made, &watch)?;
+        conclude(puzzle, made, options, finding)
+    })
+}
+
+/// Refuses a round that may not follow the earlier ones, or an outcome that is not of that round.
+pub(crate) fn may_follow<'a>(
+    puzzle: &Puzzle,
+    earlier: impl ExactSizeIterator<Item = &'a Round> + Clone,
+    round: &Round,
+    outcome: Option<&Outcome>,
+) -> Result<()> {
+    limits::check_length(earlier.len() as u32 + 1)?;
+    if let Some(breach) = puzzle.breach(earlier, round) {
+        Err(Error::bad_input(format!("that breaks a rule: {}", words::flaw(puzzle, &breach))))
+    } else if outcome.is_some_and(|outcome| outcome.len() != round.len()) {
+        Err(Error::bad_input("an outcome needs one reading for each weighing"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Verifies a finding's strategy, and gives it the status that the replay and the bound justify.
+/// No other code gives a solution a status.
+pub(crate) fn conclude(
+    puzzle: &Puzzle,
+    made: &History,
+    options: &Options,
+    finding: Finding,
+) -> Result<Solution> {
+    let Finding { strategy, planned, lower_bound, reason, least_total } = finding;
+    let within = options.weighings;
+    // What no number of weighings can do, the given number cannot do either.
+    let lower_bound =
+        within.filter(|_| reason.is_final()).map_or(lower_bound, |most| most.saturating_add(1));
+    let replay = match &strategy {
+        Some(strategy) => Some(
+            verify::verify_after(puzzle, made, strategy)?
+                .map_err(|flaw| Error::internal(format_args!("a strategy is wrong. {flaw}")))?,
+        ),
+        None => planned.map(|worst| Replay { worst, average: None }),
+    };
+    if replay.is_some_and(|replay| reason.is_final() || replay.worst < lower_bound) {
+        return Err(Error::internal("a verified strategy beats its lower bound"));
+    }
+    let replay = replay.filter(|replay| within.is_none_or(|most| replay.worst <= most));
+    let is_average = options.minimize == Minimize::Average;
+    let average = replay.and_then(|replay| replay.average).filter(|_| is_average);
+    let is_proved = match replay {
+        None => reason.is_final() || within.is_some_and(|most| lower_bound > most),
+        Some(_) if is_average => average.is_some_and(|mean| least_total == Some(mean.total)),
+        Some(replay) => replay.worst == lower_bound,
+    };
+    let (status, weighings) = (Status::of(replay.is_some(), is_proved), replay.map(|it| it.worst));
+    let strategy = strategy.filter(|_| replay.is_some());
+    Ok(Solution { status, strategy, weighings, average, lower_bound, reason, within })
+}

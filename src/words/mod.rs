@@ -1,0 +1,138 @@
+//! Coins, weighings, verdicts and reasons in words.
+//!
+//! Weighings and verdicts are written so that they read back as a typed strategy:
+//!
+//! ```text
+//! round     weighing ("; " weighing)*                  1 v 2 on scale 1; 3 v 4 on scale 2
+//! weighing  pan (" v " pan)? (" on scale " number)?    1-4 v 5-8
+//! pan       "nothing" | coins                          a digital scale has only one
+//! coins     item (" " item)*                           1-4 7 G1
+//! item      name | name "-" name | number "*" name     3*7 is three coins from bag 7
+//! name      letters, digits and "_", unless a keyword; else in "...", with \" and \\ inside
+//!
+//! verdict   7 is light | 3 7 are light and 5 is heavy | 7 is fake | 7 is genuine
+//!           no coin is fake | some coin is fake | there is 1 fake | there are 2 fakes
+//!           the total is light | the total is even | the weights are 3 1 2
+//! ```
+//!
+//! Every verdict holds the bare word `is` or `are`, and no round does. The scale is named just when
+//! the puzzle has several. A range is written only where the names count up along with the coins,
+//! so it means the same by name as by position.
+
+mod coins;
+mod flaw;
+mod puzzle;
+mod results;
+mod solution;
+mod suspects;
+
+use std::fmt::{self, Display};
+
+use itertools::Itertools;
+
+pub use coins::coins;
+pub(crate) use coins::{name, ranges};
+pub(crate) use flaw::flaw;
+pub(crate) use puzzle::legend;
+pub use puzzle::statement;
+pub use results::shown;
+pub(crate) use results::{label, meaning};
+pub(crate) use solution::{average, unit, weighings};
+pub use solution::{headline, reason};
+pub(crate) use suspects::Suspects;
+
+use crate::{Answer, Coin, Fake, Puzzle, Weighing, Weight};
+
+/// The weighings of one round, such as `1-4 v 5-8`.
+///
+/// ```
+/// use oddcoin::{Puzzle, Weighing, format};
+///
+/// let puzzle = Puzzle::builder(12).build()?;
+/// assert_eq!(format::round(&puzzle, &[Weighing::new(0..4, 4..8)]).to_string(), "1-4 v 5-8");
+/// # Ok::<(), oddcoin::Error>(())
+/// ```
+pub fn round(puzzle: &Puzzle, round: &[Weighing]) -> impl Display {
+    fmt::from_fn(move |f| round.iter().map(|each| weighing(puzzle, each)).format("; ").fmt(f))
+}
+
+/// What lies on one scale.
+pub(crate) fn weighing(puzzle: &Puzzle, weighing: &Weighing) -> impl Display {
+    fmt::from_fn(move |f| {
+        coins(puzzle, &weighing.left).fmt(f)?;
+        if puzzle.scales().kind.has_two_pans() {
+            f.write_str(" v ")?;
+            coins(puzzle, &weighing.right).fmt(f)?;
+        }
+        on_scale(puzzle, weighing.scale).fmt(f)
+    })
+}
+
+/// What follows the pans to name their scale, if the puzzle has several.
+pub(crate) fn on_scale(puzzle: &Puzzle, scale: u32) -> impl Display {
+    fmt::from_fn(move |f| match puzzle.scales().count {
+        1 => Ok(()),
+        _ => write!(f, " on scale {}", scale + 1),
+    })
+}
+
+/// A verdict, such as `7 is light`.
+pub fn answer(puzzle: &Puzzle, answer: &Answer) -> impl Display {
+    fmt::from_fn(move |f| match answer {
+        Answer::FakesAndDirection { light, heavy } => {
+            claims(f, puzzle, [(&light[..], "light"), (&heavy[..], "heavy")])
+        }
+        Answer::Fakes(fakes) => claims(f, puzzle, [(&fakes[..], "fake")]),
+        Answer::Direction(total) => write!(f, "the total is {}", direction(*total)),
+        Answer::Count(1) => f.write_str("there is 1 fake"),
+        Answer::Count(count) => write!(f, "there are {count} fakes"),
+        Answer::AnyFake(true) => f.write_str("some coin is fake"),
+        Answer::AnyFake(false) => f.write_str(NO_FAKE),
+        Answer::OneFake(coin) => write!(f, "{} is fake", name(puzzle, *coin)),
+        Answer::OneGenuine(coin) => write!(f, "{} is genuine", name(puzzle, *coin)),
+        Answer::Weights(weights) => write!(f, "the weights are {}", weights.iter().format(" ")),
+    })
+}
+
+/// A case, such as `7 is light`; or `7 is light by 2` in a puzzle whose fakes differ in size.
+pub fn case(puzzle: &Puzzle, case: &[Fake]) -> impl Display {
+    fmt::from_fn(move |f| {
+        if puzzle.goal().question().asks_sizes() || puzzle.is_shuffled() {
+            return answer(puzzle, &Answer::Weights(puzzle.weights_in(case))).fmt(f);
+        }
+        let one_size = puzzle.offsets().map(i32::abs).all_equal();
+        let offsets = case.iter().map(|fake| fake.offset).sorted().dedup();
+        let alike = offsets.map(|offset| {
+            let fakes = case.iter().filter(|fake| fake.offset == offset).map(|fake| fake.coin);
+            let way = direction(Weight::of(offset.into()));
+            let how = if one_size { way.to_owned() } else { format!("{way} by {}", offset.abs()) };
+            (fakes.collect_vec(), how)
+        });
+        let alike = alike.collect_vec();
+        claims(f, puzzle, alike.iter().map(|(fakes, how)| (&fakes[..], &how[..])))
+    })
+}
+
+/// `light`, `even` or `heavy`.
+pub(crate) fn direction(weight: Weight) -> &'static str {
+    ["light", "even", "heavy"][weight as usize]
+}
+
+const NO_FAKE: &str = "no coin is fake";
+
+/// Writes what each list of fakes is, leaving out the empty lists.
+fn claims<'a>(
+    f: &mut fmt::Formatter,
+    puzzle: &Puzzle,
+    lists: impl IntoIterator<Item = (&'a [Coin], &'a str)>,
+) -> fmt::Result {
+    let mut joint = "";
+    for (fakes, what) in lists.into_iter().filter(|(fakes, _)| !fakes.is_empty()) {
+        f.write_str(joint)?;
+        coins(puzzle, fakes).fmt(f)?;
+        f.write_str(if fakes.len() == 1 { " is " } else { " are " })?;
+        f.write_str(what)?;
+        joint = " and ";
+    }
+    if joint.is_empty() { f.write_str(NO_FAKE) } else { Ok(()) }
+}
