@@ -1,7 +1,7 @@
 //! What is measured.
 
 use oddcoin::coach::{Game, Opponent};
-use oddcoin::{Engine, Fakes, Minimize, Options, Puzzle, Step};
+use oddcoin::{Fakes, Options, Puzzle, Step};
 
 use crate::measure::{
     BINARY, Baseline, command, delegate, in_repository, median, solve, table, time, timed,
@@ -78,36 +78,26 @@ pub fn scaling() {
     }
 }
 
+/// COBRA is not run here, so its times and today's are from different runs and have no ratio.
 pub fn against_cobra() {
     table(
-        "The search on one thread, against COBRA's recorded times",
-        &["puzzle", "least", "COBRA", "oddcoin", "speed-up"],
+        "Whole commands, the search on one thread, beside COBRA's recorded times",
+        &["puzzle", "least", "COBRA, recorded", "oddcoin, now"],
     );
-    // COBRA's seconds, on one core of the machine named in docs/benchmarks.md. It was stopped at
-    // 60.
-    let (worst, average) = (Minimize::Worst, Minimize::Average);
-    for (name, puzzle, minimize, cobra) in [
-        ("one fake among 20", classic(20), worst, 1.9),
-        ("one fake among 26", classic(26), worst, 6.4),
-        ("one fake among 39", classic(39), worst, 60.0),
-        ("two light among 13", light(2, 13), worst, 3.1),
-        ("two light among 15", light(2, 15), worst, 7.2),
-        ("two light among 22", light(2, 22), worst, 60.0),
-        ("one fake among 20", classic(20), average, 60.0),
-        ("one fake among 26", classic(26), average, 60.0),
-        ("one fake among 39", classic(39), average, 60.0),
-        ("two light among 13", light(2, 13), average, 60.0),
+    for (name, least, arguments, cobra_seconds) in [
+        ("one fake among 20", "worst case", "20", 3.3),
+        ("one fake among 26", "worst case", "26", 8.3),
+        ("two light among 13", "worst case", "13 --fakes 2 --off light", 3.7),
+        ("two light among 15", "worst case", "15 --fakes 2 --off light", 9.1),
+        ("one fake among 16", "average", "16 --minimize average", 11.0),
     ] {
-        let options = one_thread().engine(Engine::Search).minimize(minimize);
-        let seconds = median(|| solve(&puzzle, &options).0);
-        let least = if minimize == worst { "worst case" } else { "average" };
-        let over = if cobra >= 60.0 { "over " } else { "" };
-        println!(
-            "| {name} | {least} | {over}{cobra} s | {} | {over}{:.0} |",
-            time(seconds),
-            cobra / seconds
-        );
+        let arguments = format!("solve {arguments} --engine search --threads 1");
+        let seconds = median(|| command(&arguments).0);
+        println!("| {name} | {least} | {cobra_seconds} s | {} |", time(seconds));
     }
+    println!(
+        "\nCOBRA's times are for whole processes. In that run, oddcoin took 4 to 6 ms for each."
+    );
 }
 
 pub fn examples() {
@@ -146,8 +136,7 @@ pub fn hints() {
     for (name, puzzle) in
         [("one fake among 120", classic(120)), ("two light among 22", light(2, 22))]
     {
-        // A game remembers what it has solved, so the hints come from one and the moves from
-        // another.
+        // A game remembers what it has solved, so the hints come from one and the moves from another.
         let new_game =
             || Game::new(&puzzle, Opponent::Adversary, &Options::default()).expect("a game");
         let (start, mut helped) = timed(new_game);
