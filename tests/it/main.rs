@@ -14,6 +14,7 @@ mod oracle;
 mod pictures;
 mod proof;
 mod random;
+mod released;
 mod search;
 mod support;
 mod verify;
