@@ -5,17 +5,21 @@
 
 mod plain;
 mod rounds;
+mod symmetry;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use itertools::Itertools;
 pub use plain::{Plain, Sort, Source};
-use rounds::{Round, Set};
+use rounds::{Round, Set, World};
 use rustc_hash::FxHashMap;
+use symmetry::Swaps;
 
 /// The oracle gives up after trying so many rounds.
 const PATIENCE: u32 = 100_000;
+/// Listing a way to load the pans counts as trying so many rounds.
+const LISTING_COST: u32 = 10;
 
 /// The puzzle is too large for the oracle.
 #[derive(Debug, PartialEq)]
@@ -30,9 +34,12 @@ struct State {
 
 pub struct Oracle {
     puzzle: Plain,
-    worlds: usize,
+    worlds: Vec<World>,
     start: State,
-    rounds: Rc<[Round]>,
+    has_shortcuts: bool,
+    swaps: Swaps,
+    /// The rounds to try, by the lengths of the runs of alike coins.
+    rounds: FxHashMap<Vec<usize>, Rc<[Round]>>,
     most_outcomes: usize,
     /// For each possibility and each of its right answers, all those in which that answer is right.
     agreeing: Vec<Vec<Set>>,
@@ -43,6 +50,17 @@ pub struct Oracle {
 
 impl Oracle {
     pub fn new(puzzle: &Plain) -> Result<Self, TooHard> {
+        Self::build(puzzle, false)
+    }
+
+    /// An oracle for more coins. Of the rounds that differ by a swap of alike coins it tries one,
+    /// and it sees when [lies can outlast](Self::lies_outlast) the rounds.
+    pub fn with_shortcuts(puzzle: &Plain) -> Result<Self, TooHard> {
+        assert!(!puzzle.fixed && !puzzle.together, "the shortcuts are for single weighings");
+        Self::build(puzzle, true)
+    }
+
+    fn build(puzzle: &Plain, has_shortcuts: bool) -> Result<Self, TooHard> {
         let faults = (0..puzzle.scales).combinations(puzzle.broken);
         let worlds = puzzle.cases().into_iter().cartesian_product(faults).collect_vec();
         let bits = worlds.len() * (puzzle.lies + 1);
@@ -56,13 +74,18 @@ impl Oracle {
             answers.iter().for_each(|answer| *right_in.entry(answer).or_default() |= 1 << bit);
         }
         let agreeing = answers.iter().map(|all| all.iter().map(|one| right_in[&one[..]]).collect());
-        let rounds: Rc<[Round]> = rounds::all(puzzle, &worlds).into();
+        let start = State { possible: (1 << worlds.len()) - 1, uses: [0; 16] };
+        let swaps = if has_shortcuts { Swaps::of(puzzle, &worlds) } else { Swaps::none(puzzle) };
+        let runs = swaps.runs(start);
+        let rounds: Rc<[Round]> = rounds::all(puzzle, &worlds, &runs).into();
         Ok(Self {
             puzzle: puzzle.clone(),
-            worlds: worlds.len(),
-            start: State { possible: (1 << worlds.len()) - 1, uses: [0; 16] },
+            worlds,
+            start,
+            has_shortcuts,
+            swaps,
             most_outcomes: rounds.iter().map(|round| round.outcomes.len()).max().unwrap_or(1),
-            rounds,
+            rounds: FxHashMap::from_iter([(runs, rounds)]),
             agreeing: agreeing.collect(),
             patience: PATIENCE,
             within: FxHashMap::default(),
@@ -87,10 +110,26 @@ impl Oracle {
         Ok(None)
     }
 
+    /// Whether an adaptive strategy within so many rounds exists.
+    pub fn is_enough(&mut self, depth: u32) -> Result<bool, TooHard> {
+        self.is_solvable(self.start, Some(depth))
+    }
+
     /// The least sum of the rounds over all cases, for an adaptive puzzle on honest scales.
     pub fn least_total(&mut self) -> Result<Option<u32>, TooHard> {
         self.patience = PATIENCE;
         self.total(self.start)
+    }
+
+    fn rounds(&mut self, state: State) -> Result<Rc<[Round]>, TooHard> {
+        let runs = self.swaps.runs(state);
+        if !self.rounds.contains_key(&runs) {
+            let loads: usize = runs.iter().map(|run| (run + 1) * (run + 2) / 2).product();
+            self.patience =
+                self.patience.checked_sub(LISTING_COST * loads as u32).ok_or(TooHard)?;
+            self.rounds.insert(runs.clone(), rounds::all(&self.puzzle, &self.worlds, &runs).into());
+        }
+        Ok(Rc::clone(&self.rounds[&runs]))
     }
 
     fn is_settled(&self, State { possible, .. }: State) -> bool {
@@ -109,6 +148,13 @@ impl Oracle {
         needed
     }
 
+    /// Whether two worlds without a common answer have all their lies left, and so can both stay
+    /// possible: the scale answers for one in half of the rounds, and for the other in the rest.
+    fn lies_outlast(&self, state: State, depth: u32) -> bool {
+        let truthful = State { possible: state.possible & self.start.possible, ..state };
+        depth as usize <= 2 * self.puzzle.lies && self.answers_needed(truthful) > 1
+    }
+
     /// The states that a round may lead to; none if it breaks `uses`.
     fn after(&mut self, state: State, round: &Round) -> Result<Vec<State>, TooHard> {
         self.patience = self.patience.checked_sub(1).ok_or(TooHard)?;
@@ -121,8 +167,8 @@ impl Oracle {
             let mut possible = 0;
             for told in 0..outcome.len() {
                 for (lies, worlds) in outcome[..outcome.len() - told].iter().enumerate() {
-                    let agree = (state.possible >> (told * self.worlds)) & worlds;
-                    possible |= agree << ((told + lies) * self.worlds);
+                    let agree = (state.possible >> (told * self.worlds.len())) & worlds;
+                    possible |= agree << ((told + lies) * self.worlds.len());
                 }
             }
             State { possible, uses }
@@ -141,7 +187,10 @@ impl Oracle {
         if self.is_settled(state) {
             return Ok(true);
         }
-        let too_few = |depth| self.answers_needed(state) > self.most_outcomes.saturating_pow(depth);
+        let too_few = |depth| {
+            self.answers_needed(state) > self.most_outcomes.saturating_pow(depth)
+                || self.has_shortcuts && self.lies_outlast(state, depth)
+        };
         if depth.is_some_and(|depth| depth == 0 || too_few(depth)) {
             return Ok(false);
         }
@@ -149,7 +198,7 @@ impl Oracle {
             return Ok(known);
         }
         let mut solvable = false;
-        for round in self.rounds.clone().iter() {
+        for round in self.rounds(state)?.iter() {
             let next = self.after_useful(state, round)?;
             if !next.is_empty() {
                 solvable = self.are_solvable(&next, depth.map(|depth| depth - 1))?;
@@ -174,7 +223,7 @@ impl Oracle {
         if open.is_empty() || !self.are_solvable(&open, Some(depth))? {
             return Ok(open.is_empty());
         }
-        for (position, round) in self.rounds.clone().iter().enumerate().skip(first) {
+        for (position, round) in self.rounds(self.start)?.iter().enumerate().skip(first) {
             let next = open.iter().map(|&state| self.after(state, round));
             let next: Vec<State> = next.flatten_ok().try_collect()?;
             if !next.is_empty() && self.has_plan(&next, depth - 1, position)? {
@@ -192,7 +241,7 @@ impl Oracle {
             return Ok(known);
         }
         let mut sums = Vec::new();
-        for round in self.rounds.clone().iter() {
+        for round in self.rounds(state)?.iter() {
             let next = self.after_useful(state, round)?;
             if !next.is_empty() {
                 let totals = next.into_iter().map(|state| self.total(state));
@@ -229,6 +278,8 @@ fn gives_the_known_answers() {
         (Plain { lies: 1, ..light(1, 3) }, Some(3)),
         (Plain { scales: 3, broken: 1, ..light(1, 3) }, Some(3)),
         (Plain { scales: 2, broken: 1, ..light(1, 3) }, None),
+        (Plain { scales: 5, broken: 2, ..light(1, 2) }, Some(5)),
+        (Plain { scales: 4, broken: 2, ..light(1, 2) }, None),
         (Plain { scales: 2, together: true, ..light(1, 5) }, Some(1)),
         (Plain { kind: "digital", weight: vec![10], take: 3, ..light(1, 4) }, Some(1)),
         (sorting, Some(5)),

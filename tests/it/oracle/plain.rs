@@ -5,7 +5,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-/// Unknown sizes are tried from 1 up to this, which is enough for two fakes of each sort.
+/// Without bags, unknown sizes are tried from 1 up to this: enough for two fakes of each sort.
 const LARGEST_SIZE: i64 = 3;
 
 /// The offset of each coin.
@@ -81,8 +81,7 @@ impl Plain {
             Source::Rows(rows) => rows.clone(),
             Source::Sorts(sorts) => self.place(sorts, &vec![1; sorts.len()]),
             Source::UnknownSizes(sorts) => {
-                let grid = sorts.iter().map(|_| 1..=LARGEST_SIZE).multi_cartesian_product();
-                grid.flat_map(|sizes| self.place(sorts, &sizes)).collect()
+                self.sizes(sorts).iter().flat_map(|sizes| self.place(sorts, sizes)).collect()
             }
             Source::Shuffled => (self.weight.iter().permutations(self.coins))
                 .map(|order| order.into_iter().zip(&self.weight).map(|(a, b)| a - b).collect())
@@ -93,6 +92,23 @@ impl Plain {
                 && self.not_heavy.iter().all(|&coin| case[coin] <= 0)
         });
         allowed.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// A size for each sort, in every ratio that a weighing can tell from the others.
+    fn sizes(&self, sorts: &[Sort]) -> Vec<Vec<i64>> {
+        let grid = |largest| sorts.iter().map(|_| 1..=largest).multi_cartesian_product();
+        if self.take == 1 {
+            return grid(LARGEST_SIZE).collect();
+        }
+        // A balance shows the sign of a sum of sizes, each taken at most so often. The sign turns
+        // at fractions of such numbers, and between two of those lies one of at most twice them.
+        let most_taken = sorts.iter().map(|sort| sort.most as i64 * self.take).collect_vec();
+        let signs = |sizes: &Vec<i64>| {
+            let sums = most_taken.iter().map(|&most| -most..=most).multi_cartesian_product();
+            let sum = |taken: Vec<i64>| taken.iter().zip(sizes).map(|(n, by)| n * by).sum::<i64>();
+            sums.map(sum).map(i64::signum).collect_vec()
+        };
+        grid(2 * most_taken.iter().max().unwrap()).unique_by(signs).collect()
     }
 
     fn place(&self, sorts: &[Sort], sizes: &[i64]) -> Vec<Offsets> {
@@ -174,5 +190,14 @@ impl fmt::Display for Sort {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "[[fakes]]\ncount = [{}, {}]\noff = {:?}", self.fewest, self.most, self.off)?;
         self.among.iter().try_for_each(|among| writeln!(f, "among = {:?}", names(among)))
+    }
+}
+
+#[test]
+fn bags_get_each_critical_ratio_and_one_from_each_gap() {
+    let sorts = [-1, 1].map(|off| Sort { fewest: 1, most: 1, off: vec![off], among: None });
+    // With up to 3 from a bag, the critical ratios are 1/3, 1/2, 2/3, 1, 3/2, 2 and 3.
+    for (take, critical) in [(2, 3), (3, 7)] {
+        assert_eq!(Plain { take, ..Plain::classic(2) }.sizes(&sorts).len(), 2 * critical + 1);
     }
 }

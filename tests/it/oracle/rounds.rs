@@ -25,9 +25,10 @@ pub struct Round {
     pub outcomes: BTreeSet<Outcome>,
 }
 
-/// Rounds with the same effect are listed once.
-pub fn all(puzzle: &Plain, worlds: &[World]) -> Vec<Round> {
-    let rounds = ways_to_load(puzzle, worlds).into_iter().map(|round| {
+/// Rounds with the same effect are listed once. The coins come in `runs` of these lengths, and
+/// loads that differ only by an order within runs are listed once too.
+pub fn all(puzzle: &Plain, worlds: &[World], runs: &[usize]) -> Vec<Round> {
+    let rounds = ways_to_load(puzzle, worlds, runs).into_iter().map(|round| {
         let takes_part = |&coin: &usize| round.iter().any(|(_, load)| load[coin] != 0);
         let counted = puzzle.uses.map_or(0, |_| puzzle.coins + puzzle.genuine);
         let coins = (0..counted).filter(takes_part).collect();
@@ -36,10 +37,14 @@ pub fn all(puzzle: &Plain, worlds: &[World]) -> Vec<Round> {
     rounds.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-fn ways_to_load(puzzle: &Plain, worlds: &[World]) -> Vec<Vec<Weighing>> {
+fn ways_to_load(puzzle: &Plain, worlds: &[World], runs: &[usize]) -> Vec<Vec<Weighing>> {
     let (coins, take) = (puzzle.coins + puzzle.genuine, puzzle.take);
     let least = if puzzle.kind == "digital" { 0 } else { -take };
-    let loads = (0..coins).map(|_| least..=take).multi_cartesian_product().filter(|load| {
+    let of_run = |&run: &usize| (least..=take).combinations_with_replacement(run).collect_vec();
+    let loads = runs.iter().map(of_run).multi_cartesian_product();
+    let loads =
+        loads.map(|runs| runs.iter().flat_map(|run| run.iter().rev()).copied().collect_vec());
+    let loads = loads.filter(|load| {
         let on_pan = |side: i64| load.iter().map(|net| (side * net).max(0)).sum::<i64>();
         // Swapping the pans tells nothing new, so the first coin goes on the left.
         load.iter().find(|&&net| net != 0).is_some_and(|&first| first > 0)
