@@ -5,7 +5,7 @@ use oddcoin::{Engine, Minimize, Options, Status, solve};
 use super::{Mix, Sample, samples};
 use crate::oracle::Oracle;
 
-fn assert_agrees(Sample { puzzle, toml, least, .. }: Sample) {
+pub(super) fn assert_agrees(Sample { puzzle, toml, least, .. }: Sample) {
     for engine in [Engine::Search, Engine::Auto] {
         let options = Options::default().engine(engine).threads(1);
         let run = |options: Options| {

@@ -1,6 +1,8 @@
 //! Seeded random small puzzles over all keys, goals and rules, each with the oracle's answer.
 
 mod agreement;
+mod corners;
+mod many_alike;
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -70,6 +72,14 @@ pub struct Sample {
     pub least: Option<u32>,
 }
 
+impl Sample {
+    fn new(plain: Plain, least: Option<u32>) -> Self {
+        let toml = plain.to_string();
+        let puzzle = Puzzle::from_toml(&toml).unwrap_or_else(|error| panic!("{error}\n{toml}"));
+        Self { plain, toml, puzzle, least }
+    }
+}
+
 /// Endless puzzles of up to 6 coins. Those too hard for the oracle are left out, and so are most
 /// of those that are impossible or need at most one round, which would otherwise abound.
 pub fn samples(seed: u64, mix: Mix) -> impl Iterator<Item = Sample> {
@@ -81,9 +91,8 @@ pub fn samples(seed: u64, mix: Mix) -> impl Iterator<Item = Sample> {
             return None;
         }
         let least = Oracle::new(&plain).ok()?.least_worst().ok()?;
-        let toml = plain.to_string();
-        let puzzle = Puzzle::from_toml(&toml).unwrap_or_else(|error| panic!("{error}\n{toml}"));
-        (keep_dull || least > Some(1)).then_some(Sample { plain, toml, puzzle, least })
+        let sample = Sample::new(plain, least);
+        (keep_dull || least > Some(1)).then_some(sample)
     });
     attempts.flatten()
 }
@@ -171,11 +180,18 @@ impl Dice {
         }
         plain.pan = self.has(mix.limits).then(|| self.0.i64(1..=2));
         plain.uses = self.has(mix.limits).then(|| self.0.u8(1..=3));
-        // Bags would tell more ratios of unknown sizes apart than the oracle tries.
+        // Bags of unknown sizes have too many cases for most of these puzzles; see `corners`.
         if !unknown_sizes && self.has(mix.limits) {
             plain.take = self.pick(&[2, 2, 3]);
         }
         plain
+    }
+
+    /// So many puzzles from `draw`, less the repeated and the plainly dull.
+    fn draws(seed: u64, count: usize, draw: impl Fn(&mut Self) -> Plain) -> Vec<Plain> {
+        let mut dice = Self(Rng::with_seed(seed));
+        let puzzles = std::iter::repeat_with(|| draw(&mut dice)).take(count);
+        puzzles.unique_by(Plain::to_string).filter(|plain| !is_plainly_dull(plain)).collect()
     }
 
     fn row(&mut self, coins: usize) -> Vec<i64> {
