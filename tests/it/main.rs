@@ -16,5 +16,6 @@ mod proof;
 mod random;
 mod released;
 mod search;
+mod structure;
 mod support;
 mod verify;
