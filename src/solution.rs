@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use num_rational::Ratio;
+use num_integer::gcd;
 
 use crate::{Case, Strategy};
 
@@ -81,7 +81,8 @@ impl Average {
 
     /// The numerator and denominator in lowest terms.
     pub(crate) fn reduced(self) -> (u128, u128) {
-        Ratio::new(self.total, self.cases).into_raw()
+        let divisor = gcd(self.total, self.cases);
+        (self.total / divisor, self.cases / divisor)
     }
 }
 

@@ -77,14 +77,14 @@ fn counting_and_listing_agree() {
 
         let expected = Average { total: grower.total, cases: list.len() as u128 };
         let replays = [0, 3, 1 << 20].map(|cases_worth_a_pattern| {
-            replay(Walk::new(&puzzle, cases_worth_a_pattern).unwrap(), &[], &strategy).unwrap()
+            let walk = Walk::new(&puzzle, cases_worth_a_pattern).unwrap();
+            replay(walk, &[], &strategy).unwrap().map_err(|flaw| flaw.path)
         });
         for replay in &replays {
             let average = replay.as_ref().ok().and_then(|replay| replay.average);
             assert_eq!(average, grower.is_right.then_some(expected), "{}", puzzle.to_toml());
         }
-        let ends = replays.iter().map(|replay| replay.as_ref().map_err(|flaw| &flaw.path));
-        assert!(ends.into_iter().all_equal(), "{replays:?}");
+        assert!(replays.iter().all_equal(), "{replays:?}");
         verdicts.push(grower.is_right);
     }
     assert!(verdicts.into_iter().counts().values().all(|&count| (100..300).contains(&count)));
@@ -173,11 +173,12 @@ fn rounds_already_made_narrow_the_cases_and_count_as_uses() {
     tree.close(open);
     let strategy = Strategy::Tree(tree.finish());
     let with_uses = |uses| {
-        verify_after(&Puzzle::builder(5).uses(uses).build().unwrap(), &made, &strategy).unwrap()
+        let puzzle = Puzzle::builder(5).uses(uses).build().unwrap();
+        verify_after(&puzzle, &made, &strategy).unwrap().map_err(|flaw| flaw.kind)
     };
     assert_eq!(
         with_uses(2),
         Ok(Replay { worst: 1, average: Some(Average { total: 2, cases: 2 }) })
     );
-    assert_eq!(with_uses(1).unwrap_err().kind, FlawKind::UsedTooOften(0));
+    assert_eq!(with_uses(1), Err(FlawKind::UsedTooOften(0)));
 }

@@ -7,6 +7,7 @@ mod coach;
 mod fixed;
 mod ilp;
 mod json;
+mod library;
 mod manual;
 mod most;
 mod one_fake;

@@ -10,6 +10,8 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use oddcoin::{Options, Progress};
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
 
 /// A run that ends sooner shows no progress.
 const QUIET_TIME: Duration = Duration::from_millis(500);
@@ -66,13 +68,9 @@ impl SearchArgs {
     /// Runs one search, with its progress on a terminal. Ctrl-C stops it; a second one quits.
     pub fn run<T>(&self, search: impl FnOnce(Options) -> T) -> T {
         let interrupt = Arc::new(AtomicBool::new(false));
-        let flag = Arc::clone(&interrupt);
         // Without a handler Ctrl-C still ends the program, so a failure here costs little.
-        let _ = ctrlc::set_handler(move || {
-            if flag.swap(true, Ordering::Relaxed) {
-                std::process::exit(130);
-            }
-        });
+        let _ = flag::register_conditional_shutdown(SIGINT, 130, Arc::clone(&interrupt));
+        let _ = flag::register(SIGINT, Arc::clone(&interrupt));
         let options = self.options().interrupt(Arc::clone(&interrupt));
         let result = with_spinner(|line| {
             search(options.on_progress(move |now| line.set_message(describe(now))))

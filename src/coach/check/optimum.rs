@@ -1,7 +1,5 @@
 //! A right strategy's figures, beside the best that there are.
 
-use num_rational::Ratio;
-
 use crate::coach::planner::{Planner, TIME_TO_REMARK};
 use crate::error::Result;
 use crate::{Average, Options, Puzzle, Replay, Solution, Status, words};
@@ -21,8 +19,7 @@ pub(super) fn compare(puzzle: &Puzzle, replay: Replay, options: &Options) -> Res
     let (mut lines, mut better_average) = (vec![worst(puzzle, replay.worst, &shortest)], None);
     if let Some(mean) = replay.average.filter(|_| !puzzle.rules().fixed) {
         let best = planner().least_average()?;
-        let exactly = |average: Average| Ratio::new(average.total, average.cases);
-        better_average = best.average.filter(|&best| exactly(best) < exactly(mean));
+        better_average = best.average.filter(|best| best.total < mean.total);
         lines.push(average(mean, better_average, best.status));
     }
     Ok(Comparison { lines, shortest: shortest.weighings, better_average })

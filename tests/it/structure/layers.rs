@@ -14,7 +14,7 @@ type Layer = &'static [Stack];
 
 /// The library from the bottom up. Such a table cannot allow a cycle.
 const LAYERS: &[Layer] = &[
-    &[&["combinatorics", "english", "limits", "error"]],
+    &[&["combinatorics", "english", "error", "limits"]],
     &[&["puzzle", "strategy", "solution", "run"]],
     &[CHECKERS, ENGINES],
     &[&["solve", "ilp", "one_fake", "proof", "most", "trace", "format", "coach"]],
@@ -22,9 +22,14 @@ const LAYERS: &[Layer] = &[
 const CHECKERS: Stack = &["words", "verify", "proof::check"];
 const ENGINES: Stack = &[
     "engine::scope",
+    "engine::race",
+    "engine::grow",
     "engine::sat",
     "engine::one_fake",
     "engine::search::state",
+    "engine::search::listing",
+    "engine::search::bounds",
+    "engine::search::rank",
     "engine::search::prover",
     "engine::search::finder",
     "engine::search",

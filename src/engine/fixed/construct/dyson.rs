@@ -4,9 +4,9 @@
 //! and the words must add up to zero, so that the pans are equal.
 //!
 //! - Two coins of the same known direction take `x` and `-x`.
-//! - Three coins of unknown direction take `x`, `x + 1` and `x + 2`, adding to every digit modulo
-//!   3. In each weighing one lies left, one right and one aside. Following Dyson (1946), only words
-//!   whose first change of digit is a step up are used, so no two are opposite.
+//! - Three coins of unknown direction take `x`, `x + 1` and `x + 2`, adding to every digit
+//!   modulo 3. In each weighing one lies left, one right and one aside. Following Dyson (1946),
+//!   only words whose first change of digit is a step up are used, so no two are opposite.
 //! - The 27 words `a b c c ... c` are kept out of the bundles, for the few coins that are left
 //!   over. Those make a puzzle of three weighings and bounded size, which is searched. It holds all
 //!   that is irregular: remainders, spares, and the coin that is never weighed.

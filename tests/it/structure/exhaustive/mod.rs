@@ -16,7 +16,8 @@ use super::positions::{catches_all, named_in, without_guard};
 use super::source::{Source, Used, leaves, read, segments};
 
 /// A `match` that names a variant of these must name them all.
-const MATCHED_IN_FULL: [&str; 6] = ["Goal", "ScaleKind", "Answer", "Feature", "Question", "Gauge"];
+const MATCHED_IN_FULL: [&str; 6] =
+    ["Goal", "ScaleKind", "Answer", "Feature", "Question", "Counterweight"];
 /// Nothing may single out a variant of these with `matches!`, `==` or `!=`.
 const NEVER_SINGLED_OUT: [&str; 2] = ["Goal", "ScaleKind"];
 /// In [`FEATURES`], a pattern of these must name every field.
