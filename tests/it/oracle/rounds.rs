@@ -41,10 +41,13 @@ fn ways_to_load(puzzle: &Plain, worlds: &[World], runs: &[usize]) -> Vec<Vec<Wei
     let (coins, take) = (puzzle.coins + puzzle.genuine, puzzle.take);
     let least = if puzzle.kind == "digital" { 0 } else { -take };
     let of_run = |&run: &usize| (least..=take).combinations_with_replacement(run).collect_vec();
-    let loads = runs.iter().map(of_run).multi_cartesian_product();
-    let loads =
-        loads.map(|runs| runs.iter().flat_map(|run| run.iter().rev()).copied().collect_vec());
-    let loads = loads.filter(|load| {
+    let of_runs = runs.iter().map(of_run).collect_vec();
+    let joined = |runs: Vec<&Vec<i64>>| {
+        let mut load = Vec::with_capacity(coins);
+        runs.iter().for_each(|run| load.extend(run.iter().rev()));
+        load
+    };
+    let loads = of_runs.iter().multi_cartesian_product().map(joined).filter(|load: &Vec<i64>| {
         let on_pan = |side: i64| load.iter().map(|net| (side * net).max(0)).sum::<i64>();
         // Swapping the pans tells nothing new, so the first coin goes on the left.
         load.iter().find(|&&net| net != 0).is_some_and(|&first| first > 0)

@@ -40,7 +40,8 @@ impl Swaps {
                 images[world].is_some_and(|image| is_possible(bit - world + image))
             })
         };
-        let mut runs = vec![1];
+        let mut runs = Vec::with_capacity(uses.len());
+        runs.push(1);
         for (coin, swap) in self.0.iter().enumerate() {
             if uses[coin] == uses[coin + 1] && swap.as_ref().is_some_and(keeps_state) {
                 *runs.last_mut().unwrap() += 1;
