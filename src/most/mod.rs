@@ -52,7 +52,7 @@ pub fn most(
     up_to: Option<u32>,
     options: &Options,
 ) -> Result<Vec<Most>> {
-    limits::check_length(*weighings.end())?;
+    limits::check(*weighings.end(), limits::WEIGHINGS, "weighings")?;
     let watch = Watch::new(options);
     let family = Family::new(puzzle, &watch)?;
     on_threads(options, || {

@@ -153,6 +153,23 @@ pub enum Reading {
     Number(i64),
 }
 
+impl Reading {
+    /// As a tree stores it.
+    pub(crate) fn to_words(self) -> [u32; 3] {
+        match self {
+            Self::Tilt(tilt) => [0, tilt as u32, 0],
+            Self::Number(number) => [1, number as u32, (number >> 32) as u32],
+        }
+    }
+
+    pub(crate) fn from_words([kind, low, high]: [u32; 3]) -> Self {
+        match kind {
+            0 => Self::Tilt(Weight::ALL[low as usize]),
+            _ => Self::Number(i64::from(low) | i64::from(high) << 32),
+        }
+    }
+}
+
 impl fmt::Display for Reading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -109,12 +109,7 @@ impl TreeBuilder {
             return words.push(*tilt as u32);
         }
         words.push(LONG_OUTCOME + outcome.len() as u32);
-        for reading in outcome {
-            match *reading {
-                Reading::Tilt(tilt) => words.extend([tilt as u32, 0, 0]),
-                Reading::Number(it) => words.extend([LONG_OUTCOME, it as u32, (it >> 32) as u32]),
-            }
-        }
+        words.extend(outcome.iter().flat_map(|reading| reading.to_words()));
     }
 
     #[inline]

@@ -27,7 +27,7 @@ pub(super) mod tag {
 }
 
 /// An outcome is one word below this for a single tilt. Otherwise it is this plus the number of
-/// readings, each of which takes three words: a tilt or this, and a number's two halves.
+/// readings, each of which takes three words.
 pub(super) const LONG_OUTCOME: u32 = 3;
 
 /// An adaptive strategy. Walk it from its [`root`](Self::root).
@@ -261,9 +261,5 @@ fn read_outcome(words: &[u32]) -> Option<(Outcome, &[u32])> {
         return Some((Weight::ALL[first as usize].into(), rest));
     };
     let (readings, rest) = rest.split_at(3 * count as usize);
-    let readings = readings.chunks(3).map(|words| match Weight::ALL.get(words[0] as usize) {
-        Some(&tilt) => Reading::Tilt(tilt),
-        None => Reading::Number(i64::from(words[1]) | i64::from(words[2]) << 32),
-    });
-    Some((readings.collect(), rest))
+    Some((readings.as_chunks().0.iter().copied().map(Reading::from_words).collect(), rest))
 }

@@ -1,17 +1,17 @@
 //! What is wrong with a strategy, in words.
 
 use crate::english::plural;
-use crate::{Answer, Coin, FlawKind, Puzzle};
+use crate::{Coin, FlawKind, Puzzle};
 
 /// What is wrong, as a clause without capital or full stop.
 pub(crate) fn flaw(puzzle: &Puzzle, kind: &FlawKind) -> String {
     let (scales, rules) = (puzzle.scales(), puzzle.rules());
     let name = |coin: &Coin| super::name(puzzle, *coin);
     match kind {
-        FlawKind::WrongAnswer { answer: Answer::OneGenuine(coin), .. }
-            if *coin >= puzzle.coins() =>
+        FlawKind::WrongAnswer { answer, .. }
+            if let Some(coin) = answer.example().filter(|&coin| coin >= puzzle.coins()) =>
         {
-            format!("{} is a spare, and the genuine coin must be another", name(coin))
+            format!("{} is a spare, and the verdict must name another coin", name(&coin))
         }
         FlawKind::WrongAnswer { answer, case } => format!(
             "the verdict is that {}, but it may be that {}",
