@@ -1,6 +1,6 @@
 //! How the fakes of a pattern can lie on the scale, once its groups are cut into parts.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::Share;
 use crate::combinatorics::binomial;
@@ -53,23 +53,32 @@ pub(crate) fn for_each_deal<E>(
     parts: &[Parts],
     mut visit: impl FnMut(Deal) -> Result<(), E>,
 ) -> Result<(), E> {
-    let mut picks: SmallVec<[Pick; 8]> = SmallVec::new();
-    let mut next = Pick { share: 0, part: 0, count: 1, before: (0, 1, 0) };
+    let first = Pick { share: 0, part: 0, count: 1, before: (0, 1, 0) };
+    // Each pick holds a fake at least, and a share has one in each part at most.
+    let most_picks = |share: &Share| parts[share.group as usize].len().min(share.count as usize);
+    let mut picks: SmallVec<[Pick; 12]> =
+        smallvec![first; 1 + shares.iter().map(most_picks).sum::<usize>()];
+    let (picks, mut made) = (picks.as_mut_slice(), 0);
     loop {
+        let (earlier, [next, later @ ..]) = picks.split_at_mut(made) else { return Ok(()) };
         if next.share as usize == shares.len() {
-            visit(Deal { picks: &picks, cases: next.before.1, lean: next.before.2 })?;
-        } else if let Some(following) = make_fit(&mut next, &picks, shares, parts) {
-            picks.push(std::mem::replace(&mut next, following));
+            visit(Deal { picks: earlier, cases: next.before.1, lean: next.before.2 })?;
+        } else if let Some(following) = make_fit(next, earlier, shares, parts) {
+            (later[0], made) = (following, made + 1);
             continue;
         }
-        let Some(last) = picks.pop() else { return Ok(()) };
-        next = Pick { count: last.count + 1, ..last };
+        // A pick in its group's last part has taken all that was missing, so it cannot move on.
+        let can_move = |pick: &Pick| {
+            pick.part as usize + 1 < parts[shares[pick.share as usize].group as usize].len()
+        };
+        let Some(last) = earlier.iter().rposition(can_move) else { return Ok(()) };
+        (earlier[last].count, made) = (earlier[last].count + 1, last);
     }
 }
 
 /// Moves a pick on until it fits and leaves room for the rest of its share. Returns the first
 /// pick to try after it.
-#[inline]
+#[inline(always)]
 fn make_fit(pick: &mut Pick, picks: &[Pick], shares: &[Share], parts: &[Parts]) -> Option<Pick> {
     let (Share { group, offset, count }, (dealt, cases, lean)) =
         (shares[pick.share as usize], pick.before);
