@@ -11,6 +11,9 @@
 //! # Ok::<(), oddcoin::Error>(())
 //! ```
 //!
+//! A [`Cursor`] walks any strategy, [`solve_after`] goes on from weighings already made, and
+//! [`verify()`] checks a [`Tree`] or [`Plan`] of your own against [`Puzzle::cases`].
+//!
 //! The library opens no file and prints nothing. Turn off the default `cli` feature to build it
 //! without the command line's dependencies.
 

@@ -36,7 +36,7 @@ pub(crate) fn check(size: impl Into<u128>, limit: impl Into<u128>, things: &str)
 }
 
 pub(crate) fn check_length(rounds: u32) -> Result<()> {
-    at_most(rounds, WEIGHINGS, |limit| format!("that passes the limit of {limit} weighings"))
+    at_most(rounds, WEIGHINGS, |limit| format!("it needs more than the limit of {limit} weighings"))
 }
 
 pub(crate) fn check_verdicts(verdicts: u128) -> Result<()> {
@@ -46,7 +46,7 @@ pub(crate) fn check_verdicts(verdicts: u128) -> Result<()> {
 pub(crate) fn check_coins(coins: u32) -> Result<()> {
     at_most(coins, STRATEGY_COINS, |limit| {
         format!(
-            "whole strategies are for up to {limit} coins; only the construction for one fake \
+            "weighings are followed for up to {limit} coins; only the construction for one fake \
              can `trace` a path through more"
         )
     })

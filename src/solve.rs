@@ -29,6 +29,7 @@ pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Solution> {
 ///
 /// The figures count only the rounds to come. Those may depend on results even in a `fixed`
 /// puzzle, as some have been seen. Rounds that break a rule, or that no case fits, are refused.
+/// The solution does not record the rounds made, so it is no solution of the whole puzzle.
 ///
 /// ```
 /// use oddcoin::{Options, Puzzle, Weighing, Weight, solve_after};
@@ -74,7 +75,6 @@ pub(crate) fn may_follow<'a>(
 }
 
 /// Verifies a finding's strategy, and gives it the status that the replay and the bound justify.
-/// No other code gives a solution a status.
 pub(crate) fn conclude(
     puzzle: &Puzzle,
     made: &History,

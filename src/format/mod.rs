@@ -55,7 +55,7 @@ pub fn write(
     };
     // Drawing recurses through the strategy, which the caller's stack may be too small for.
     let mut drawn = Vec::new();
-    on_threads(&Options::default(), || Ok(draw(puzzle, solution, &mut drawn)))
+    on_threads(&Options::default().threads(1), || Ok(draw(puzzle, solution, &mut drawn)))
         .map_err(refusal)??;
     out.write_all(&drawn)
 }

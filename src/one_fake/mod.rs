@@ -13,7 +13,8 @@
 //! # Ok::<(), oddcoin::Error>(())
 //! ```
 //!
-//! The same construction is [`Engine::Construct`](crate::Engine::Construct).
+//! [`Run::try_weigh`] serves a scale that may fail. The same construction is
+//! [`Engine::Construct`](crate::Engine::Construct).
 
 mod run;
 mod scale;

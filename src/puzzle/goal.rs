@@ -161,7 +161,7 @@ impl Puzzle {
 
     /// Whether a coin may be given as an example in a case.
     pub(crate) fn is_example(&self, coin: Coin, case: &[Fake]) -> bool {
-        let is_fake = case.binary_search_by_key(&coin, |fake| fake.coin).is_ok();
+        let is_fake = case.iter().any(|fake| fake.coin == coin);
         coin < self.coins() && self.goal().question().seeks_fake() == Some(is_fake)
     }
 

@@ -51,7 +51,7 @@ pub fn read_result(puzzle: &Puzzle, text: &str) -> Result<SavedResult> {
         input.disable_recursion_limit();
         Context { puzzle, depth: 0 }.seed().deserialize(&mut input)
     };
-    on_threads(&Options::default(), || read().map_err(|error| Error::in_json(text, &error)))
+    on_threads(&Options::default().threads(1), || read().map_err(|it| Error::in_json(text, &it)))
 }
 
 #[derive(Deserialize)]
