@@ -43,10 +43,10 @@ mod verify;
 mod words;
 
 pub use error::{Error, ErrorKind, Place};
-pub use most::{Most, most};
+pub use most::{Most, most, most_by_row};
 pub use puzzle::{
-    Answer, Case, Coin, CoinList, Fake, Fakes, FlawKind, Goal, Outcome, Puzzle, PuzzleBuilder,
-    Reading, Round, Rules, ScaleKind, Scales, Weighing, Weight,
+    Amount, Answer, Case, Coin, CoinList, Fake, Fakes, FlawKind, Goal, Outcome, Puzzle,
+    PuzzleBuilder, Reading, Round, Rules, ScaleKind, Scales, Weighing, Weight,
 };
 pub use run::{Engine, Minimize, Model, Options, Progress};
 pub use solution::{Average, Reason, Solution, Status};

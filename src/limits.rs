@@ -21,6 +21,8 @@ pub(crate) const SORTS: usize = 64;
 pub(crate) const PATTERNS: usize = 500_000;
 /// Cases that are listed one by one, and verdicts in a strategy.
 pub(crate) const LISTED_CASES: u64 = 20_000_000;
+/// Verdicts in a strategy that is verified piece by piece, and not kept.
+pub(crate) const SUMMARY_VERDICTS: u64 = 2_200_000_000;
 /// Weighings on one path through a strategy.
 pub(crate) const WEIGHINGS: u32 = 1_000;
 /// Threads that are started, however many are asked for.
@@ -40,7 +42,7 @@ pub(crate) fn check_length(rounds: u32) -> Result<()> {
 }
 
 pub(crate) fn check_verdicts(verdicts: u128) -> Result<()> {
-    check(verdicts, LISTED_CASES, "verdicts or more in a whole strategy")
+    check(verdicts, LISTED_CASES, "verdicts or more in a strategy that is kept whole")
 }
 
 pub(crate) fn check_coins(coins: u32) -> Result<()> {

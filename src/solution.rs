@@ -4,7 +4,9 @@ use std::fmt;
 
 use num_integer::gcd;
 
-use crate::{Case, Strategy};
+use crate::error::Result;
+use crate::puzzle::History;
+use crate::{Case, Outcome, Round, Strategy};
 
 /// The result of [`solve`](crate::solve()). Its strategy has been verified.
 #[derive(Clone, Debug)]
@@ -12,7 +14,7 @@ use crate::{Case, Strategy};
 pub struct Solution {
     /// What is known.
     pub status: Status,
-    /// The best strategy found.
+    /// The best strategy found, unless only a [summary](crate::Options::summary) was asked for.
     pub strategy: Option<Strategy>,
     /// That strategy's worst case.
     pub weighings: Option<u32>,
@@ -123,6 +125,14 @@ pub enum Reason {
     /// The answers fit the runs of results so tightly that some weighing of a fixed plan would
     /// have unequal pans.
     EqualPans,
+    /// Honest scales need some weighings, and each lie and each broken scale costs more.
+    #[non_exhaustive]
+    Errors {
+        /// The weighings that honest scales are proved to need.
+        honest: u32,
+        /// The weighings that each lie and each broken scale adds.
+        each: u32,
+    },
     /// An exhaustive search found, for every weighing, an outcome that defeats it.
     Search,
     /// The 0-1 program for that many weighings has no solution.
@@ -144,7 +154,10 @@ impl Reason {
 /// What an engine returns, before it is verified.
 #[derive(Debug)]
 pub(crate) struct Finding {
+    /// For a summary, a plan may come without its table.
     pub strategy: Option<Strategy>,
+    /// In place of that, the pieces of a strategy that is too large to hold.
+    pub pieces: Vec<Piece>,
     /// The worst case of a strategy that a construction has planned on counts, and not written out.
     pub planned: Option<u32>,
     pub lower_bound: u32,
@@ -156,9 +169,27 @@ pub(crate) struct Finding {
 impl Finding {
     /// A bound without a strategy.
     pub fn bound(lower_bound: u32, reason: Reason) -> Self {
-        Self { strategy: None, planned: None, lower_bound, reason, least_total: None }
+        Self {
+            strategy: None,
+            pieces: Vec::new(),
+            planned: None,
+            lower_bound,
+            reason,
+            least_total: None,
+        }
     }
 }
+
+/// A subtree that has been verified and dropped.
+#[derive(Clone, Debug)]
+pub(crate) struct Piece {
+    /// The rounds that lead to it, from the very start.
+    pub path: Vec<(Round, Outcome)>,
+    pub worst: u32,
+}
+
+/// Verifies the subtree at the end of a path, unless the time runs out.
+pub(crate) type Check<'a> = dyn Fn(&History, &Strategy) -> Result<Option<Piece>> + Sync + 'a;
 
 /// What a search made of one question, such as whether so many rounds are enough.
 #[derive(Clone, Debug)]

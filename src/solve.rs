@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 
 use crate::engine::Method;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::puzzle::History;
 use crate::run::{Watch, on_threads};
-use crate::solution::Finding;
+use crate::solution::{Finding, Piece};
+use crate::verify::{Subject, verify_after};
 use crate::{
-    Minimize, Options, Outcome, Puzzle, Replay, Round, Solution, Status, limits, verify, words,
+    Minimize, Options, Outcome, Puzzle, Replay, Round, Solution, Status, Strategy, limits, words,
 };
 
 /// Finds a shortest strategy, verifies it, and says why none is shorter.
@@ -52,8 +53,12 @@ pub fn solve_after(
     let puzzle = &*if made.is_empty() { Cow::Borrowed(puzzle) } else { puzzle.adaptive()? };
     let watch = Watch::new(options);
     on_threads(options, || {
-        let finding = Method::choose(puzzle, made, options)?.run(puzzle, made, &watch)?;
-        conclude(puzzle, made, options, finding)
+        let check = |path: &History, subtree: &Strategy| {
+            let replay = replay(puzzle, path, Subject::Whole(subtree), &watch)?;
+            Ok(replay.map(|replay| Piece { path: path.to_vec(), worst: replay.worst }))
+        };
+        let finding = Method::choose(puzzle, made, options)?.run(puzzle, made, &watch, &check)?;
+        conclude(puzzle, made, &watch.options, finding)
     })
 }
 
@@ -81,16 +86,20 @@ pub(crate) fn conclude(
     options: &Options,
     finding: Finding,
 ) -> Result<Solution> {
-    let Finding { strategy, planned, lower_bound, reason, least_total } = finding;
+    let Finding { strategy, pieces, planned, lower_bound, reason, least_total } = finding;
     let within = options.weighings;
     // What no number of weighings can do, the given number cannot do either.
     let lower_bound =
         within.filter(|_| reason.is_final()).map_or(lower_bound, |most| most.saturating_add(1));
-    let replay = match &strategy {
-        Some(strategy) => Some(
-            verify::verify_after(puzzle, made, strategy)?
-                .map_err(|flaw| Error::internal(format_args!("a strategy is wrong. {flaw}")))?,
-        ),
+    let subject = match &strategy {
+        Some(Strategy::Plan(plan)) if options.is_summary && plan.table().len() == 0 => {
+            Some(Subject::Rounds(plan))
+        }
+        Some(strategy) => Some(Subject::Whole(strategy)),
+        None => (!pieces.is_empty()).then_some(Subject::Pieces(&pieces)),
+    };
+    let replay = match subject {
+        Some(subject) => replay(puzzle, made, subject, &Watch::new(options))?,
         None => planned.map(|worst| Replay { worst, average: None }),
     };
     if replay.is_some_and(|replay| reason.is_final() || replay.worst < lower_bound) {
@@ -105,6 +114,21 @@ pub(crate) fn conclude(
         Some(replay) => replay.worst == lower_bound,
     };
     let (status, weighings) = (Status::of(replay.is_some(), is_proved), replay.map(|it| it.worst));
-    let strategy = strategy.filter(|_| replay.is_some());
+    let strategy = strategy.filter(|_| replay.is_some() && !options.is_summary);
     Ok(Solution { status, strategy, weighings, average, lower_bound, reason, within })
+}
+
+/// What an engine's strategy takes; nothing if the time runs out.
+fn replay(
+    puzzle: &Puzzle,
+    made: &History,
+    subject: Subject,
+    watch: &Watch,
+) -> Result<Option<Replay>> {
+    match verify_after(puzzle, made, subject, watch) {
+        Ok(Ok(replay)) => Ok(Some(replay)),
+        Ok(Err(flaw)) => Err(Error::internal(format_args!("a strategy is wrong. {flaw}"))),
+        Err(error) if error.kind() == ErrorKind::OutOfTime => Ok(None),
+        Err(error) => Err(error),
+    }
 }

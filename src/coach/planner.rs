@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use crate::engine::search;
 use crate::error::Result;
 use crate::puzzle::{History, Knowledge};
-use crate::run::Watch;
+use crate::run::{Watch, on_threads};
 use crate::solution::Finding;
 use crate::solve::{conclude, solve_after};
 use crate::{
@@ -15,6 +16,9 @@ use crate::{
 pub(super) const TIME_TO_ADVISE: Duration = Duration::from_secs(5);
 /// The same for one whose answer only adds to a report.
 pub(super) const TIME_TO_REMARK: Duration = Duration::from_secs(2);
+
+/// A strategy of more verdicts is not waited for.
+const VERDICTS_IN_TIME: u128 = 5_000_000;
 
 /// Solves the positions that one question needs. They share its time.
 pub(super) struct Planner<'a> {
@@ -36,6 +40,7 @@ impl<'a> Planner<'a> {
         let options = Options {
             weighings: None,
             minimize: Minimize::Worst,
+            is_summary: false,
             time_limit: options.time_limit.or(Some(default_time)),
             ..options.clone()
         };
@@ -52,12 +57,19 @@ impl<'a> Planner<'a> {
         self.watch.options.clone().time_limit(left / shares as u32)
     }
 
-    /// A position that the solver refuses as too large is one of which nothing is known.
+    /// A position that the solver refuses as too large is one of which only a bound is known.
     fn solve(&self, made: &History, options: &Options) -> Result<Solution> {
         let engine = if made.is_empty() { options.engine } else { Engine::Auto };
         match solve_after(self.puzzle, made, &options.clone().engine(engine)) {
             Err(error) if error.kind() == ErrorKind::TooLarge => {
-                conclude(self.puzzle, made, options, Finding::bound(0, Reason::Trivial))
+                let within_time = Options {
+                    is_summary: true,
+                    time_limit: Some(Duration::ZERO),
+                    ..options.clone()
+                };
+                solve_after(self.puzzle, made, &within_time).or_else(|_| {
+                    conclude(self.puzzle, made, options, Finding::bound(0, Reason::Trivial))
+                })
             }
             solved => solved,
         }
@@ -66,6 +78,13 @@ impl<'a> Planner<'a> {
     /// A shortest way on.
     pub fn shortest(&self, made: &History) -> Result<Solution> {
         self.solve(made, &self.options(1))
+    }
+
+    /// Where a strategy is too large to find in the time: a round that parts the cases evenly.
+    pub fn likely_round(&self, made: &History) -> Option<Round> {
+        let (puzzle, options) = (self.puzzle.adaptive().ok()?, &self.watch.options);
+        let round = || search::likely_round(&puzzle, made, VERDICTS_IN_TIME, &self.watch);
+        on_threads(options, round).ok().flatten()
     }
 
     /// A strategy with the least average.

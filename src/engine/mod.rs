@@ -16,8 +16,8 @@ use one_fake::Construction;
 use crate::error::{Error, Result};
 use crate::puzzle::History;
 use crate::run::Watch;
-use crate::solution::Finding;
-use crate::{Engine, Minimize, Options, Puzzle};
+use crate::solution::{Check, Finding};
+use crate::{Engine, Minimize, Options, Puzzle, Round};
 
 /// The way in which a request is served.
 pub(crate) enum Method<'a> {
@@ -69,8 +69,15 @@ impl<'a> Method<'a> {
         })
     }
 
-    /// The best strategy and bound that it reaches before `watch` stops it.
-    pub fn run(self, puzzle: &Puzzle, made: &History, watch: &Watch) -> Result<Finding> {
+    /// The best strategy and bound that it reaches before `watch` stops it. Subtrees that it
+    /// cannot keep go to `check`.
+    pub fn run(
+        self,
+        puzzle: &Puzzle,
+        made: &History,
+        watch: &Watch,
+        check: &Check,
+    ) -> Result<Finding> {
         match self {
             Self::Construction(construction) => construction.write(watch),
             Self::Plan { constructed, may_search } => {
@@ -79,8 +86,24 @@ impl<'a> Method<'a> {
             Self::NumberedBags(bags) if let Some(found) = fixed::as_tree(&bags, watch)? => {
                 Ok(found)
             }
-            Self::NumberedBags(_) | Self::Search => search::solve(puzzle, made, watch),
+            Self::NumberedBags(_) | Self::Search => search::solve(puzzle, made, watch, check),
             Self::Ilp => ilp::solve(puzzle, watch),
+        }
+    }
+
+    /// A round to go on with, where the search's strategy would have more than so many verdicts.
+    pub fn likely_round(
+        &self,
+        puzzle: &Puzzle,
+        made: &History,
+        verdicts: u128,
+        watch: &Watch,
+    ) -> Result<Option<Round>> {
+        match self {
+            Self::Search => search::likely_round(puzzle, made, verdicts, watch),
+            Self::Construction(_) | Self::Plan { .. } | Self::NumberedBags(_) | Self::Ilp => {
+                Ok(None)
+            }
         }
     }
 

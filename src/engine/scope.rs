@@ -79,8 +79,21 @@ pub(crate) fn zero_one_models(feature: Feature) -> Decision {
 
 const NOT_PLAIN: &str = "a weighing is not just equally many single coins on one balance";
 
-/// The finder's annealing over listed cases.
-pub(crate) fn listed_annealing(feature: Feature) -> Decision {
+/// The finder over listed cases.
+pub(crate) fn listed_finder(feature: Feature) -> Decision {
+    match feature {
+        Find(Weights) => Err("its verdicts must hold when the coins are renamed"),
+        Weighted => Err("it evens out the pans by counts"),
+        Find(FakesAndDirection | Fakes | Direction | Count | AnyFake | OneFake | OneGenuine) => {
+            Ok(())
+        }
+        Scale(Balance | Digital | Difference) | SeveralFakes | UnknownSizes => Ok(()),
+        Lies | Broken | AtOnce | Fixed | PanLimit | UseLimit | Bags => Ok(()),
+    }
+}
+
+/// That finder's fast path.
+pub(crate) fn bit_planes(feature: Feature) -> Decision {
     match feature {
         Find(Weights | Direction | Count | AnyFake | OneFake | OneGenuine) => {
             Err("its verdicts are lists of all the fakes")
@@ -98,6 +111,42 @@ pub(crate) fn halving(feature: Feature) -> Decision {
         Find(FakesAndDirection | Fakes | Weights | Direction | Count) => Err("one coin is too few"),
         Find(AnyFake | OneFake | OneGenuine) | Scale(Balance | Digital | Difference) => Ok(()),
         SeveralFakes | Lies | Broken | AtOnce | Weighted | UnknownSizes => Ok(()),
+        Fixed | PanLimit | UseLimit | Bags => Ok(()),
+    }
+}
+
+/// Where counting is so good a guide that the finder first hopes to meet it. This only orders.
+pub(crate) fn counting_guides(feature: Feature) -> Decision {
+    match feature {
+        Scale(Digital | Difference) | Broken | AtOnce | Weighted => Err("outcomes are uneven"),
+        PanLimit | UseLimit => Err("the rules are the obstacle"),
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine) | Scale(Balance) | SeveralFakes | Lies => Ok(()),
+        Fixed | Bags | UnknownSizes => Ok(()),
+    }
+}
+
+/// Solving two parts of the coins one after the other, each as if the other were not there.
+pub(crate) fn parts(feature: Feature) -> Decision {
+    match feature {
+        Find(Weights | Direction | Count | AnyFake | OneFake | OneGenuine) => {
+            Err("the parts' verdicts are joined as lists of fakes")
+        }
+        Lies | Broken => Err("a case must end at one verdict of the first part"),
+        UseLimit => Err("the first part wears the spares out"),
+        Fixed | UnknownSizes => Err("the parts are trees over one offset"),
+        Find(FakesAndDirection | Fakes) | Scale(Balance | Digital | Difference) => Ok(()),
+        SeveralFakes | AtOnce | Weighted | PanLimit | Bags => Ok(()),
+    }
+}
+
+/// Each lie costs a round or two: any case with a lie to spare fits any outcome of a round.
+pub(crate) fn cost_of_errors(feature: Feature) -> Decision {
+    match feature {
+        AtOnce => Err("an outcome may need a lie on each scale"),
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine) | Scale(Balance | Digital | Difference) => Ok(()),
+        SeveralFakes | Lies | Broken | Weighted | UnknownSizes => Ok(()),
         Fixed | PanLimit | UseLimit | Bags => Ok(()),
     }
 }

@@ -12,7 +12,7 @@ pub use text::{write_abridged, write_trace};
 
 use crate::error::Error;
 use crate::run::on_threads;
-pub use crate::words::{answer, case, coins, headline, reason, round, shown, statement};
+pub use crate::words::{answer, case, coins, family, headline, reason, round, shown, statement};
 use crate::{Options, Puzzle, Solution};
 
 /// A way to write a [`Solution`].
@@ -34,6 +34,20 @@ pub enum Format {
     Svg,
     /// One self-contained page, with a tree that folds.
     Html,
+}
+
+impl Format {
+    /// Refuses, before any search, a puzzle whose every strategy is too large for this format.
+    pub fn admit(self, puzzle: &Puzzle) -> Result<(), Error> {
+        let limit = match self {
+            Self::Text | Self::Json | Self::Lists => return Ok(()),
+            Self::Dot => picture::DOT,
+            Self::Mermaid => picture::MERMAID,
+            Self::Svg => picture::SVG,
+            Self::Html => picture::HTML,
+        };
+        limit.admit(puzzle)
+    }
 }
 
 /// Writes a solution. A strategy too large for the format is an error of kind `InvalidInput`

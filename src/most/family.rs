@@ -5,8 +5,9 @@
 //! Every case of `n` coins is also a case of more coins, with the added ones genuine: a `count`
 //! only gets more room, and lists of names stay as they are. So a strategy for more coins solves
 //! `n` coins with that many more spares, and gives the same answers. If `n` coins are unsolvable
-//! with all the spares that could be of use, then so is every larger count. The exception is the
-//! goal `one-genuine`, where an added coin may be the answer.
+//! with all the spares that could be of use, then so is every larger count. The exceptions are the
+//! goal `one-genuine`, where an added coin may be the answer, and a least number of fakes that
+//! follows the coins, since the added ones could then not all be genuine.
 
 use std::time::Duration;
 
@@ -16,14 +17,11 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::puzzle::Counterweight;
 use crate::run::Watch;
 use crate::solve::conclude;
-use crate::{Minimize, Options, Puzzle, PuzzleBuilder, Status, limits, solve};
+use crate::{Amount, Minimize, Options, Progress, Puzzle, PuzzleBuilder, Status, limits, solve};
 
 /// The cap for puzzles that may have no most.
 const DEFAULT_CAP: u32 = 1_000;
 const MOST_COINS: u32 = limits::COINS as u32;
-/// The search for a fixed plan cannot be stopped while it lists the cases, so a count is put off
-/// until its slice of time allows for that.
-const CASES_A_MILLISECOND: u128 = 500;
 
 /// What became of a question about one count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +64,8 @@ impl<'a> Family<'a> {
 
     /// Whether a count that is unsolvable with unlimited spares rules out all larger ones.
     pub fn is_nested(&self) -> bool {
-        self.smallest.is_in(scope::more_coins)
+        let is_fixed = |(fewest, _): &(Amount, _)| matches!(fewest, Amount::Exactly(_));
+        self.smallest.is_in(scope::more_coins) && self.stated.stated_counts().iter().all(is_fixed)
     }
 
     /// The cap where the caller sets none: no cap at all if ever more coins may have to be named.
@@ -76,7 +75,8 @@ impl<'a> Family<'a> {
         let question = self.smallest.goal().question();
         let names_fakes = question.names_all_fakes() || question.seeks_fake() == Some(true);
         let stays_the_same = |count| count < u128::MAX && Some(count) == cases(cap + 1);
-        if names_fakes && !cases(cap).is_some_and(stays_the_same) { MOST_COINS } else { cap }
+        let has_most = names_fakes && self.is_nested() && !cases(cap).is_some_and(stays_the_same);
+        if has_most { MOST_COINS } else { cap }
     }
 
     fn puzzle(&self, coins: u32, spares: Spares, weighings: u32) -> Result<Puzzle> {
@@ -97,20 +97,21 @@ impl<'a> Family<'a> {
         slice: Option<Duration>,
     ) -> Result<Solvability> {
         let options = Options { listener: None, ..self.watch.options.clone() };
-        let options = options.minimize(Minimize::Worst).weighings(weighings);
+        let options = options.minimize(Minimize::Worst).weighings(weighings).summary(true);
+        if slice.is_some() {
+            self.watch.tell(Progress {
+                lower_bound: 0,
+                best: None,
+                trying: Some((weighings, coins)),
+            });
+        }
         let status = self.puzzle(coins, spares, weighings).and_then(|puzzle| {
             let status = |finding| Ok(conclude(&puzzle, &[], &options, finding)?.status);
             let outline = Method::choose(&puzzle, &[], &options)?.outline(weighings, self.watch)?;
-            let fits = |slice: Duration| {
-                puzzle.case_count() <= CASES_A_MILLISECOND * slice.as_millis().max(1)
-            };
             match (outline.map(status).transpose()?, slice) {
                 (None, None) => status(search::quick_bound(&puzzle, self.watch)?),
-                (None | Some(Status::Unknown), Some(slice))
-                    if !puzzle.rules().fixed || fits(slice) =>
-                {
-                    let time = slice.min(self.watch.remaining().unwrap_or(slice));
-                    Ok(solve(&puzzle, &options.clone().time_limit(time))?.status)
+                (None | Some(Status::Unknown), Some(slice)) => {
+                    Ok(solve(&puzzle, &options.clone().time_limit(slice))?.status)
                 }
                 (known, _) => Ok(known.unwrap_or(Status::Unknown)),
             }

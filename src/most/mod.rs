@@ -52,45 +52,58 @@ pub fn most(
     up_to: Option<u32>,
     options: &Options,
 ) -> Result<Vec<Most>> {
+    most_by_row(puzzle, weighings, up_to, options, &|_| {})
+}
+
+/// The same, but `tell` gets each row in turn, as soon as it and those before it are final.
+pub fn most_by_row(
+    puzzle: &PuzzleBuilder,
+    weighings: RangeInclusive<u32>,
+    up_to: Option<u32>,
+    options: &Options,
+    tell: &(dyn Fn(&Most) + Sync),
+) -> Result<Vec<Most>> {
     limits::check(*weighings.end(), limits::WEIGHINGS, "weighings")?;
     let watch = Watch::new(options);
     let family = Family::new(puzzle, &watch)?;
     on_threads(options, || {
         let mut rows: Vec<Row> = weighings.map(|it| Row::new(&family, it, up_to)).collect();
+        let mut table: Vec<Most> = Vec::new();
         for pass in 0.. {
             let mut open = rows.iter().filter(|row| row.is_open()).count() as u32;
-            if open == 0 || watch.must_stop() {
-                break;
-            }
-            let mut best = None;
-            for row in &mut rows {
+            let (mut best, is_late) = (None, watch.must_stop());
+            for (position, row) in rows.iter_mut().enumerate() {
                 let was_open = row.is_open();
                 // What fewer weighings can do, more can do too.
                 row.accept(best);
-                if row.is_open() {
+                if row.is_open() && !is_late {
                     row.advance(pass, slices(&watch, pass, open))?;
                 }
                 open -= u32::from(was_open);
                 best = row.result().coins;
+                if position == table.len() && (is_late || !row.is_open()) {
+                    tell(table.push_mut(row.result()));
+                }
+            }
+            if table.len() == rows.len() {
+                break;
             }
         }
-        Ok(rows.iter().map(Row::result).collect())
+        Ok(table)
     })
 }
 
 /// The time for each solve in a pass over a row, with so many open rows still to come.
 ///
-/// The first pass is a glance, so that even an early stop has a figure. In the second, the
-/// largest open count gets half of the row's time. From then on, the slices double.
+/// The first pass is a glance, so that even an early stop has a figure. From then on the slices
+/// double, and the largest open count gets four times those of the climb.
 fn slices(watch: &Watch, pass: u32, open_rows: u32) -> Slices {
     let share = watch.remaining().map(|remaining| remaining / open_rows);
     let Some(doublings) = pass.checked_sub(1) else {
         let top = Duration::from_millis(500).min(share.unwrap_or(Duration::MAX) / 8);
         return Slices { top, climb: top / 8 };
     };
-    let growth = 2_u32.saturating_pow(doublings);
-    let climb =
-        watch.options.time_limit.map_or(Duration::from_secs(2), |limit| limit / (64 * open_rows));
-    let top = share.map_or(Duration::from_secs(30) * growth, |share| share / 2);
-    Slices { top, climb: climb.saturating_mul(growth) }
+    let first = watch.options.time_limit.map_or(Duration::from_secs(2), |it| it / (24 * open_rows));
+    let climb = first.saturating_mul(2_u32.saturating_pow(doublings));
+    Slices { top: climb.saturating_mul(4).min(share.unwrap_or(Duration::MAX) / 2), climb }
 }

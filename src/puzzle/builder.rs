@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::file::{Coins, Count, Direction, Name, Off, PuzzleFile, Sizes, Sort, Weight};
-use super::{Goal, Puzzle, ScaleKind, file, validate};
+use super::{Amount, Goal, Puzzle, ScaleKind, file, validate};
 use crate::error::{Error, Result};
 
 /// One sort of fake: a `[[fakes]]` table. Its fakes share one offset.
@@ -14,11 +14,16 @@ pub struct Fakes(Sort);
 impl Fakes {
     /// So many fakes, all light or all heavy.
     pub fn exactly(count: u64) -> Self {
-        Self(Sort { count: Count::Exactly(count), ..Sort::default() })
+        Self(Sort { count: Count::Exactly(count.into()), ..Sort::default() })
     }
 
     /// From `fewest` to `most` fakes, all light or all heavy.
     pub fn between(fewest: u64, most: u64) -> Self {
+        Self::amounts(fewest.into(), most.into())
+    }
+
+    /// The same with counts that may follow the number of coins.
+    pub fn amounts(fewest: Amount, most: Amount) -> Self {
         Self(Sort { count: Count::Between(fewest, most), ..Sort::default() })
     }
 
@@ -96,6 +101,27 @@ impl PuzzleBuilder {
         }
     }
 
+    /// The number of coins, if it is stated as one.
+    pub(crate) fn stated_coins(&self) -> Option<u64> {
+        if let Coins::Count(count) = self.file.coins { Some(count) } else { None }
+    }
+
+    pub(crate) fn stated_spares(&self) -> Amount {
+        self.file.genuine
+    }
+
+    /// The fewest and the most fakes of each table.
+    pub(crate) fn stated_counts(&self) -> Vec<(Amount, Amount)> {
+        let classic = [Sort::default()];
+        self.file
+            .fakes
+            .as_deref()
+            .unwrap_or(&classic)
+            .iter()
+            .map(|sort| sort.count.bounds())
+            .collect()
+    }
+
     fn set(mut self, key: &'static str, change: impl FnOnce(&mut PuzzleFile)) -> Self {
         change(&mut self.file);
         self.overridden.push(key);
@@ -114,6 +140,11 @@ impl PuzzleBuilder {
 
     /// Spare coins known to be genuine, named G1, G2, ...
     pub fn genuine(self, spares: u32) -> Self {
+        self.spares(u64::from(spares).into())
+    }
+
+    /// Sets `genuine` to a count that may follow the number of coins.
+    pub fn spares(self, spares: Amount) -> Self {
         self.set("genuine", |file| file.genuine = spares)
     }
 
@@ -130,6 +161,11 @@ impl PuzzleBuilder {
 
     /// Sets `count` in the puzzle's single table of fakes; refused if it has several.
     pub fn fake_count(self, fewest: u64, most: u64) -> Result<Self> {
+        self.fake_amounts(fewest.into(), most.into())
+    }
+
+    /// The same with counts that may follow the number of coins.
+    pub fn fake_amounts(self, fewest: Amount, most: Amount) -> Result<Self> {
         let count =
             if fewest == most { Count::Exactly(most) } else { Count::Between(fewest, most) };
         self.set_only_sort("fakes.0.count", |sort| sort.count = count)

@@ -38,7 +38,21 @@ pub(crate) struct CaseList {
     starts: Vec<u32>,
 }
 
+impl Default for CaseList {
+    fn default() -> Self {
+        Self { fakes: Vec::new(), starts: vec![0] }
+    }
+}
+
 impl CaseList {
+    /// Adds a case, whose fakes may come in any order.
+    pub fn push(&mut self, fakes: &[Fake]) {
+        let start = self.fakes.len();
+        self.fakes.extend_from_slice(fakes);
+        self.fakes[start..].sort_unstable();
+        self.starts.push(self.fakes.len() as u32);
+    }
+
     pub fn len(&self) -> usize {
         self.starts.len() - 1
     }
@@ -139,16 +153,10 @@ impl Puzzle {
             ))
         })?;
         let coins: Vec<Vec<Coin>> = self.groups.iter().map(|c| c.coins().collect()).collect();
-        let mut starts = Vec::with_capacity(self.case_count() as usize + 1);
-        starts.push(0);
-        let mut list = CaseList { fakes: Vec::with_capacity(fakes), starts };
+        let mut list = CaseList::default();
+        list.fakes.reserve_exact(fakes);
         for pattern in &self.patterns {
-            for_each_case(pattern.shares(), &coins, |case| {
-                let start = list.fakes.len();
-                list.fakes.extend_from_slice(case);
-                list.fakes[start..].sort_unstable();
-                list.starts.push(list.fakes.len() as u32);
-            });
+            for_each_case(pattern.shares(), &coins, |case| list.push(case));
         }
         Ok(list)
     }

@@ -6,7 +6,7 @@ use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 use toml::de::{DeTable, DeValue};
 
-use super::{Coin, Goal, Rules, Scales};
+use super::{Amount, Coin, Goal, Rules, Scales};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 pub(super) struct PuzzleFile {
     pub coins: Coins,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub genuine: u32,
+    pub genuine: Amount,
     #[serde(default, skip_serializing_if = "is_default")]
     pub find: Goal,
     pub weight: Option<Weight>,
@@ -107,19 +107,22 @@ pub(super) struct Sort {
 
 impl Default for Sort {
     fn default() -> Self {
-        Self { count: Count::Exactly(1), off: Off::Word(Direction::Either), among: None }
+        Self { count: Count::Exactly(1.into()), off: Off::Word(Direction::Either), among: None }
     }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected a number of fakes, or [fewest, most], from 0 up")]
+#[serde(
+    untagged,
+    expecting = "expected a number of fakes, or [fewest, most], from 0 up or as \"n-2\""
+)]
 pub(super) enum Count {
-    Exactly(u64),
-    Between(u64, u64),
+    Exactly(Amount),
+    Between(Amount, Amount),
 }
 
 impl Count {
-    pub fn bounds(self) -> (u64, u64) {
+    pub fn bounds(self) -> (Amount, Amount) {
         match self {
             Self::Exactly(count) => (count, count),
             Self::Between(fewest, most) => (fewest, most),

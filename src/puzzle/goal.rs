@@ -112,6 +112,28 @@ impl Answer {
         }
     }
 
+    /// The coins of a verdict that lists the fakes.
+    pub(crate) fn named_fakes(&self) -> Vec<Coin> {
+        match self {
+            Self::FakesAndDirection { light, heavy } => {
+                light.iter().merge(heavy).copied().collect()
+            }
+            Self::Fakes(fakes) => fakes.to_vec(),
+            Self::Direction(_) | Self::Count(_) | Self::AnyFake(_) | Self::Weights(_) => Vec::new(),
+            Self::OneFake(_) | Self::OneGenuine(_) => Vec::new(),
+        }
+    }
+
+    /// The same with another coin as its example, if it gives one.
+    pub(crate) fn with_example(&self, renamed: impl FnOnce(Coin) -> Coin) -> Self {
+        match *self {
+            Self::OneFake(coin) => Self::OneFake(renamed(coin)),
+            Self::OneGenuine(coin) => Self::OneGenuine(renamed(coin)),
+            Self::FakesAndDirection { .. } | Self::Fakes(_) | Self::Weights(_) => self.clone(),
+            Self::Direction(_) | Self::Count(_) | Self::AnyFake(_) => self.clone(),
+        }
+    }
+
     /// The coin that it gives as an [example](Question::Example).
     pub(crate) fn example(&self) -> Option<Coin> {
         match *self {

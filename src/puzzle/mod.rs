@@ -3,6 +3,7 @@
 //!
 //! It knows no engine and no output format.
 
+mod amount;
 mod builder;
 mod cases;
 mod deal;
@@ -22,6 +23,7 @@ mod validate;
 
 use std::borrow::Cow;
 
+pub use amount::Amount;
 pub use builder::{Fakes, PuzzleBuilder};
 pub use cases::{Case, Fake};
 pub(crate) use cases::{CaseList, case_of, for_each_case};
@@ -208,6 +210,18 @@ impl Puzzle {
                 .for_each(|it| *it += i64::from(fake.offset));
         }
         weights
+    }
+
+    /// The same puzzle without `pan` and `uses`, if it has either.
+    pub(crate) fn without_limits(&self) -> Option<Result<Self>> {
+        let mut stated = self.to_builder();
+        let rules = &mut stated.file.rules;
+        rules.pan.take().or(rules.uses.take()).map(|_| stated.build())
+    }
+
+    /// The same puzzle without lies and broken scales, if it has either.
+    pub(crate) fn with_honest_scales(&self) -> Option<Result<Self>> {
+        (!self.scales().is_honest()).then(|| self.to_builder().lies(0).broken(0).build())
     }
 
     /// The same puzzle without `fixed`.

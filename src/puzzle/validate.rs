@@ -68,15 +68,16 @@ impl<'a> Checker<'a> {
     }
 
     fn names(&self) -> Result<Names> {
-        let spares = self.file.genuine;
         let (count, listed): (u64, Vec<String>) = match &self.file.coins {
             Coins::Count(count) => (*count, Vec::new()),
             Coins::Letters(letters) => (letters.chars().count() as u64, self.letters(letters)?),
             Coins::Names(names) => (names.len() as u64, names.iter().map(Name::text).collect()),
         };
         self.in_range("coins", count.into(), 1..=limits::COINS.into())?;
+        let spares = self.file.genuine.among(count);
         self.in_range("genuine", spares.into(), 0..=(limits::COINS - count).into())?;
-        let mut names = Names::numbered(if listed.is_empty() { count as u32 } else { 0 }, spares);
+        let mut names =
+            Names::numbered(if listed.is_empty() { count as u32 } else { 0 }, spares as u32);
         for (position, name) in listed.into_iter().enumerate() {
             let path = format!("coins.{position}");
             self.need(!name.trim().is_empty(), &path, || "a coin's name is blank".into())?;
@@ -231,7 +232,8 @@ impl<'a> Checker<'a> {
 
     fn sort(&self, names: &Names, position: usize, sort: &Sort) -> Result<CheckedSort> {
         let path = |key: &str| format!("fakes.{position}.{key}");
-        let (fewest, most) = sort.count.bounds();
+        let (coins, (fewest, most)) = (u64::from(names.coins()), sort.count.bounds());
+        let (fewest, most) = (fewest.among(coins), most.among(coins));
         self.need(fewest <= most, &path("count"), || {
             format!("the count of fakes runs backwards, from {fewest} down to {most}")
         })?;
@@ -249,7 +251,6 @@ impl<'a> Checker<'a> {
                 format!("`{}` is a spare, known to be genuine", names.name(spare))
             })?;
         }
-        let coins = u64::from(names.coins());
         Ok(CheckedSort {
             fewest: fewest.min(coins + 1) as u32,
             most: most.min(coins) as u32,

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use web_time::Instant;
+
 /// The settings of [`solve`](crate::solve()). The default asks for a shortest strategy.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -15,7 +17,11 @@ pub struct Options {
     pub(crate) model: Model,
     pub(crate) plain: bool,
     pub(crate) time_limit: Option<Duration>,
+    /// Where the time limit ends, if the clock has been started for several jobs together.
+    pub(crate) deadline: Option<Instant>,
     pub(crate) memory_limit: u64,
+    pub(crate) has_memory_limit: bool,
+    pub(crate) is_summary: bool,
     #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "there is one thread"))]
     pub(crate) threads: Option<usize>,
     pub(crate) seed: u64,
@@ -68,6 +74,8 @@ pub struct Progress {
     pub lower_bound: u32,
     /// The length of the best strategy so far.
     pub best: Option<u32>,
+    /// In [`most`](crate::most()): the weighings of the row, and the number of coins being tried.
+    pub trying: Option<(u32, u32)>,
 }
 
 #[derive(Clone)]
@@ -88,7 +96,10 @@ impl Default for Options {
             model: Model::default(),
             plain: false,
             time_limit: None,
+            deadline: None,
             memory_limit: 512 << 20,
+            has_memory_limit: false,
+            is_summary: false,
             threads: None,
             seed: 0,
             interrupt: None,
@@ -123,14 +134,26 @@ impl Options {
         Self { plain, ..self }
     }
 
-    /// Stops after so long, with the best strategy and bound so far.
+    /// Whether to verify the strategy without keeping it, so that it may be far larger than memory.
+    pub fn summary(self, is_summary: bool) -> Self {
+        Self { is_summary, ..self }
+    }
+
+    /// Starts the clock, so that all the jobs that get these options share the time limit.
+    pub(crate) fn started(&self) -> Self {
+        let own = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        Self { deadline: own.into_iter().chain(self.deadline).min(), ..self.clone() }
+    }
+
+    /// Ends after so long, verifying included, with the best strategy and bound so far.
     pub fn time_limit(self, limit: Duration) -> Self {
         Self { time_limit: Some(limit), ..self }
     }
 
-    /// The bytes that the search's tables may fill before they evict; 512 MiB by default.
+    /// The bytes that the search's tables may fill before they evict; 512 MiB by default. A limit
+    /// that is set also holds for the cases and the table of a fixed plan, which are else refused.
     pub fn memory_limit(self, bytes: u64) -> Self {
-        Self { memory_limit: bytes, ..self }
+        Self { memory_limit: bytes, has_memory_limit: true, ..self }
     }
 
     /// The number of threads; one for each core by default. It does not change the result.

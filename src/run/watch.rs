@@ -1,52 +1,75 @@
 //! The engines' line to the caller: what is asked, whether to stop, and how far they have come.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use web_time::Instant;
 
 use super::{Options, Progress};
 
+/// A strategy that was found in time may be verified for so long past the limit.
+const GRACE: Duration = Duration::from_millis(300);
+/// What it takes, roughly, to write a verdict out.
+const NANOS_TO_WRITE: u64 = 1_500;
+
 pub(crate) struct Watch {
     pub options: Options,
-    deadline: Option<Instant>,
+    /// The nanoseconds that are kept back from the search, for what must follow it.
+    reserve: AtomicU64,
     stopped: AtomicBool,
 }
 
 impl Watch {
     /// Starts the clock.
     pub fn new(options: &Options) -> Self {
-        let deadline = options.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { options: options.clone(), deadline, stopped: AtomicBool::new(false) }
+        Self {
+            options: options.started(),
+            reserve: AtomicU64::new(0),
+            stopped: AtomicBool::new(false),
+        }
     }
 
     /// The same clock for a side question, whose progress is not the caller's.
     pub fn silent(&self) -> Self {
-        Self {
-            deadline: self.deadline,
-            ..Self::new(&Options { listener: None, ..self.options.clone() })
-        }
+        let reserve = AtomicU64::new(self.reserve.load(Ordering::Relaxed));
+        Self { reserve, ..Self::new(&Options { listener: None, ..self.options.clone() }) }
     }
 
-    /// Whether the time is up or the caller has interrupted. Once true, it stays true.
+    /// Keeps back the time for verifying the best strategy so far, and for writing its verdicts.
+    pub fn reserve(&self, nanos_to_verify: u64, verdicts: u64) {
+        let writing =
+            if self.options.is_summary { 0 } else { verdicts.saturating_mul(NANOS_TO_WRITE) };
+        let verifying = nanos_to_verify / rayon::current_num_threads().min(2) as u64;
+        self.reserve.store(verifying.saturating_add(writing), Ordering::Relaxed);
+    }
+
+    /// Whether the time to search is up or the caller has interrupted. Once true, it stays true.
     pub fn must_stop(&self) -> bool {
         let interrupt = self.options.interrupt.as_ref();
+        let reserve = Duration::from_nanos(self.reserve.load(Ordering::Relaxed));
         if interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed))
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.remaining().is_some_and(|remaining| remaining <= reserve)
         {
             self.stopped.store(true, Ordering::Relaxed);
         }
         self.stopped.load(Ordering::Relaxed)
     }
 
+    /// Whether it is too late even to finish what has been found.
+    pub fn is_overdue(&self) -> bool {
+        self.options.deadline.is_some_and(|it| Instant::now().saturating_duration_since(it) > GRACE)
+    }
+
     /// The time until the limit, if there is one.
     pub fn remaining(&self) -> Option<Duration> {
-        Some(self.deadline?.saturating_duration_since(Instant::now()))
+        Some(self.options.deadline?.saturating_duration_since(Instant::now()))
     }
 
     pub fn report(&self, lower_bound: u32, best: Option<u32>) {
-        if let Some(listener) = &self.options.listener {
-            listener.0(Progress { lower_bound, best });
-        }
+        self.tell(Progress { lower_bound, best, trying: None });
+    }
+
+    pub fn tell(&self, progress: Progress) {
+        self.options.listener.iter().for_each(|listener| listener.0(progress));
     }
 }

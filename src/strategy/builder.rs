@@ -145,8 +145,8 @@ impl TreeBuilder {
         self.graft_renamed(Arc::new(tree), Vec::new());
     }
 
-    /// The same with `coins[i]` for the tree's coin `i`. The tree's answers must be lists of
-    /// fakes, and it must not itself hold a renamed graft.
+    /// The same with `coins[i]` for the tree's coin `i`. The tree's answers must not list
+    /// weights, and it must not itself hold a renamed graft.
     pub fn graft_renamed(&mut self, tree: Arc<Tree>, coins: Vec<Coin>) {
         let position = self.0.grafts.len() as u32;
         self.node(tag::GRAFT, |words| words.push(position));

@@ -158,7 +158,8 @@ impl<'a> Node<'a> {
                 }
             }
             tag::FAKES => Answer::Fakes(self.coin_list(body)),
-            _ => self.tree.answers[body[0] as usize].clone(),
+            _ => self.tree.answers[body[0] as usize]
+                .with_example(|coin| self.coins.get(coin as usize).copied().unwrap_or(coin)),
         })
     }
 

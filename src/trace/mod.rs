@@ -4,13 +4,21 @@ mod scenario;
 
 pub use scenario::Scenario;
 
-use crate::engine::Method;
 use crate::engine::one_fake::Construction;
+use crate::engine::{Method, search};
 use crate::error::{Error, Result};
 use crate::puzzle::{Knowledge, lean_of};
-use crate::solve::{conclude, solve};
+use crate::run::{Watch, on_threads};
+use crate::solve::{conclude, solve_after};
 use crate::words::{self, Suspects};
-use crate::{Answer, Case, Options, Outcome, Puzzle, Solution, Step, Weight};
+use crate::{
+    Answer, Case, Cursor, Options, Outcome, Puzzle, Round, Solution, Step, Weight, limits,
+};
+
+/// A larger strategy is not built whole. Its first rounds are made as they come, until what is left
+/// has no more verdicts than the second figure.
+const MOST_VERDICTS: u128 = limits::LISTED_CASES as u128;
+const VERDICTS_AT_THE_END: u128 = 2_000_000;
 
 /// A run of a strategy, which [`format::write_trace`](crate::format::write_trace) puts in words.
 #[derive(Clone, Debug)]
@@ -22,6 +30,9 @@ pub struct Trace {
     pub hidden: Case,
     /// The verdict, unless there was no strategy to run.
     pub answer: Option<Answer>,
+    /// Whether the whole strategy is known to be right. If it is too large for that, only the
+    /// path of this run was worked out, and the solution has just the lower bound.
+    pub is_verified: bool,
     pub(crate) made: Vec<Made>,
 }
 
@@ -59,10 +70,10 @@ pub(crate) struct Made {
 /// # Ok::<(), oddcoin::Error>(())
 /// ```
 pub fn trace(puzzle: &Puzzle, scenario: &Scenario, options: &Options) -> Result<Trace> {
-    let hidden = scenario.case(puzzle)?;
+    let (hidden, options) = (scenario.case(puzzle)?, &options.started().summary(false));
     let trace = match Method::choose(puzzle, &[], options)? {
         Method::Construction(construction) => construct(puzzle, &construction, hidden, options)?,
-        _ => follow(puzzle, scenario, hidden, solve(puzzle, options)?)?,
+        method => on_threads(options, || follow(puzzle, &method, scenario, hidden, options))?,
     };
     match &trace.answer {
         Some(answer) if !puzzle.accepts(answer, &trace.hidden) => {
@@ -81,7 +92,7 @@ fn construct(
 ) -> Result<Trace> {
     let solution = conclude(puzzle, &[], options, construction.outline())?;
     if solution.weighings.is_none() {
-        return Ok(Trace { solution, hidden, answer: None, made: Vec::new() });
+        return Ok(Trace { solution, hidden, answer: None, is_verified: true, made: Vec::new() });
     }
     let (mut state, mut made) = (construction.start.clone(), Vec::new());
     while let Some(layout) = construction.next(&state) {
@@ -99,37 +110,72 @@ fn construct(
             cases: state.cases().into(),
         });
     }
-    Ok(Trace { solution, hidden, answer: construction.answer(&state), made })
+    Ok(Trace { solution, hidden, answer: construction.answer(&state), is_verified: true, made })
 }
 
-/// Follows a whole strategy.
+/// Follows a whole strategy; or, where that is too large, likely rounds and then a whole strategy.
 fn follow(
     puzzle: &Puzzle,
+    method: &Method,
     scenario: &Scenario,
     hidden: Case,
-    mut solution: Solution,
+    options: &Options,
 ) -> Result<Trace> {
-    let Some(strategy) = solution.strategy.take() else {
-        return Ok(Trace { solution, hidden, answer: None, made: Vec::new() });
-    };
-    let (mut at, mut known) = (strategy.start(), Knowledge::new(puzzle)?);
-    let (mut made, mut weighings) = (Vec::new(), 0..);
-    loop {
-        let round = match at.step() {
-            Step::Weigh(round) => round,
-            Step::Answer(answer) => {
-                return Ok(Trace { solution, hidden, answer: Some(answer), made });
+    let (known, watch) = (Knowledge::new(puzzle)?, Watch::new(options));
+    let mut run = Run { puzzle, scenario, hidden, known, history: Vec::new(), made: Vec::new() };
+    let mut verdicts = MOST_VERDICTS;
+    while let Some(round) = method.likely_round(puzzle, &run.history, verdicts, &watch)? {
+        run.make(round)?;
+        verdicts = VERDICTS_AT_THE_END;
+    }
+    let is_verified = run.history.is_empty();
+    let rest = Options { weighings: options.weighings.filter(|_| is_verified), ..options.clone() };
+    let mut solution = solve_after(puzzle, &run.history, &rest)?;
+    let answer =
+        solution.strategy.take().map(|strategy| run.follow(strategy.start())).transpose()?;
+    if !is_verified {
+        solution = conclude(puzzle, &[], options, search::quick_bound(puzzle, &watch)?)?;
+    }
+    Ok(Trace { solution, hidden: run.hidden, answer, is_verified, made: run.made })
+}
+
+/// The simulated scale, and what it has shown.
+struct Run<'a> {
+    puzzle: &'a Puzzle,
+    scenario: &'a Scenario,
+    hidden: Case,
+    known: Knowledge,
+    history: Vec<(Round, Outcome)>,
+    made: Vec<Made>,
+}
+
+impl Run<'_> {
+    fn follow(&mut self, mut at: Cursor) -> Result<Answer> {
+        loop {
+            match at.step() {
+                Step::Weigh(round) => at = at.after(&self.make(round)?).ok_or_else(unforeseen)?,
+                Step::Answer(answer) => return Ok(answer),
             }
-        };
-        let truth: Outcome = round.iter().map(|each| puzzle.reading(each, &hidden)).collect();
-        let shown: Outcome = (round.iter().zip(truth.iter()).zip(&mut weighings))
-            .map(|((each, &truth), position)| scenario.shown(puzzle, truth, position, each.scale))
+        }
+    }
+
+    fn make(&mut self, round: Round) -> Result<Outcome> {
+        let (puzzle, weighings) =
+            (self.puzzle, self.history.iter().map(|it| it.0.len() as u32).sum());
+        let truth: Outcome = round.iter().map(|each| puzzle.reading(each, &self.hidden)).collect();
+        let shown: Outcome = (round.iter().zip(truth.iter()).zip(weighings..))
+            .map(|((each, &truth), at)| self.scenario.shown(puzzle, truth, at, each.scale))
             .collect();
-        (at, known) =
-            (at.after(&shown).ok_or_else(unforeseen)?, known.after(puzzle, &round, &shown)?);
-        let (suspects, cases) = (Suspects::of(&known), known.case_count(puzzle));
-        let round = words::round(puzzle, &round).to_string();
-        made.push(Made { round, shown, truth, suspects, cases });
+        self.known = self.known.after(puzzle, &round, &shown)?;
+        self.made.push(Made {
+            round: words::round(puzzle, &round).to_string(),
+            shown: shown.clone(),
+            truth,
+            suspects: Suspects::of(&self.known),
+            cases: self.known.case_count(puzzle),
+        });
+        self.history.push((round, shown.clone()));
+        Ok(shown)
     }
 }
 

@@ -14,34 +14,19 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::doubted::{Doubted, WrongResults};
 use super::groups::Groups;
 use super::listed::{Listed, in_order};
 use super::load::Load;
 use super::meaning::{is_right, last_named, wrong_readings};
 use super::walk::{Cases, Checked, Parts, Point, Stop, Tally, Walk};
 use crate::puzzle::Share;
-use crate::{Answer, Case, Puzzle, Reading, Scales, limits};
+use crate::{Answer, Case, Puzzle, Reading, limits};
 
 /// The most shares that one weighing may yield, where a pattern itself counts as four.
 const MOST_SHARES: u64 = 2 * limits::LISTED_CASES;
 /// The most fakes that are listed at once; more cases are split by counts first.
 const MOST_LISTED_FAKES: u128 = 1 << 22;
-
-/// For each scale, how many of its results were wrong.
-#[derive(Clone, Copy, Default)]
-struct WrongResults([u8; limits::SCALES as usize]);
-
-impl WrongResults {
-    /// With one more on `scale`, if that can be: the scales that were wrong most often may be the
-    /// broken ones, and `lies` must cover the others.
-    fn and_one_on(mut self, scale: u32, scales: &Scales) -> Option<Self> {
-        self.0[scale as usize] = self.0[scale as usize].saturating_add(1);
-        let mut rising = self.0;
-        rising.sort_unstable();
-        let working = &rising[..rising.len() - scales.broken as usize];
-        (working.iter().copied().map(u32::from).sum::<u32>() <= scales.lies).then_some(self)
-    }
-}
 
 /// Cases that differ only by a renaming within the groups.
 struct Pattern {
@@ -78,8 +63,7 @@ impl Counted {
         let fakes = |shares: &[Share]| shares.iter().map(|share| u128::from(share.count)).sum();
         let widest = || shares_of(&self.patterns).map(fakes).max().unwrap_or(0);
         let patterns = self.patterns.len() as u128;
-        walk.puzzle.scales().is_honest()
-            && self.count <= patterns * walk.cases_worth_a_pattern
+        self.count <= patterns * walk.cases_worth_a_pattern
             && widest() <= limits::WEIGHINGS.into()
             && self.count * widest() <= MOST_LISTED_FAKES
     }
@@ -142,13 +126,19 @@ impl Cases for Counted {
     }
 
     fn go_on(self, walk: &mut Walk, point: impl Point) -> Checked<Tally> {
+        walk.spend(16 * self.patterns.len())?;
         if !self.is_worth_listing(walk) {
             return point.replay(walk, self);
         }
         let (fakes, ends) = self.groups.list(shares_of(&self.patterns));
         let starts = std::iter::once(&0).chain(&ends);
-        let mut cases: Vec<_> =
-            starts.zip(&ends).map(|(&start, &end)| &fakes[start..end]).collect();
-        point.replay(walk, Listed(&mut cases))
+        let cases = starts.zip(&ends).map(|(&start, &end)| &fakes[start..end]);
+        if walk.puzzle.scales().is_honest() {
+            return point.replay(walk, Listed(&mut cases.collect::<Vec<_>>()));
+        }
+        let wrong = self.patterns.iter().flat_map(|pattern| {
+            std::iter::repeat_n(pattern.wrong, self.groups.case_count(&pattern.shares) as usize)
+        });
+        point.replay(walk, Doubted(cases.zip(wrong).collect()))
     }
 }

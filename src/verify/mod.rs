@@ -3,14 +3,16 @@
 //!
 //! The replay starts on [`counted`] cases, so that 2^200 of them cost no more than their patterns.
 //! Each weighing splits the groups of interchangeable coins further, and once counting saves
-//! little, the cases of that subtree are [`listed`]. Subtrees are replayed in parallel.
+//! little, the cases of that subtree are [`listed`], or [`doubted`] where the scales may err. Subtrees are replayed in parallel.
 
 mod counted;
+mod doubted;
 mod flaw;
 mod groups;
 mod listed;
 mod load;
 mod meaning;
+mod pieces;
 mod plan;
 mod quick;
 mod rules;
@@ -25,8 +27,9 @@ use walk::{Cases, Stop, Tally, Walk};
 use crate::english::with_commas;
 use crate::error::{Error, Result};
 use crate::puzzle::History;
-use crate::run::on_threads;
-use crate::{Average, FlawKind, Options, Puzzle, Strategy, limits};
+use crate::run::{Watch, on_threads};
+use crate::solution::Piece;
+use crate::{Average, FlawKind, Options, Plan, Puzzle, Strategy, limits};
 
 /// Cases are listed once there are at most so many to a pattern.
 const CASES_WORTH_A_PATTERN: u128 = 256;
@@ -61,27 +64,49 @@ pub struct Replay {
 /// # Ok::<(), oddcoin::Error>(())
 /// ```
 pub fn verify(puzzle: &Puzzle, strategy: &Strategy) -> Result<Result<Replay, Flaw>> {
-    on_threads(&Options::default(), || verify_after(puzzle, &[], strategy))
+    let options = &Options::default();
+    on_threads(options, || {
+        verify_after(puzzle, &[], Subject::Whole(strategy), &Watch::new(options))
+    })
 }
 
-/// The same for a strategy that goes on from rounds already made. They count towards `uses`, but
-/// not towards the figures of the replay or the path of a flaw.
+/// What is replayed.
+#[derive(Clone, Copy)]
+pub(crate) enum Subject<'a> {
+    Whole(&'a Strategy),
+    /// The rounds of a plan, which are right if they leave an answer after every run of results.
+    Rounds(&'a Plan),
+    Pieces(&'a [Piece]),
+}
+
+/// The same after rounds already made. They count towards `uses`, but not towards the figures of
+/// the replay or the path of a flaw. Once `watch` is overdue, it ends with an error.
 pub(crate) fn verify_after(
     puzzle: &Puzzle,
     made: &History,
-    strategy: &Strategy,
+    subject: Subject,
+    watch: &Watch,
 ) -> Result<Result<Replay, Flaw>> {
-    replay(Walk::new(puzzle, CASES_WORTH_A_PATTERN)?, made, strategy)
+    replay(Walk::new(puzzle, CASES_WORTH_A_PATTERN, watch)?, made, subject)
 }
 
-fn replay(mut walk: Walk, made: &History, strategy: &Strategy) -> Result<Result<Replay, Flaw>> {
+fn replay(mut walk: Walk, made: &History, subject: Subject) -> Result<Result<Replay, Flaw>> {
     let puzzle = walk.puzzle;
     let cases = cases_after(&mut walk, made)?;
     let count = cases.count();
-    let tally = match strategy {
-        Strategy::Tree(_) if puzzle.rules().fixed => Err(FlawKind::NotFixed.into()),
-        Strategy::Tree(tree) => cases.go_on(&mut walk, tree.root()),
-        Strategy::Plan(plan) => plan::replay(&mut walk, plan, strategy.start(), cases),
+    let tally = match subject {
+        Subject::Whole(Strategy::Tree(_)) | Subject::Pieces(_) if puzzle.rules().fixed => {
+            Err(FlawKind::NotFixed.into())
+        }
+        Subject::Whole(Strategy::Tree(tree)) => cases.go_on(&mut walk, tree.root()),
+        Subject::Whole(whole @ Strategy::Plan(plan)) => {
+            plan::replay(&mut walk, plan, Some(whole.start()), cases)
+        }
+        Subject::Rounds(plan) => plan::replay(&mut walk, plan, None, cases),
+        Subject::Pieces(all) => {
+            let pieces: Vec<_> = all.iter().filter(|piece| piece.path.starts_with(made)).collect();
+            pieces::replay(&mut walk, &pieces, made.len(), cases)
+        }
     };
     match tally.map_err(|stop| *stop) {
         Ok(Tally { worst, total }) => {
@@ -92,6 +117,9 @@ fn replay(mut walk: Walk, made: &History, strategy: &Strategy) -> Result<Result<
         }
         Err(Stop::Flaw(path, kind)) => Ok(Err(Flaw::new(puzzle, path, kind))),
         Err(Stop::TooLarge) => Err(too_many_patterns()),
+        Err(Stop::OutOfTime) => {
+            Err(Error::out_of_time("the time ran out before the strategy was verified"))
+        }
     }
 }
 

@@ -1,4 +1,5 @@
-//! A fixed plan, walked as the tree that its sorted table spells out.
+//! A fixed plan, walked as the tree that its sorted table spells out; or without a table, until
+//! the cases that are left share an answer.
 
 use super::load::Load;
 use super::walk::{Cases, Checked, Parts, Point, Tally, Walk, split_by_round};
@@ -10,7 +11,7 @@ type Rest<'a> = (Cursor<'a>, &'a [Vec<Load>]);
 pub(super) fn replay(
     walk: &mut Walk,
     plan: &Plan,
-    start: Cursor,
+    start: Option<Cursor>,
     cases: impl Cases,
 ) -> Checked<Tally> {
     plan.rounds().iter().try_for_each(|round| walk.umpire.admit(round))?;
@@ -21,7 +22,27 @@ pub(super) fn replay(
     };
     let rounds: Vec<Vec<Load>> =
         plan.rounds().iter().map(|round| round.iter().map(laid_out).collect()).collect();
-    cases.go_on(walk, (start, &rounds[..]))
+    match start {
+        Some(start) => cases.go_on(walk, (start, &rounds[..])),
+        None => cases
+            .go_on(walk, &rounds[..])
+            .map(|_| Tally { worst: rounds.len() as u32, total: u128::MAX }),
+    }
+}
+
+impl Point for &[Vec<Load>] {
+    fn replay(self, walk: &mut Walk, cases: impl Cases) -> Checked<Tally> {
+        let (count, puzzle) = (cases.count(), walk.puzzle);
+        if cases.share_an_answer(puzzle) {
+            return Ok(Tally::default());
+        }
+        let (round, later) =
+            self.split_first().ok_or_else(|| FlawKind::MissingBranch(cases.example()))?;
+        let parts =
+            split_by_round(cases, round, usize::MAX, |cases, load| cases.split(puzzle, load))?;
+        let branches: Parts<_, _> = parts.iter().map(|(shown, _)| (shown.clone(), later)).collect();
+        walk.follow(count, parts, &branches)
+    }
 }
 
 impl Point for Rest<'_> {

@@ -7,6 +7,9 @@ use super::listed::Listed;
 use super::walk::{Tally, Walk};
 use crate::{Fake, Node, Step};
 
+/// So many fakes are compared with a verdict one by one.
+const FEW_FAKES: usize = 5;
+
 /// What the tree from `node` on takes, if it is seen to be right in these cases.
 pub(super) fn accept(walk: &mut Walk, node: Node, cases: Listed) -> Option<Tally> {
     let Some([left, right]) = node.pans() else {
@@ -27,11 +30,22 @@ pub(super) fn accept(walk: &mut Walk, node: Node, cases: Listed) -> Option<Tally
 }
 
 #[inline]
-fn accepts_answer(walk: &Walk, node: Node, cases: &Listed) -> bool {
+fn accepts_answer(walk: &mut Walk, node: Node, cases: &Listed) -> bool {
     let Some([light, heavy]) = node.light_and_heavy() else {
         return matches!(node.step(), Step::Answer(answer) if walk.conclude(cases, &answer).is_ok());
     };
     let named = light.iter().len() + heavy.iter().len();
+    if named > FEW_FAKES {
+        // The verdict is laid out like a weighing, so that each fake is found at once.
+        let load = &mut walk.load;
+        let is_right = load.put_distinct(heavy.iter(), light.iter())
+            && cases.0.iter().all(|case| {
+                case.len() == named
+                    && case.iter().all(|it| load.net(it.coin) == i64::from(it.offset.signum()))
+            });
+        light.iter().chain(heavy.iter()).for_each(|coin| load.take_off(coin));
+        return is_right && walk.asks_light_and_heavy;
+    }
     let is_named = |fake: &Fake| {
         if fake.offset < 0 { light } else { heavy }.iter().any(|coin| coin == fake.coin)
     };

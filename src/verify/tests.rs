@@ -77,8 +77,9 @@ fn counting_and_listing_agree() {
 
         let expected = Average { total: grower.total, cases: list.len() as u128 };
         let replays = [0, 3, 1 << 20].map(|cases_worth_a_pattern| {
-            let walk = Walk::new(&puzzle, cases_worth_a_pattern).unwrap();
-            replay(walk, &[], &strategy).unwrap().map_err(|flaw| flaw.path)
+            let watch = Watch::new(&Options::default());
+            let walk = Walk::new(&puzzle, cases_worth_a_pattern, &watch).unwrap();
+            replay(walk, &[], Subject::Whole(&strategy)).unwrap().map_err(|flaw| flaw.path)
         });
         for replay in &replays {
             let average = replay.as_ref().ok().and_then(|replay| replay.average);
@@ -146,7 +147,8 @@ fn the_short_cut_accepts_just_what_counting_does() {
         grower.grow(&cases, 99);
         let grown = grower.tree.finish();
         // One walk serves all the trees, so a refusal that left coins on the scale would show.
-        let mut walk = Walk::new(&puzzle, 0).unwrap();
+        let watch = crate::run::Watch::new(&crate::Options::default());
+        let mut walk = Walk::new(&puzzle, 0, &watch).unwrap();
         for (mut countdown, slip) in (0..12).cartesian_product(0..8) {
             let mut tree = TreeBuilder::new();
             copy_with_slip(grown.root(), &mut tree, &mut countdown, slip);
@@ -174,7 +176,8 @@ fn rounds_already_made_narrow_the_cases_and_count_as_uses() {
     let strategy = Strategy::Tree(tree.finish());
     let with_uses = |uses| {
         let puzzle = Puzzle::builder(5).uses(uses).build().unwrap();
-        verify_after(&puzzle, &made, &strategy).unwrap().map_err(|flaw| flaw.kind)
+        let (subject, watch) = (Subject::Whole(&strategy), Watch::new(&Options::default()));
+        verify_after(&puzzle, &made, subject, &watch).unwrap().map_err(|flaw| flaw.kind)
     };
     assert_eq!(
         with_uses(2),

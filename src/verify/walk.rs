@@ -1,5 +1,6 @@
 //! The walk through a strategy, with the cases that are still possible at each point.
 
+use itertools::Itertools;
 use rayon::prelude::*;
 use smallvec::{SmallVec, smallvec};
 
@@ -7,6 +8,7 @@ use super::load::Load;
 use super::meaning;
 use super::rules::Umpire;
 use crate::error::Result;
+use crate::run::Watch;
 use crate::{
     Answer, Case, CoinList, FlawKind, Node, Outcome, Puzzle, Reading, Step, Weighing, limits,
 };
@@ -14,11 +16,15 @@ use crate::{
 /// Branches with so many cases between them are replayed in parallel.
 const CASES_WORTH_A_TASK: u128 = 20_000;
 
+/// The clock is read once for so many cases.
+const CASES_BETWEEN_LOOKS: usize = 100_000;
+
 /// Why a replay ends early.
 pub(super) enum Stop {
     /// The outcomes that lead to a flaw, and the flaw.
     Flaw(Vec<Outcome>, FlawKind),
     TooLarge,
+    OutOfTime,
 }
 
 pub(super) type Checked<T> = Result<T, Box<Stop>>;
@@ -70,6 +76,14 @@ pub(super) trait Cases: Sized + Send {
     /// One of them in which `answer` is wrong.
     fn refute(&self, puzzle: &Puzzle, answer: &Answer) -> Option<Case>;
 
+    /// Whether some answer is right in them all. The model proposes, and [`Self::refute`] judges.
+    fn share_an_answer(&self, puzzle: &Puzzle) -> bool {
+        let case = self.example();
+        let examples = puzzle.examples(&case).map(Some).pad_using(1, |_| None);
+        let mut answers = examples.filter_map(|example| puzzle.answer(&case, example));
+        answers.any(|answer| self.refute(puzzle, &answer).is_none())
+    }
+
     /// The cases that are left after each reading that can happen.
     fn split(self, puzzle: &Puzzle, load: &Load) -> Checked<Parts<Reading, Self>>;
 
@@ -95,7 +109,7 @@ impl Point for Node<'_> {
         if count < CASES_WORTH_A_TASK
             && let Some(tally) = cases.accept_quickly(walk, self)
         {
-            return Ok(tally);
+            return walk.spend(8 * count as usize).map(|()| tally);
         }
         let round = match self.step() {
             Step::Answer(answer) => return walk.conclude(&cases, &answer),
@@ -128,7 +142,7 @@ pub(super) fn split_by_round<C: Cases, W>(
                 parts.push((shown.with(reading), part));
             }
         }
-        parts.truncate(branches + 1);
+        parts.truncate(branches.saturating_add(1));
     }
     Ok(parts)
 }
@@ -143,10 +157,13 @@ pub(super) struct Walk<'a> {
     pub asks_light_and_heavy: bool,
     /// Empty between weighings.
     pub load: Load,
+    watch: &'a Watch,
+    /// The cases handled since the clock was read.
+    handled: usize,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(puzzle: &'a Puzzle, cases_worth_a_pattern: u128) -> Result<Self> {
+    pub fn new(puzzle: &'a Puzzle, cases_worth_a_pattern: u128, watch: &'a Watch) -> Result<Self> {
         limits::check_coins(puzzle.all_coins())?;
         let (umpire, load) = (Umpire::new(puzzle), Load::empty(puzzle));
         let has_short_cut = puzzle.is_in(meaning::short_cut) && puzzle.weight(0).is_none();
@@ -160,7 +177,27 @@ impl<'a> Walk<'a> {
             has_short_cut,
             asks_light_and_heavy,
             load,
+            watch,
+            handled: 0,
         })
+    }
+
+    /// Takes note of so many cases that are handled, and ends the replay if it is overdue.
+    #[inline]
+    pub fn spend(&mut self, cases: usize) -> Checked<()> {
+        self.handled += cases;
+        if self.handled >= CASES_BETWEEN_LOOKS {
+            if self.watch.is_overdue() {
+                return Err(Box::new(Stop::OutOfTime));
+            }
+            self.handled = 0;
+        }
+        Ok(())
+    }
+
+    /// Where scales may err, a case goes down many branches.
+    fn cases_worth_a_task(&self) -> u128 {
+        CASES_WORTH_A_TASK / if self.puzzle.scales().is_honest() { 1 } else { 20 }
     }
 
     fn fork(&self) -> Self {
@@ -198,9 +235,10 @@ impl<'a> Walk<'a> {
         if !parts.iter().map(|part| &part.0).eq(branches.iter().map(|branch| &branch.0)) {
             return Err(mismatch(&parts, branches));
         }
+        self.spend(8 + count.min(CASES_WORTH_A_TASK) as usize)?;
         let tasks = parts.into_iter().zip(branches.iter().map(|branch| branch.1));
         let mut tally = Tally { worst: 0, total: count };
-        if count < CASES_WORTH_A_TASK {
+        if count < self.cases_worth_a_task() {
             for ((outcome, cases), point) in tasks {
                 tally.add_branch(cases.go_on(self, point).map_err(|stop| stop.after(outcome))?);
             }

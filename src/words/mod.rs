@@ -34,7 +34,7 @@ pub use coins::coins;
 pub(crate) use coins::{name, ranges};
 pub(crate) use flaw::flaw;
 pub(crate) use puzzle::legend;
-pub use puzzle::statement;
+pub use puzzle::{family, statement};
 pub use results::shown;
 pub(crate) use results::{label, meaning};
 pub(crate) use solution::{average, unit, weighings};

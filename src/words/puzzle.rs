@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use crate::english::{plural, with_commas};
-use crate::puzzle::{CheckedSort, Pattern};
-use crate::{Coin, Goal, Puzzle, ScaleKind, Weight};
+use crate::error::Result;
+use crate::puzzle::CheckedSort;
+use crate::{Amount, Coin, Goal, Puzzle, PuzzleBuilder, ScaleKind, Weight};
 
 /// The characters of the longest list that a statement spells out.
 const LONGEST_LIST: usize = 70;
@@ -35,9 +36,50 @@ pub fn statement(puzzle: &Puzzle) -> String {
         }
         count => format!(": {}", plural(count, "case")),
     };
-    let statement =
-        format!("{coins}, {}{cases}. {}", fakes(puzzle), goal(puzzle.goal(), puzzle.most_fakes()));
-    [statement].into_iter().chain(facts(puzzle)).chain(conditions(puzzle)).join(" ")
+    let counts =
+        puzzle.sorts().iter().map(|it| [it.fewest, it.most].map(|it| u64::from(it).into()).into());
+    let fakes = fakes(puzzle, &counts.collect_vec());
+    sentences(puzzle, format!("{coins}, {fakes}{cases}."), u64::from(puzzle.spares()).into())
+}
+
+/// The puzzles that [`most`](crate::most()) goes through, with `n` for their number of coins. A
+/// second line remarks on a count that looks meant to follow the coins, but stays as it is.
+///
+/// ```
+/// let family = oddcoin::Puzzle::builder(12).spares("n".parse()?);
+/// assert_eq!(
+///     oddcoin::format::family(&family)?,
+///     "n coins, 1 of them light or heavy. Find the fake and its direction. With n genuine spares."
+/// );
+/// # Ok::<(), oddcoin::Error>(())
+/// ```
+pub fn family(stated: &PuzzleBuilder) -> Result<String> {
+    let (counts, spares, own) =
+        (stated.stated_counts(), stated.stated_spares(), stated.stated_coins());
+    let sizes = std::iter::successors(Some(4_u64), |coins| coins.checked_mul(2)).take(30);
+    let example = sizes.filter_map(|coins| stated.clone().coins(coins).build().ok()).next();
+    let puzzle = &example.map_or_else(|| stated.clone().build(), Ok)?;
+    let coins = match puzzle.rules().take {
+        1 => "n coins".to_owned(),
+        take => format!("n bags of {}", plural(take, "coin")),
+    };
+    let sizes = if puzzle.has_unknown_sizes() { ", by unknown amounts" } else { "" };
+    let family = sentences(puzzle, format!("{coins}, {}{sizes}.", fakes(puzzle, &counts)), spares);
+    let amounts = counts.iter().map(|count| ("fakes", count.1)).chain([("spares", spares)]);
+    let remarks = amounts.filter_map(|(what, amount)| {
+        let Amount::Exactly(count @ 3..) = amount else { return None };
+        let meant = Amount::AllBut(own?.checked_sub(count).filter(|&fewer| fewer <= 1)?);
+        Some(format!(
+            "\nThe {count} {what} stay {count} as the coins grow; \"{meant}\" would follow them."
+        ))
+    });
+    Ok([family].into_iter().chain(remarks).collect())
+}
+
+/// The sentence on the coins, and all that follows it.
+fn sentences(puzzle: &Puzzle, coins: String, spares: Amount) -> String {
+    let goal = goal(puzzle.goal(), puzzle.most_fakes()).to_owned();
+    [coins, goal].into_iter().chain(facts(puzzle)).chain(conditions(puzzle, spares)).join(" ")
 }
 
 /// A list, unless it is too long for a statement.
@@ -55,33 +97,46 @@ fn true_weights(puzzle: &Puzzle) -> String {
     if_short(weights.format(" ")).unwrap_or_else(|| "as listed".to_owned())
 }
 
-fn how_many(fewest: u32, most: u32) -> String {
+fn how_many((fewest, most): (Amount, Amount)) -> String {
+    let figure = |amount| match amount {
+        Amount::Exactly(count) => with_commas(count),
+        Amount::AllBut(_) => amount.to_string(),
+    };
     match fewest {
-        _ if fewest == most => with_commas(most),
-        0 => format!("at most {}", with_commas(most)),
-        _ => format!("{} to {}", with_commas(fewest), with_commas(most)),
+        _ if fewest == most => figure(most),
+        Amount::Exactly(0) => format!("at most {}", figure(most)),
+        _ => format!("{} to {}", figure(fewest), figure(most)),
     }
 }
 
-/// Which coins may be off, and how.
-fn fakes(puzzle: &Puzzle) -> String {
+/// Which coins may be off, and how, given the fewest and the most of each sort.
+fn fakes(puzzle: &Puzzle, counts: &[(Amount, Amount)]) -> String {
     let sorts = puzzle.sorts();
     if puzzle.is_shuffled() {
         let verb = if puzzle.goal().question().asks_sizes() { "weigh" } else { "should weigh" };
         return format!("which {verb} {} but may lie in any order", true_weights(puzzle));
     } else if sorts.is_empty() {
-        let counts = puzzle.patterns().iter().map(Pattern::fake_count);
+        let counts = puzzle.patterns().iter().map(|it| u64::from(it.fake_count()));
         let (fewest, most) = counts.minmax().into_option().unwrap_or_default();
-        return format!("{} of them {}", how_many(fewest, most), way(puzzle));
+        return format!("{} of them {}", how_many((fewest.into(), most.into())), way(puzzle));
     }
     let one_size = sorts.iter().flat_map(|sort| &sort.offsets).map(|off| off.abs()).all_equal();
     let has_sizes = !puzzle.has_unknown_sizes() && (puzzle.weight(0).is_some() || !one_size);
     let is_alike = sorts.len() > 1 && !has_sizes && !puzzle.has_unknown_sizes();
-    let sorts = sorts.iter().map(|sort| sort_of_fake(puzzle, sort, has_sizes)).join(" and ");
+    let sorts = sorts
+        .iter()
+        .zip(counts)
+        .map(|(sort, &count)| sort_of_fake(puzzle, sort, count, has_sizes))
+        .join(" and ");
     if is_alike { format!("{sorts}, by the same amount") } else { sorts }
 }
 
-fn sort_of_fake(puzzle: &Puzzle, sort: &CheckedSort, has_sizes: bool) -> String {
+fn sort_of_fake(
+    puzzle: &Puzzle,
+    sort: &CheckedSort,
+    count: (Amount, Amount),
+    has_sizes: bool,
+) -> String {
     let ways = sort.offsets.iter().sorted_by_key(|off| (off.signum(), off.abs())).map(|&offset| {
         let way = super::direction(Weight::of(offset.into()));
         if has_sizes { format!("{way} by {}", offset.abs()) } else { way.to_owned() }
@@ -96,7 +151,7 @@ fn sort_of_fake(puzzle: &Puzzle, sort: &CheckedSort, has_sizes: bool) -> String 
     let ways = ways.iter().map(|way| format!("{together}{way}")).join(" or ");
     let ways = if_short(ways).unwrap_or_else(|| format!("{together}off by a listed amount"));
     let among = sort.among.as_ref().map_or("them".to_owned(), |coins| some_coins(puzzle, coins));
-    format!("{} of {among} {ways}", how_many(sort.fewest, sort.most))
+    format!("{} of {among} {ways}", how_many(count))
 }
 
 /// A sentence for each further thing that is known of the coins.
@@ -149,7 +204,7 @@ fn goal(goal: Goal, most_fakes: u32) -> &'static str {
 }
 
 /// A sentence for each way in which the spares, the scales and the rules depart from the classic.
-fn conditions(puzzle: &Puzzle) -> impl Iterator<Item = String> {
+fn conditions(puzzle: &Puzzle, spares: Amount) -> impl Iterator<Item = String> {
     let (scales, rules) = (puzzle.scales(), puzzle.rules());
     let some = |count: u32| (count > 0).then_some(count);
     let shows = match scales.kind {
@@ -159,7 +214,11 @@ fn conditions(puzzle: &Puzzle) -> impl Iterator<Item = String> {
     };
     let manner = if scales.together { "at once" } else { "one at a time" };
     let sentences = [
-        some(puzzle.spares()).map(|spares| format!("With {}.", plural(spares, "genuine spare"))),
+        match spares {
+            Amount::Exactly(0) => None,
+            Amount::Exactly(count) => Some(format!("With {}.", plural(count, "genuine spare"))),
+            Amount::AllBut(_) => Some(format!("With {spares} genuine spares.")),
+        },
         shows.map(|shows| format!("The scale shows {shows}.")),
         (scales.count > 1).then(|| format!("{} scales are used {manner}.", scales.count)),
         some(scales.broken).map(|broken| match scales.count {

@@ -95,6 +95,10 @@ pub fn reason(puzzle: &Puzzle, solution: &Solution) -> String {
             plural(outcomes, "outcome"),
             with_commas(room)
         ),
+        &Reason::Errors { honest, each } => {
+            let cost = format!(", and each lie or broken scale costs {each} more");
+            format!("even honest scales need {honest}{}", if each > 0 { &cost } else { "" })
+        }
         Reason::EqualPans => {
             "the answers fit the outcomes only if some weighing has unequal pans".into()
         }

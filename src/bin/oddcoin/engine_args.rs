@@ -42,6 +42,11 @@ impl EngineArgs {
         Ok(self.weighings.into_iter().fold(options, Options::weighings))
     }
 
+    /// Whether the answer may well be a bound, without a strategy.
+    pub fn may_end_early(&self) -> bool {
+        self.weighings.is_some()
+    }
+
     /// Only one engine has a model, so a flag for the model picks that engine.
     fn engine(&self) -> Result<Engine, Failure> {
         match (self.engine, self.model.is_some() || self.plain) {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use oddcoin::{Goal, Puzzle, PuzzleBuilder, ScaleKind};
+use oddcoin::{Amount, Goal, Puzzle, PuzzleBuilder, ScaleKind};
 
 use crate::built_in;
 use crate::exit::Failure;
@@ -19,9 +19,9 @@ pub struct PuzzleArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Puzzle keys, over the file's own")]
 struct Keys {
-    /// Spare coins known to be genuine
+    /// Spare coins known to be genuine; `n` for as many as there are coins
     #[arg(long, value_name = "N")]
-    genuine: Option<u32>,
+    genuine: Option<Amount>,
     /// What to find: fakes-and-direction, fakes, direction, count, any-fake, one-fake, one-genuine
     /// or weights
     #[arg(long, value_name = "GOAL")]
@@ -29,9 +29,9 @@ struct Keys {
     /// The true weight of a coin, or of each coin: 1,2,3
     #[arg(long, value_name = "W", value_delimiter = ',')]
     weight: Vec<i64>,
-    /// How many fakes there are: N, or A..B for from A to B
+    /// How many fakes there are: N, or A..B for from A to B; `0..n-1` follows the number of coins
     #[arg(long, value_name = "N", value_parser = count_range)]
-    fakes: Option<(u64, u64)>,
+    fakes: Option<(Amount, Amount)>,
     /// How the fakes are off: light, heavy, either, or amounts such as -1,2
     #[arg(long, value_parser = offsets, allow_hyphen_values = true)]
     off: Option<Offsets>,
@@ -67,9 +67,13 @@ struct Keys {
 #[derive(Clone)]
 struct Offsets(Vec<i64>);
 
-fn count_range(text: &str) -> Result<(u64, u64), &'static str> {
+fn count_range(text: &str) -> Result<(Amount, Amount), &'static str> {
     let (fewest, most) = text.split_once("..").unwrap_or((text, text));
-    fewest.parse().ok().zip(most.parse().ok()).ok_or("expected a number, or a range such as 0..2")
+    fewest
+        .parse()
+        .ok()
+        .zip(most.parse().ok())
+        .ok_or("expected a number, or a range such as 0..2 or 0..n-1")
 }
 
 fn offsets(text: &str) -> Result<Offsets, &'static str> {
@@ -133,7 +137,7 @@ impl Keys {
         ) -> PuzzleBuilder {
             value.into_iter().fold(puzzle, key)
         }
-        puzzle = set(puzzle, self.genuine, PuzzleBuilder::genuine);
+        puzzle = set(puzzle, self.genuine, PuzzleBuilder::spares);
         puzzle = set(puzzle, self.find, PuzzleBuilder::find);
         puzzle = set(puzzle, self.scale, PuzzleBuilder::scale);
         puzzle = set(puzzle, self.scales, PuzzleBuilder::scales);
@@ -150,7 +154,7 @@ impl Keys {
             _ => puzzle.weights(self.weight.clone()),
         };
         if let Some((fewest, most)) = self.fakes {
-            puzzle = puzzle.fake_count(fewest, most)?;
+            puzzle = puzzle.fake_amounts(fewest, most)?;
         }
         if let Some(Offsets(offsets)) = &self.off {
             puzzle = puzzle.fake_offsets(offsets.clone())?;

@@ -1,16 +1,16 @@
 //! The limits of a search on the command line, with Ctrl-C and the progress line.
 
-use std::io::{self, IsTerminal};
-use std::sync::Arc;
+use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use oddcoin::{Options, Progress};
-use signal_hook::consts::SIGINT;
+use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 /// A run that ends sooner shows no progress.
@@ -20,7 +20,7 @@ const TICK: Duration = Duration::from_millis(120);
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
 pub struct SearchArgs {
-    /// Stop after so long, with the best strategy and bound so far
+    /// End after so long, verifying included, with the best strategy and bound so far
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
     /// What the search's tables may fill before they evict, such as 2GB [default: 512MiB]
@@ -32,6 +32,9 @@ pub struct SearchArgs {
     /// The seed of the random choices
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Write the bounds to standard error as they improve, even if that is no terminal
+    #[arg(long)]
+    progress: bool,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -65,16 +68,30 @@ impl SearchArgs {
         left.into_iter().fold(options.clone(), Options::time_limit)
     }
 
-    /// Runs one search, with its progress on a terminal. Ctrl-C stops it; a second one quits.
+    /// Runs one search, with its progress. Ctrl-C or SIGTERM stops it; a second one quits.
     pub fn run<T>(&self, search: impl FnOnce(Options) -> T) -> T {
         let interrupt = Arc::new(AtomicBool::new(false));
-        // Without a handler Ctrl-C still ends the program, so a failure here costs little.
-        let _ = flag::register_conditional_shutdown(SIGINT, 130, Arc::clone(&interrupt));
-        let _ = flag::register(SIGINT, Arc::clone(&interrupt));
+        for signal in [SIGINT, SIGTERM] {
+            // Without a handler the signal still ends the program, so a failure here costs little.
+            let _ =
+                flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(&interrupt));
+            let _ = flag::register(signal, Arc::clone(&interrupt));
+        }
         let options = self.options().interrupt(Arc::clone(&interrupt));
-        let result = with_spinner(|line| {
-            search(options.on_progress(move |now| line.set_message(describe(now))))
-        });
+        let result = if self.progress && !io::stderr().is_terminal() {
+            let (start, last) = (Instant::now(), Mutex::new(None));
+            search(options.on_progress(move |now| {
+                if last.lock().is_ok_and(|mut last| last.replace(now) != Some(now)) {
+                    let seconds = start.elapsed().as_secs_f64();
+                    let _ = writeln!(io::stderr(), "{seconds:.1} s: {}", describe(now));
+                }
+            }))
+        } else {
+            with_spinner(|line| {
+                let show = move |now| line.set_message(describe(now) + " (Ctrl-C stops here)");
+                search(options.on_progress(show))
+            })
+        };
         interrupt.store(true, Ordering::Relaxed);
         result
     }
@@ -101,7 +118,10 @@ fn with_spinner<T>(job: impl FnOnce(ProgressBar) -> T) -> T {
     })
 }
 
-fn describe(Progress { lower_bound, best, .. }: Progress) -> String {
-    let best = best.map_or("no strategy yet".to_owned(), |best| format!("best so far {best}"));
-    format!("weighings: at least {lower_bound}, {best} (Ctrl-C stops here)")
+fn describe(Progress { lower_bound, best, trying, .. }: Progress) -> String {
+    match (trying, best) {
+        (Some((weighings, coins)), _) => format!("{weighings} weighings: trying {coins} coins"),
+        (None, Some(best)) => format!("weighings: at least {lower_bound}, best so far {best}"),
+        (None, None) => format!("weighings: at least {lower_bound}, no strategy yet"),
+    }
 }

@@ -20,6 +20,8 @@ use crate::error::{Error, Result};
 use crate::run::on_threads;
 use crate::{Options, Puzzle, Replay, Round, verify};
 
+const RIGHT: &str = "Right: it reaches a right verdict in every case.";
+
 /// What [`check()`] found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -35,8 +37,7 @@ pub struct Report {
 
 impl Report {
     fn right(replay: Replay, remarks: impl IntoIterator<Item = String>) -> Self {
-        let headline = "Right: it reaches a right verdict in every case.".to_owned();
-        let text = Vec::from_iter([headline].into_iter().chain(remarks)).join("\n");
+        let text = Vec::from_iter([RIGHT.to_owned()].into_iter().chain(remarks)).join("\n");
         Self { is_right: true, replay: Some(replay), failure: None, text }
     }
 
@@ -64,12 +65,24 @@ impl Report {
 /// # Ok::<(), oddcoin::Error>(())
 /// ```
 pub fn check(puzzle: &Puzzle, text: &str, options: &Options) -> Result<Report> {
+    check_aloud(puzzle, text, options, &|_| {})
+}
+
+/// The same, but as soon as a typed strategy is seen to be right, `tell` gets the report's first
+/// line. What follows that line takes a search.
+pub fn check_aloud(
+    puzzle: &Puzzle,
+    text: &str,
+    options: &Options,
+    tell: &(dyn Fn(&str) + Sync),
+) -> Result<Report> {
+    let options = &options.started();
     if saved::is_json(text) {
         return saved::check(puzzle, text, options);
     }
     let Typed { script, has_unasked_directions } = typed::strategy(puzzle, text)?;
     let slip = remarks::first_unequal_pans(puzzle, &script);
-    let mut report = on_threads(options, || check_script(puzzle, script, options))?;
+    let mut report = on_threads(options, || check_script(puzzle, script, options, tell))?;
     let unjudged = has_unasked_directions.then_some(remarks::UNJUDGED_DIRECTIONS);
     for remark in slip.as_deref().into_iter().chain(unjudged) {
         report.text += &format!("\n{remark}");
@@ -77,7 +90,12 @@ pub fn check(puzzle: &Puzzle, text: &str, options: &Options) -> Result<Report> {
     Ok(report)
 }
 
-fn check_script(puzzle: &Puzzle, script: Script, options: &Options) -> Result<Report> {
+fn check_script(
+    puzzle: &Puzzle,
+    script: Script,
+    options: &Options,
+    tell: &dyn Fn(&str),
+) -> Result<Report> {
     let script = match script {
         Script::Tree(entries) if puzzle.rules().fixed => match as_plan(&entries) {
             Ok(rounds) => {
@@ -95,6 +113,7 @@ fn check_script(puzzle: &Puzzle, script: Script, options: &Options) -> Result<Re
         Ok(right) => right,
         Err(wrong) => return Ok(Report::wrong(wrong)),
     };
+    tell(RIGHT);
     let may_stop = matches!(script, Script::Plan { .. }) && !puzzle.rules().fixed;
     let saving = remarks::stopping_early(puzzle, replay, &findings).filter(|_| may_stop);
     let figures = optimum::compare(puzzle, replay, options)?.lines.into_iter();

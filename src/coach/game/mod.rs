@@ -66,8 +66,11 @@ impl Game {
             None => {
                 let best = session.outlook(0)?;
                 best.weighings.ok_or_else(|| {
-                    let headline = words::headline(puzzle, best);
-                    Error::unsupported(format!("{headline} To play anyway, set the weighings."))
+                    let (headline, reason) =
+                        (words::headline(puzzle, best), words::reason(puzzle, best));
+                    Error::unsupported(format!(
+                        "{headline} {reason} To play anyway, set the weighings."
+                    ))
                 })?
             }
         };
@@ -145,6 +148,7 @@ impl Game {
     }
 
     fn answer(&mut self, round: Round) -> Result<()> {
+        self.session.start_clock();
         let Session { puzzle, options, .. } = &self.session;
         if let Some(hidden) = &self.hidden {
             let outcome = hidden.outcome(puzzle, self.made(), &round);
@@ -215,6 +219,7 @@ impl Game {
     }
 
     fn hint_for_plan(&mut self) -> Result<Hint> {
+        self.session.start_clock();
         let puzzle = self.puzzle().clone();
         let hint = Hint::of_plan(&puzzle, self.session.outlook(0)?, self.waiting.iter());
         Ok(hint.unwrap_or_else(|| {

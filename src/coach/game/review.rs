@@ -25,6 +25,7 @@ impl Game {
     ///
     /// The game stays as it is, so that rounds can be taken back and played again.
     pub fn review(&mut self, verdict: Option<&Answer>) -> Result<Review> {
+        self.session.start_clock();
         if verdict.is_some() && !self.waiting.is_empty() {
             return Err(Error::bad_input("have the results shown before you give the verdict"));
         }

@@ -1,7 +1,7 @@
 //! What to do next.
 
 use super::Session;
-use crate::coach::planner::{is_proved, least};
+use crate::coach::planner::{Planner, TIME_TO_ADVISE, is_proved, least};
 use crate::error::Result;
 use crate::puzzle::History;
 use crate::{Answer, Puzzle, Round, Solution, Status, Step, Strategy, words};
@@ -30,6 +30,14 @@ impl Hint {
         let count = words::weighings(puzzle, weighings);
         let text = format!("Weigh {pans}. From here it takes {count}{remark}.");
         Self { step: Some(Step::Weigh(round)), weighings: Some(weighings), status, text }
+    }
+
+    fn likely(puzzle: &Puzzle, round: Round) -> Self {
+        let pans = words::round(puzzle, &round).to_string();
+        let text = format!(
+            "Weigh {pans}. The way on is too large to hold, so its worst case is not verified."
+        );
+        Self { step: Some(Step::Weigh(round)), weighings: None, status: Status::Unknown, text }
     }
 
     pub(in crate::coach) fn none(status: Status, text: String) -> Self {
@@ -82,6 +90,7 @@ impl Session {
     /// For a `fixed` puzzle it is the next round of a shortest plan, as long as the rounds so far
     /// are that plan's. After other rounds, the way on depends on the results.
     pub fn hint(&mut self) -> Result<Hint> {
+        self.start_clock();
         if let Some(answer) = self.known().verdict(&self.puzzle) {
             return Ok(Hint::verdict(&self.puzzle, answer));
         }
@@ -94,9 +103,13 @@ impl Session {
                 return Ok(hint);
             }
         }
+        let planner = Planner::new(&self.puzzle, &self.options, TIME_TO_ADVISE);
+        if let Some(round) = planner.likely_round(&self.made).filter(|_| !is_fixed) {
+            return Ok(Hint::likely(&self.puzzle, round));
+        }
         let least = least(self.outlook(self.made.len())?);
-        // Out of time, a strategy that was found some rounds ago may beat the one found now.
-        let ways_on = self.positions.iter().enumerate().rev().filter_map(|(rounds, position)| {
+        // Of equally short ways on the earliest is kept, so that hints follow `solve`'s strategy.
+        let ways_on = self.positions.iter().enumerate().filter_map(|(rounds, position)| {
             follow(position.outlook.as_ref()?, &self.made[rounds..])
         });
         let Some((round, weighings)) = ways_on.min_by_key(|&(_, weighings)| weighings) else {

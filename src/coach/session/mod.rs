@@ -85,7 +85,11 @@ impl Session {
 
     fn contradiction(&self, last: (Round, Outcome)) -> Result<Error> {
         let made = [&self.made[..], &[last]].concat();
-        let conflict = Conflict::among(&self.puzzle, &made, &self.options)?;
+        let conflict = Conflict::among(
+            &self.puzzle,
+            &made,
+            &Options { deadline: None, ..self.options.clone() },
+        )?;
         let earlier = conflict.rounds.iter().filter_map(|&position| self.made.get(position));
         let earlier =
             earlier.map(|(round, outcome)| format!("`{}`", logged(&self.puzzle, round, outcome)));
@@ -105,6 +109,11 @@ impl Session {
     /// What is known now.
     pub fn standing(&self) -> Standing {
         Standing::of(&self.puzzle, self.known())
+    }
+
+    /// Gives all that the next reply needs one time limit to share.
+    pub(super) fn start_clock(&mut self) {
+        self.options = Options { deadline: None, ..self.options.clone() }.started();
     }
 
     pub(super) fn known(&self) -> &Knowledge {

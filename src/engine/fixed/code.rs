@@ -11,6 +11,8 @@
 //! that tells nothing, and is left out of the plan. So a code of `w` rounds stands for every plan
 //! of at most `w`.
 
+use itertools::Itertools;
+
 use crate::error::Result;
 use crate::puzzle::lean_of;
 use crate::{Fake, Puzzle, Round, Weighing, limits};
@@ -90,6 +92,22 @@ impl Code {
     /// The number of rounds.
     pub fn length(&self) -> u32 {
         self.by_round().count() as u32
+    }
+
+    /// Sorts the words within each group, so that the first weighings take runs of neighbours.
+    pub fn tidy(&mut self, puzzle: &Puzzle) {
+        let width = self.0.first().map_or(0, |column| column.loads.len());
+        for group in puzzle.groups() {
+            let coins = group.coins().map(|coin| coin as usize).take_while(|&coin| coin < width);
+            let (coins, rank) =
+                (coins.collect_vec(), |load: i32| (load == 0, load < 0, load.abs()));
+            let word = |&coin: &usize| self.0.iter().map(|it| it.loads[coin]).collect_vec();
+            let mut words = coins.iter().map(word).collect_vec();
+            words.sort_by(|a, b| a.iter().copied().map(rank).cmp(b.iter().copied().map(rank)));
+            for (&coin, word) in coins.iter().zip(words) {
+                self.0.iter_mut().zip(word).for_each(|(column, load)| column.loads[coin] = load);
+            }
+        }
     }
 
     /// Refuses a code whose weighings are too large to write out.

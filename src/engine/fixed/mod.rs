@@ -11,6 +11,7 @@ mod bounds;
 mod cells;
 mod code;
 mod construct;
+mod cost;
 mod cover;
 mod exhaust;
 mod greedy;
@@ -31,6 +32,7 @@ pub(crate) use adaptive::as_tree;
 use anneal::Origin;
 use code::Code;
 pub(crate) use construct::OneFake;
+use cost::Cost;
 use instance::Instance;
 
 /// The steps of the first turn. Each turn has twice those of the one before.
@@ -53,11 +55,16 @@ pub(crate) fn solve(
     watch: &Watch,
 ) -> Result<Finding> {
     let mut race = Race::new(watch, watch.options.weighings);
+    let fits = |race: &Race<Code>| Cost::of(puzzle, race.lower_bound, &watch.options).fits(watch);
     if let Some(one_fake) = constructed {
         race.raise(one_fake.bound());
+        if !race.is_over() && !fits(&race)? {
+            return Ok(race.finish().0);
+        }
         if !race.is_over()
             && let Some(code) = one_fake.code(watch)?.filter(|it| it.keeps_limits(puzzle))
         {
+            Cost::of(puzzle, code.length(), &watch.options).reserve(watch);
             race.offer(code.length(), code);
         }
     }
@@ -69,15 +76,24 @@ pub(crate) fn solve(
         if race.best.is_none() && !race.is_over() {
             return Err(construct::refusal("the coins are too few, or the limits too tight"));
         }
-    } else if !race.is_over() {
+    } else if !race.is_over() && (race.best.is_some() || fits(&race)?) {
         race.search(&Instance::new(puzzle)?)?;
     }
     let (bound, best) = race.finish();
-    let plan = best.map(|code| table::plan(puzzle, &code)).transpose()?;
+    let plan = best.map(|code| table::plan(puzzle, &code, watch)).transpose()?.flatten();
     Ok(Finding { strategy: plan.map(Strategy::Plan), ..bound })
 }
 
 impl Race<'_, Code> {
+    /// Offers a code, and keeps back the time that the best one will take to verify.
+    fn offer_code(&mut self, puzzle: &Puzzle, mut code: Code) {
+        if self.length().is_none_or(|length| code.length() < length) {
+            code.tidy(puzzle);
+            Cost::of(puzzle, code.length(), &self.watch.options).reserve(self.watch);
+            self.offer(code.length(), code);
+        }
+    }
+
     fn search(&mut self, instance: &Instance) -> Result<()> {
         self.raise(bounds::counting(instance));
         if self.is_over() {
@@ -88,15 +104,15 @@ impl Race<'_, Code> {
         for turn in 0..TURNS {
             if self.best.is_none() && !self.is_over() {
                 match greedy::code(instance, rng.u64(..), self.watch) {
-                    Ruling::Solved(code) => self.offer(code.length(), code),
+                    Ruling::Solved(code) => self.offer_code(instance.puzzle, code),
                     Ruling::Refuted => self.rule_out_all(Reason::Inseparable(None)),
                     Ruling::Open => {}
                 }
             }
             let meter = Meter::new(self.watch, FIRST_BUDGET << turn);
             while !self.is_over() && self.refute(instance, &meter)? {}
-            // Where a case has several right answers, the refuters here have little to count.
-            if !self.is_over() && instance.labels.is_none() {
+            // Where answers are few, the refuters here have little to count.
+            if !self.is_over() && !instance.puzzle.simplest_question().names_all_fakes() {
                 let steps = 4 * meter.allowance;
                 self.raise(search::bound_within(instance.puzzle, steps, self.watch)?);
             }
@@ -134,7 +150,7 @@ impl Race<'_, Code> {
             ruling => ruling,
         };
         match ruling {
-            Ruling::Solved(code) => self.offer(code.length(), code),
+            Ruling::Solved(code) => self.offer_code(instance.puzzle, code),
             Ruling::Refuted => self.raise(Finding::bound(rounds + 1, Reason::Search)),
             Ruling::Open => return Ok(false),
         }
@@ -166,6 +182,6 @@ impl Race<'_, Code> {
             };
             anneal::search(instance, rounds, origin, seed.wrapping_add(chain), meter.clone())
         });
-        found.map(|code| self.offer(code.length(), code)).is_some()
+        found.map(|code| self.offer_code(instance.puzzle, code)).is_some()
     }
 }

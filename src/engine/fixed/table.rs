@@ -4,16 +4,24 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::code::{Code, Slot};
+use super::cost::Cost;
 use crate::english::with_commas;
 use crate::error::{Error, Result};
 use crate::puzzle::Errors;
+use crate::run::Watch;
 use crate::{Plan, Puzzle, Scales, limits};
 
 /// The limit on the results in a table, counted over all its rows.
 const MOST_READINGS: usize = 150_000_000;
 
-pub(super) fn plan(puzzle: &Puzzle, code: &Code) -> Result<Plan> {
+/// The plan, unless it is too late for it. For a summary it has no table.
+pub(super) fn plan(puzzle: &Puzzle, code: &Code, watch: &Watch) -> Result<Option<Plan>> {
     code.check_size()?;
+    if !Cost::of(puzzle, code.length(), &watch.options).fits(watch)? {
+        return Ok(None);
+    } else if watch.options.is_summary && code.length() > 0 {
+        return Plan::new(code.rounds(), Vec::new()).map(Some);
+    }
     let (cases, columns) = (puzzle.list_cases()?, code.columns());
     let slots = columns.iter().map(|column| column.slot).collect_vec();
     let most_rows = (limits::LISTED_CASES as usize).min(MOST_READINGS / slots.len().max(1));
@@ -35,14 +43,18 @@ pub(super) fn plan(puzzle: &Puzzle, code: &Code) -> Result<Plan> {
         });
         (run.collect_vec(), case)
     };
-    let mut rows: Vec<_> = (0..cases.len() * errors.len()).into_par_iter().map(row).collect();
+    let in_time =
+        |index: usize| (!index.is_multiple_of(1 << 12) || !watch.is_overdue()).then(|| row(index));
+    let rows: Option<Vec<_>> =
+        (0..cases.len() * errors.len()).into_par_iter().map(in_time).collect();
+    let Some(mut rows) = rows else { return Ok(None) };
     rows.par_sort_unstable();
     let table = rows.chunk_by_mut(|a, b| a.0 == b.0).map(|same_run| {
         let answer = puzzle.shared_answer(same_run.iter().map(|&(_, case)| cases.get(case)));
         let answer = answer.ok_or_else(|| Error::internal("a run of results has no answer"))?;
         Ok((std::mem::take(&mut same_run[0].0), answer))
     });
-    Plan::new(rounds, table.try_collect()?)
+    Plan::new(rounds, table.try_collect()?).map(Some)
 }
 
 /// Every way that the scales may err in these weighings, unless there are more than `most`.

@@ -1,51 +1,136 @@
 //! The search, which serves every adaptive puzzle. `docs/search.md` tells how its parts fit.
 //!
 //! The [`finder`] looks for strategies and the [`prover`] for refutations. Both work on a
-//! [`state`], with its [`listing`] of moves and its [`bounds`]. [`worst`] has them take turns.
+//! [`state`], with its [`listing`] of moves and its [`bounds`]. [`worst`] has them take turns,
+//! with what [`related`] puzzles can tell. A strategy too large to hold is made in [`pieces`].
 
 mod average;
 mod bounds;
 mod finder;
 mod listing;
+mod parts;
+mod pieces;
 mod prover;
 mod rank;
+mod related;
 mod state;
 mod worst;
 
-use bounds::ANY_ROUNDS;
+use std::sync::Arc;
+
+use bounds::{ANY_ROUNDS, least_rounds};
+use pieces::Cutter;
 pub(crate) use prover::{Adviser, Query};
-use state::{Game, Position};
+use state::{Game, Position, Witness, answer_count, lay_out};
 use worst::Search;
 
+use crate::engine::race::Race;
 use crate::error::{Error, Result};
 use crate::puzzle::History;
 use crate::run::Watch;
-use crate::solution::Finding;
-use crate::{Minimize, Puzzle, Strategy, limits};
+use crate::solution::{Check, Finding};
+use crate::{Minimize, Options, Puzzle, Round, Strategy, Tree, limits};
+
+/// For a summary, a strategy of more verdicts than this for each GiB of memory is made in pieces.
+const VERDICTS_A_GIBIBYTE: u128 = 40_000_000;
 
 /// Searches for a best adaptive strategy that goes on from the rounds `made`.
-pub(crate) fn solve(puzzle: &Puzzle, made: &History, watch: &Watch) -> Result<Finding> {
+pub(crate) fn solve(
+    puzzle: &Puzzle,
+    made: &History,
+    watch: &Watch,
+    check: &Check,
+) -> Result<Finding> {
     let (game, position) = set_up(puzzle, made, watch)?;
-    let options = &watch.options;
+    let (options, state) = (&watch.options, &position.state);
     let is_average = options.minimize == Minimize::Average;
-    if is_average && position.state.case_count() > average::MOST_CASES {
+    if is_average && state.case_count() > average::MOST_CASES {
         return Err(Error::too_large("an average is taken over 2^63 cases at most"));
     }
+    let may_drop = options.is_summary && !is_average;
+    let (verdicts, room) = match may_drop {
+        true => (
+            pieces::verdicts(&game, state),
+            (VERDICTS_A_GIBIBYTE * u128::from(options.memory_limit)) >> 30,
+        ),
+        false => (answer_count(&game, state), u128::MAX),
+    };
+    let is_too_large = verdicts > room.min(limits::LISTED_CASES.into());
     // For an average, the worst case only supplies the lower bound and a strategy to fall back on.
-    let (mut finding, mut best) =
-        Search { game: &game, position: &position, watch }.run(is_average)?.finish();
-    if is_average && best.is_some() {
+    let race = Search { game: &game, position: &position, watch, is_start: made.is_empty() }.run(
+        |turn, race| {
+            is_too_large || is_average && race.within.is_none() && turn > 0 && race.best.is_some()
+        },
+    )?;
+    let is_open = !race.is_over() && race.best.is_none();
+    let (mut finding, mut best) = race.finish();
+    if is_too_large && is_open && may_drop {
+        let mut race = Race::new(watch, options.weighings);
+        race.raise(finding);
+        if verdicts <= limits::SUMMARY_VERDICTS.into() {
+            Cutter { game: &game, watch, check }.run(&position, made, &mut race)?;
+        }
+        let (bound, pieces) = race.finish();
+        return Ok(Finding { pieces: pieces.unwrap_or_default(), ..bound });
+    } else if is_too_large && is_open {
+        check_size(verdicts, finding.lower_bound)?;
+    } else if is_average && best.is_some() {
         let rounds = options.weighings.unwrap_or(ANY_ROUNDS);
-        let total =
-            average::least_total(&game, &position.state, rounds, options.memory_limit, watch);
+        let total = average::least_total(&game, state, rounds, options.memory_limit, watch);
         finding.least_total = Some(total.least);
         best = total.best.map(|(_, witness)| witness).or(best);
     }
     if let Some(best) = best {
-        limits::check_verdicts(best.verdicts.into())?;
+        if !may_drop || !best.is_unfolded() {
+            check_size(best.verdicts.into(), finding.lower_bound)?;
+        }
         finding.strategy = Some(Strategy::Tree(best.unfold(&game, &position.members)));
     }
     Ok(finding)
+}
+
+/// Refuses a strategy that is too large to keep, and tells what is known without it.
+fn check_size(verdicts: u128, lower_bound: u32) -> Result<()> {
+    limits::check_verdicts(verdicts).map_err(|error| {
+        Error::too_large(format!(
+            "{}. It needs at least {lower_bound} weighings; a summary (`--summary`) says why, and \
+             verifies a strategy without keeping it",
+            error.message()
+        ))
+    })
+}
+
+/// A strategy over the actual coins, with the witness that it was unfolded from.
+type Unfolded = (Tree, Arc<Witness>);
+
+/// The bound and the best strategy after so many turns.
+fn run_turns(puzzle: &Puzzle, turns: u32, watch: &Watch) -> Result<(Finding, Option<Unfolded>)> {
+    let watch = &Watch::new(&Options { weighings: None, ..watch.options.clone() });
+    let (game, position) = set_up(puzzle, &[], watch)?;
+    let fits = |verdicts: u128| verdicts <= limits::LISTED_CASES.into();
+    let turns = if fits(pieces::verdicts(&game, &position.state)) { turns } else { 0 };
+    let search = Search { game: &game, position: &position, watch, is_start: false };
+    let (bound, best) = search.run(|turn, _| turn == turns)?.finish();
+    let best = best.filter(|best| fits(best.verdicts.into()));
+    Ok((bound, best.map(|best| (best.unfold(&game, &position.members), best))))
+}
+
+/// Where a strategy from here would have more than so many verdicts: the round that the finder
+/// tries first. Nothing shows that it is best, or what it takes in the worst case.
+pub(crate) fn likely_round(
+    puzzle: &Puzzle,
+    made: &History,
+    verdicts: u128,
+    watch: &Watch,
+) -> Result<Option<Round>> {
+    let (game, Position { state, members }) = set_up(puzzle, made, watch)?;
+    if pieces::verdicts(&game, &state) <= verdicts {
+        return Ok(None);
+    }
+    let first =
+        |rounds| finder::promising_moves(&game, &state, rounds, watch.options.seed, watch).next();
+    let found = first(least_rounds(&game, &state)).or_else(|| first(ANY_ROUNDS));
+    Ok(found.map(|(mv, _)| mv.round(&game, &lay_out(&mv, &members))))
 }
 
 fn set_up<'a>(puzzle: &'a Puzzle, made: &History, watch: &Watch) -> Result<(Game<'a>, Position)> {
@@ -69,5 +154,9 @@ pub(crate) fn quick_bound(puzzle: &Puzzle, watch: &Watch) -> Result<Finding> {
 pub(crate) fn bound_within(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Finding> {
     let (puzzle, watch) = (puzzle.adaptive()?, &watch.silent());
     let (game, position) = set_up(&puzzle, &[], watch)?;
-    Ok(Search { game: &game, position: &position, watch }.bound(steps).finish().0)
+    let mut race = Search { game: &game, position: &position, watch, is_start: false }.bound(steps);
+    if !race.is_over() {
+        related::bounds(&puzzle, steps / 2, watch)?.into_iter().for_each(|bound| race.raise(bound));
+    }
+    Ok(race.finish().0)
 }

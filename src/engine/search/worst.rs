@@ -7,26 +7,38 @@ use super::bounds::{ANY_ROUNDS, demand, least_rounds};
 use super::finder::{Effort, find};
 use super::listing::{Tally, for_each_move};
 use super::prover::{Endless, Prover, plain_obstacle};
+use super::related;
 use super::state::{Game, Position, State, Witness, answer_count, outcomes};
-use crate::engine::race;
+use crate::engine::{race, scope};
 use crate::error::Result;
 use crate::run::{Halt, Meter, Watch};
 use crate::solution::{Finding, Ruling};
 use crate::{Reason, limits};
 
-/// The steps of the first turn; each turn has three times as many as the one before.
+/// The prover's steps in the first turn; each turn has three times as many as the one before.
 pub(crate) const FIRST_STEPS: u64 = 400_000;
-/// The steps that the finder's first turn may waste for each answer that it has to reach.
-const STEPS_AN_ANSWER: u64 = 300;
+/// What it takes, at most about, to unfold and verify a verdict.
+const NANOS_TO_VERIFY: u64 = 600;
 /// The steps for looking at all first moves, before any turn.
 const GLANCE_STEPS: u64 = 20_000_000;
 
-type Race<'a> = race::Race<'a, Arc<Witness>>;
+pub(super) type Race<'a> = race::Race<'a, Arc<Witness>>;
+
+impl Race<'_> {
+    /// Offers a strategy, and keeps back the time that the best one will take to verify.
+    pub fn offer_witness(&mut self, witness: Arc<Witness>) {
+        self.offer(witness.depth, witness);
+        let verdicts = self.best.as_ref().map_or(0, |(_, best)| best.verdicts);
+        self.watch.reserve(verdicts.saturating_mul(NANOS_TO_VERIFY), verdicts);
+    }
+}
 
 pub(crate) struct Search<'a> {
     pub game: &'a Game<'a>,
     pub position: &'a Position,
     pub watch: &'a Watch,
+    /// Whether the position is the puzzle's start, of which [`related`] puzzles can tell.
+    pub is_start: bool,
 }
 
 struct Provers<'a> {
@@ -51,26 +63,21 @@ impl<'a> Search<'a> {
         race
     }
 
-    /// If `any_will_do` and no number of rounds is asked for, the first turn with a strategy is the
-    /// last.
-    pub fn run(&self, any_will_do: bool) -> Result<Race<'a>> {
-        let mut provers = self.provers();
+    /// Takes turns until the race is over, or it `is_enough` after so many turns. A strategy that
+    /// is too large to hold is left to the caller.
+    pub fn run(&self, is_enough: impl Fn(u32, &Race) -> bool) -> Result<Race<'a>> {
+        let (game, state, mut provers) = (self.game, &self.position.state, self.provers());
         let mut race = self.glance(&mut provers, self.watch.options.weighings);
-        let answers = answer_count(self.game, &self.position.state);
+        if self.is_start {
+            related::advise(game.puzzle, &mut race)?;
+        }
         for turn in 0.. {
-            let is_enough = any_will_do && race.within.is_none() && turn > 0 && race.best.is_some();
-            if is_enough || race.is_over() {
+            if race.is_over() || is_enough(turn, &race) {
                 break;
             }
-            limits::check_verdicts(answers)?;
             limits::check_length(race.lower_bound)?;
             self.watch.report(race.lower_bound, race.length());
-            let growth = 3_u64.saturating_pow(turn);
-            let effort = Effort {
-                steps: (FIRST_STEPS + STEPS_AN_ANSWER * answers as u64).saturating_mul(growth),
-                bytes: self.watch.options.memory_limit / 8 * 3,
-                seed: self.watch.options.seed.wrapping_add(u64::from(turn) << 40),
-            };
+            let effort = Effort::new(game, state, turn, &self.watch.options);
             let mut found = race.clone();
             if turn == 0 {
                 // Most puzzles end here, so the prover waits.
@@ -78,10 +85,13 @@ impl<'a> Search<'a> {
                 self.prove(&mut provers, &mut race, FIRST_STEPS);
             } else {
                 rayon::join(
-                    || self.prove(&mut provers, &mut race, effort.steps),
                     || self.find(&mut found, &effort, turn),
+                    || self.prove(&mut provers, &mut race, effort.steps),
                 );
-                found.best.into_iter().for_each(|(depth, witness)| race.offer(depth, witness));
+                found.best.into_iter().for_each(|(_, witness)| race.offer_witness(witness));
+            }
+            if self.is_start {
+                related::raise(game.puzzle, &mut race, turn)?;
             }
         }
         Ok(race)
@@ -120,7 +130,7 @@ impl<'a> Search<'a> {
                 && let Some(found) =
                     find(self.game, &self.position.state, rounds, effort, self.watch)
             {
-                race.offer(found.depth, found);
+                race.offer_witness(found);
             }
             race.length() != before
         };
@@ -134,14 +144,18 @@ impl<'a> Search<'a> {
             return;
         }
         if race.best.is_none() {
-            let mut hopes = [lower, ANY_ROUNDS, lower + 1 + turn].into_iter();
-            hopes.any(|rounds| attempt(race, rounds));
+            // Where counting is a poor guide, a first strategy must not wait for a short one.
+            let is_tight =
+                self.game.names_coins() && self.game.puzzle.is_in(scope::counting_guides);
+            let hopes = [lower, ANY_ROUNDS, lower + 1 + turn].into_iter();
+            hopes.skip(usize::from(!is_tight)).any(|rounds| attempt(race, rounds));
         }
         // With few answers, a short strategy is often easier to find than a longer one.
-        if !self.game.names_coins() {
+        if !self.game.names_coins() || !self.game.puzzle.is_in(scope::counting_guides) {
             let below_best =
                 race.length().map_or(lower + turn + 1, |depth| depth.saturating_sub(1));
-            (lower..below_best.min(lower + turn + 3)).any(|rounds| attempt(race, rounds));
+            let hopes = if self.game.names_coins() { 1 } else { turn + 3 };
+            (lower..below_best.min(lower + hopes)).any(|rounds| attempt(race, rounds));
         }
         let mut is_improving = turn > 0 || race.length() > Some(lower + 1);
         while let Some(depth) = race.length().filter(|_| is_improving) {
@@ -156,6 +170,10 @@ impl<'a> Search<'a> {
         }
         let mut meter = Meter::new(self.watch, steps);
         let rounds = race.within.filter(|&most| most <= limits::WEIGHINGS);
+        if rounds.is_some() {
+            // The bound rises too, in case the question stays open.
+            self.ask(provers, race, None, ANY_ROUNDS, &mut Meter::new(self.watch, steps / 3)).ok();
+        }
         self.ask(provers, race, rounds, ANY_ROUNDS, &mut meter).ok();
     }
 
@@ -172,7 +190,7 @@ impl<'a> Search<'a> {
             let rounds = rounds.unwrap_or(race.lower_bound);
             match provers.bounded.settle(&self.position.state, rounds, horizon, meter)? {
                 Ruling::Refuted => self.raise(race, rounds),
-                Ruling::Solved(witness) => race.offer(witness.depth, witness),
+                Ruling::Solved(witness) => race.offer_witness(witness),
                 Ruling::Open => break,
             }
             // A glance leaves a long climb, or an endless one, to the turns.
@@ -185,7 +203,7 @@ impl<'a> Search<'a> {
 
     fn ask_endless(&self, provers: &mut Provers, race: &mut Race, steps: u64) {
         match provers.endless.decide(self.position, &mut Meter::new(self.watch, steps)) {
-            Ok(Ok(witness)) => race.offer(witness.depth, witness),
+            Ok(Ok(witness)) => race.offer_witness(witness),
             Ok(Err(reason)) => race.rule_out_all(reason),
             Err(Halt) => {}
         }

@@ -164,6 +164,9 @@ impl Serialize for View<'_, &Solution> {
                 &[("answers", answers), ("outcomes", outcomes), ("room", room)],
                 &[],
             ),
+            Reason::Errors { honest, each } => {
+                ("errors", &[("honest", honest.into()), ("each", each.into())], &[])
+            }
             Reason::EqualPans => ("equal-pans", &[], &[]),
             Reason::Search => ("search", &[], &[]),
             Reason::Infeasible => ("infeasible", &[], &[]),

@@ -88,12 +88,25 @@ impl Fork {
 impl Limit {
     /// Says that the strategy has `size` of some `things`, which is more than the `most`.
     pub fn refuse(&self, size: usize, things: &str, most: usize) -> io::Error {
-        let [size, most] = [size, most].map(|count| with_commas(count as u64));
-        let message = format!(
+        crate::format::refusal(self.error(size as u128, things, most))
+    }
+
+    /// Each answer needs a verdict of its own. Only a puzzle far past the limit is refused here,
+    /// since one near it is soon solved, and may turn out to be impossible.
+    pub fn admit(&self, puzzle: &Puzzle) -> Result<(), Error> {
+        let is_far_past = puzzle.case_count() > 200_000.max(self.steps as u128);
+        if is_far_past && puzzle.answers_are_cases(puzzle.simplest_question()) {
+            return Err(self.error(puzzle.case_count(), "verdicts or more", self.steps));
+        }
+        Ok(())
+    }
+
+    fn error(&self, size: u128, things: &str, most: usize) -> Error {
+        let [size, most] = [size, most as u128].map(with_commas);
+        Error::too_large(format!(
             "the strategy has {size} {things}, and {} takes up to {most}; text and json hold more",
             self.format
-        );
-        crate::format::refusal(Error::too_large(message))
+        ))
     }
 }
 

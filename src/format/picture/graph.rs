@@ -7,10 +7,10 @@ use itertools::Itertools;
 use super::{Figure, Limit, Next, Shape};
 use crate::{Puzzle, Solution, words};
 
-const DOT: Limit = Limit { format: "dot", steps: 20_000 };
+pub const DOT: Limit = Limit { format: "dot", steps: 20_000 };
 
 // Unless it is configured otherwise, Mermaid draws up to 500 arrows and 50,000 characters.
-const MERMAID: Limit = Limit { format: "mermaid", steps: 500 };
+pub const MERMAID: Limit = Limit { format: "mermaid", steps: 500 };
 const MERMAID_CHARACTERS: usize = 50_000;
 
 /// A weighing or a verdict.

@@ -7,7 +7,7 @@ use html_escape::encode_text;
 use super::{Figure, Limit, Next, Shape};
 use crate::{Outcome, Puzzle, Round, Solution, words};
 
-const HTML: Limit = Limit { format: "html", steps: 100_000 };
+pub const HTML: Limit = Limit { format: "html", steps: 100_000 };
 
 /// Browsers flatten elements that lie over 512 deep, and each level of the tree takes two.
 const MOST_LEVELS: usize = 250;

@@ -5,8 +5,8 @@ mod graph;
 mod html;
 mod svg;
 
-pub(super) use graph::{write_dot, write_mermaid};
-pub(super) use html::write_html;
-pub(super) use svg::write_svg;
+pub(super) use graph::{DOT, MERMAID, write_dot, write_mermaid};
+pub(super) use html::{HTML, write_html};
+pub(super) use svg::{SVG, write_svg};
 
 use figure::{Figure, Fork, Limit, Next, Shape};

@@ -8,7 +8,16 @@ use crate::{Puzzle, Trace, words};
 
 /// Writes each round of a run with its result and the suspects left. The last line is the verdict.
 pub fn write_trace(puzzle: &Puzzle, trace: &Trace, out: &mut dyn Write) -> io::Result<()> {
-    write_header(puzzle, &trace.solution, out)?;
+    if trace.is_verified || trace.answer.is_none() {
+        write_header(puzzle, &trace.solution, out)?;
+    } else {
+        writeln!(out, "# {}", words::statement(puzzle))?;
+        writeln!(
+            out,
+            "# One path of a strategy too large to hold: its worst case is not verified."
+        )?;
+        writeln!(out, "# {}", words::reason(puzzle, &trace.solution))?;
+    }
     let Some(answer) = &trace.answer else { return Ok(()) };
     writeln!(out, "# Hidden: {}.\n", words::case(puzzle, &trace.hidden))?;
     for (number, made) in (1..).zip(&trace.made) {

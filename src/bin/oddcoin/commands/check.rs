@@ -1,6 +1,7 @@
 //! `oddcoin check`.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use oddcoin::{ErrorKind, coach};
 
@@ -42,13 +43,16 @@ pub struct Args {
 pub fn run(args: Args) -> Ending {
     let puzzle = args.puzzle.load()?;
     let source = Source::read(&args.file)?;
-    let report = coach::check(&puzzle, &source.text, &args.search.options());
+    let told = OnceLock::new();
+    let tell = |line: &str| _ = told.set(print(|out| writeln!(out, "{line}")).is_ok());
+    let report = coach::check_aloud(&puzzle, &source.text, &args.search.options(), &tell);
     let report = match report {
         Err(error) if error.kind() == ErrorKind::OutOfTime => {
             return print(|out| writeln!(out, "Unknown: {error}.")).map(|()| Exit::Unknown);
         }
         report => report.map_err(|error| source.blame(error))?,
     };
-    print(|out| writeln!(out, "{report}"))?;
+    let (text, told) = (report.to_string(), usize::from(told.get() == Some(&true)));
+    print(|out| text.lines().skip(told).try_for_each(|line| writeln!(out, "{line}")))?;
     Ok(if report.is_right { Exit::Yes } else { Exit::No })
 }

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
-use oddcoin::format::Format;
+use oddcoin::format::{self, Format};
 use oddcoin::{Most, Status};
 
 use crate::choice::{TEXT_OR_JSON, one_of};
@@ -17,7 +18,9 @@ Examples:
   oddcoin most 12 --fakes 2 --off light --weighings 3..7
   oddcoin most 12 --find direction --weighings 2 --up-to 100
 
-The puzzle's own number of coins does not matter.";
+The puzzle's own number of coins does not matter. Counts of fakes and spares stay as they are,
+unless they are given as n or n-1:
+  oddcoin most 1 --fakes 0..n --off light --genuine n --weighings 2..5";
 
 /// Find the most coins that so many weighings can handle
 #[derive(clap::Args)]
@@ -55,12 +58,29 @@ fn weighings(text: &str) -> Result<Weighings, &'static str> {
 
 pub fn run(args: Args) -> Ending {
     let Weighings { range, is_table } = args.weighings;
+    let (is_json, first) = (args.format == Format::Json, *range.start());
+    let failure = OnceLock::new();
     let rows = args.puzzle.with_builder(|puzzle| {
-        args.search.run(|options| oddcoin::most(&puzzle, range, args.up_to, &options))
+        let tell = |row: &Most| {
+            let written = print(|out| {
+                if row.weighings == first {
+                    let family = format::family(&puzzle).unwrap_or_default();
+                    family.lines().try_for_each(|line| writeln!(out, "# {line}"))?;
+                }
+                if is_table {
+                    write_row(row, row.weighings == first, out)
+                } else {
+                    writeln!(out, "{}", sentence(row))
+                }
+            });
+            written.unwrap_or_else(|it| _ = failure.set(it));
+        };
+        let tell: &(dyn Fn(&Most) + Sync) = if is_json { &|_| {} } else { &tell };
+        args.search.run(|options| oddcoin::most_by_row(&puzzle, range, args.up_to, &options, tell))
     })?;
-    print(|out| match (args.format == Format::Json, &rows[..]) {
-        (false, [row]) if !is_table => writeln!(out, "{}", sentence(row)),
-        (false, _) => write_table(&rows, out),
+    failure.into_inner().map_or(Ok(()), Err)?;
+    print(|out| match (is_json, &rows[..]) {
+        (false, _) => Ok(()),
         (true, [row]) if !is_table => writeln!(out, "{}", serde_json::to_string(row)?),
         (true, _) => writeln!(out, "{}", serde_json::to_string(&rows)?),
     })?;
@@ -99,17 +119,12 @@ fn sentence(row: &Most) -> String {
     }
 }
 
-fn write_table(rows: &[Most], out: &mut dyn Write) -> io::Result<()> {
-    let coins = |row: &Most| row.coins.map_or("-".into(), |coins| coins.to_string());
-    let width = rows.iter().map(|row| coins(row).len()).fold("coins".len(), usize::max);
-    writeln!(out, "weighings  {:>width$}  status", "coins")?;
-    for row in rows {
-        let remark = if row.status == Status::Optimal {
-            String::new()
-        } else {
-            format!(": {}", remark(row))
-        };
-        writeln!(out, "{:>9}  {:>width$}  {}{remark}", row.weighings, coins(row), row.status)?;
+fn write_row(row: &Most, is_first: bool, out: &mut dyn Write) -> io::Result<()> {
+    if is_first {
+        writeln!(out, "weighings  coins  status")?;
     }
-    Ok(())
+    let coins = row.coins.map_or("-".into(), |coins| coins.to_string());
+    let remark =
+        if row.status == Status::Optimal { String::new() } else { format!(": {}", remark(row)) };
+    writeln!(out, "{:>9}  {coins:>5}  {}{remark}", row.weighings, row.status)
 }

@@ -32,7 +32,7 @@ pub struct Args {
     /// How to write the result
     #[arg(long, value_parser = one_of(FORMATS), default_value = "text")]
     format: Format,
-    /// Leave the strategy out
+    /// Verify the strategy but do not keep it, so that it may be larger than memory
     #[arg(long)]
     summary: bool,
     /// Print the whole strategy, even if it is too long for the terminal
@@ -54,6 +54,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Ending {
     let puzzle = args.puzzle.load()?;
+    if !args.summary && !args.engine.may_end_early() {
+        args.format.admit(&puzzle)?;
+    }
     if args.proof.is_some() {
         proof::ensure_offered(&puzzle)?;
     }
@@ -61,8 +64,8 @@ pub fn run(args: Args) -> Ending {
     let file = args.proof.as_ref().filter(|_| !prints_proof);
     let file = file.map(|name| ProofFile::new(name, args.puzzle.path())).transpose()?;
 
-    let (mut solution, why, attempt) = args.search.run(|options| {
-        let (options, start) = (args.engine.apply(options)?, Instant::now());
+    let (solution, why, attempt) = args.search.run(|options| {
+        let (options, start) = (args.engine.apply(options)?.summary(args.summary), Instant::now());
         let solution = oddcoin::solve(&puzzle, &options)?;
         let in_time_left = || args.search.after(start.elapsed(), &options);
         let why = args.why.then(|| proof::why(&puzzle, &solution, &in_time_left()));
@@ -70,9 +73,6 @@ pub fn run(args: Args) -> Ending {
             args.proof.is_some().then(|| proof::prove(&puzzle, &solution, &in_time_left()));
         Ok::<_, Failure>((solution, why, attempt))
     })?;
-    if args.summary {
-        solution.strategy = None;
-    }
     let format = args.format;
     if !prints_proof {
         print(|out| match format {

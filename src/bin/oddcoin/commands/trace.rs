@@ -3,7 +3,7 @@
 use oddcoin::{Coin, Puzzle, Scenario, format};
 
 use crate::engine_args::EngineArgs;
-use crate::exit::{Ending, Failure, print};
+use crate::exit::{Ending, Exit, Failure, print};
 use crate::puzzle_args::PuzzleArgs;
 use crate::search_args::SearchArgs;
 
@@ -45,7 +45,7 @@ pub fn run(args: Args) -> Ending {
         oddcoin::trace(&puzzle, &scenario, &args.engine.apply(options)?).map_err(Failure::from)
     })?;
     print(|out| format::write_trace(&puzzle, &trace, out))?;
-    Ok(trace.solution.status.into())
+    Ok(if trace.answer.is_some() { Exit::Yes } else { trace.solution.status.into() })
 }
 
 impl Args {

@@ -9,9 +9,10 @@ use rustc_hash::FxHashSet;
 use super::climb::{Climber, Draft, rating};
 use super::halving::halving;
 use crate::combinatorics::binomial;
-use crate::engine::search::bounds::{ANY_ROUNDS, demand, room};
+use crate::engine::search::bounds::{ANY_ROUNDS, demand, room, rules_out};
 use crate::engine::search::listing::{Tally, for_each_move, has_shapes, last_move};
-use crate::engine::search::state::{Game, Move, State};
+use crate::engine::search::rank::hardest_first;
+use crate::engine::search::state::{Child, Game, Move, State, children, outcomes};
 use crate::puzzle::Part;
 use crate::run::{Halt, Meter, Watch};
 
@@ -30,7 +31,7 @@ pub(crate) struct Candidates<'a> {
     watch: &'a Watch,
     tally: Tally<'a>,
     /// The rounds left after the move, and the fewest that could do, for the sake of guessing.
-    rounds: u32,
+    pub rounds: u32,
     horizon: u32,
     rng: Rng,
     /// The next moves, last first.
@@ -41,14 +42,16 @@ pub(crate) struct Candidates<'a> {
 }
 
 impl<'a> Candidates<'a> {
-    /// `rounds` and `horizon` count from after the move.
+    /// With so many `rounds` to go, of which the bounds ask for `least`.
     pub fn new(
         game: &'a Game,
         state: &'a State,
-        (rounds, horizon): (u32, u32),
+        (rounds, least): (u32, u32),
         watch: &'a Watch,
         mut rng: Rng,
     ) -> Self {
+        let rounds = if rounds == ANY_ROUNDS { rounds } else { rounds - 1 };
+        let horizon = if game.names_coins() { rounds.min(least) } else { rounds };
         let tally = Tally::new(game, state, horizon);
         let queue = halving(game, state, rounds, &mut rng).into_iter().collect();
         Self {
@@ -66,8 +69,25 @@ impl<'a> Candidates<'a> {
         }
     }
 
+    /// The next move with its outcomes, the hardest first, unless the bounds rule one of them out.
+    pub fn next_with_children(
+        &mut self,
+        meter: &mut Meter,
+    ) -> Result<Option<(Move, Vec<Child>)>, Halt> {
+        let game = self.game;
+        meter.spend(10)?;
+        let Some(mv) = self.next(meter)? else { return Ok(None) };
+        let Some(outcomes) = outcomes(game, self.state, &mv, meter)? else { return Ok(None) };
+        if outcomes.iter().any(|(_, outcome)| rules_out(game, outcome, self.rounds)) {
+            return Ok(None);
+        }
+        let mut children = children(game, &mv, outcomes, meter)?;
+        hardest_first(game, &mut children, self.rounds.min(30));
+        Ok(Some((mv, children)))
+    }
+
     /// A move that has not been tried, or `None` if none turned up this time.
-    pub fn next(&mut self, meter: &mut Meter) -> Result<Option<Move>, Halt> {
+    fn next(&mut self, meter: &mut Meter) -> Result<Option<Move>, Halt> {
         if self.queue.is_empty() && !self.is_exhausted {
             self.refill(meter)?;
             self.draws += 1;

@@ -7,26 +7,49 @@ mod anneal;
 mod candidates;
 mod climb;
 mod halving;
+mod listed;
 
 use std::hash::BuildHasher;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::bounds::{ANY_ROUNDS, least_rounds, rules_out};
-use super::rank::hardest_first;
-use super::state::{Child, Game, Move, State, Table, Witness, children, outcomes, verdict};
-use crate::limits;
+use super::bounds::{ANY_ROUNDS, least_rounds};
+use super::state::{Child, Game, Move, State, Table, Witness, answer_count, verdict};
+use crate::engine::scope;
 use crate::run::{Halt, Meter, Watch};
+use crate::{Options, limits};
 use candidates::Candidates;
 
+/// The steps that the first turn may waste, and so many more for each answer that it has to reach.
+const FIRST_STEPS: u64 = 400_000;
+const STEPS_AN_ANSWER: u64 = 300;
+/// The most draws for a move that is wanted on its own.
+const MOST_DRAWS: usize = 30;
 /// The steps that a state one round from its end may waste.
 const LEAST_ALLOWANCE: f64 = 20_000.0;
 /// States with this many cases have their outcomes solved in parallel.
 const PARALLEL_CASES: u128 = 1_000;
+
+/// A state is listed once its patterns stand for fewer cases than this, on average.
+const CASES_A_PATTERN: u128 = 30;
+/// Smaller states are left to the search over groups, whose weighings are tidier.
+const FEWEST_CASES: u128 = 7;
+/// With more patterns than this, a state is listed anyway.
+const MOST_PATTERNS: usize = 600;
+
+/// When the finder leaves the search over groups for the one over [`listed`] cases.
+#[derive(Clone, Copy, PartialEq)]
+enum Lists {
+    /// It stays with the groups, and gives up after so many steps in all.
+    Never(u64),
+    /// Once few coins are interchangeable any more.
+    Late,
+    AtOnce,
+}
 
 /// A strategy, or the steps that were wasted on looking for one.
 pub(crate) type Attempt = Result<Arc<Witness>, u64>;
@@ -34,7 +57,10 @@ pub(crate) type Attempt = Result<Arc<Witness>, u64>;
 pub(crate) struct Finder<'a> {
     game: &'a Game<'a>,
     watch: &'a Watch,
-    seed: u64,
+    effort: &'a Effort,
+    lists: Lists,
+    /// The steps of the search over groups.
+    spent: AtomicU64,
     /// The factor by which a state's allowance exceeds that of its outcomes.
     growth: f64,
     attempts: Mutex<Table<(State, u32), Attempt>>,
@@ -50,14 +76,55 @@ pub(crate) fn find(
 ) -> Option<Arc<Witness>> {
     let levels = levels(game, rounds, least_rounds(game, state)).max(1);
     let growth = (effort.steps as f64 / LEAST_ALLOWANCE).powf(1.0 / f64::from(levels));
-    let attempts = Mutex::new(Table::new(effort.bytes));
-    Finder { game, watch, seed: effort.seed, growth, attempts }.attempt(state, rounds, 0).ok()
+    let attempt = |lists| {
+        let (attempts, spent) = (Mutex::new(Table::new(effort.bytes)), AtomicU64::new(0));
+        Finder { game, watch, effort, lists, spent, growth, attempts }
+            .attempt(state, rounds, 0)
+            .ok()
+    };
+    // Groups stay few with one fake, and coarse with few answers. Their moves ignore wear.
+    let spreads = game.names_coins() && game.puzzle.most_fakes() > 1;
+    let lists =
+        if spreads && game.puzzle.is_in(scope::no_wear) { Lists::Late } else { Lists::AtOnce };
+    if anneal::serves(game) || !listed::suits(game, state) {
+        attempt(Lists::Late)
+    } else if spreads && state.case_count() > PARALLEL_CASES {
+        attempt(lists)
+    } else {
+        attempt(Lists::Never(effort.steps.saturating_mul(4))).or_else(|| attempt(lists))
+    }
+}
+
+/// The moves that the finder would try first with so many rounds to go, each with its outcomes.
+pub(crate) fn promising_moves<'a>(
+    game: &'a Game,
+    state: &'a State,
+    rounds: u32,
+    seed: u64,
+    watch: &'a Watch,
+) -> impl Iterator<Item = (Move, Vec<Child>)> + use<'a> {
+    let (rng, mut meter) = (Rng::with_seed(seed), Meter::unlimited(watch));
+    let mut moves = Candidates::new(game, state, (rounds, least_rounds(game, state)), watch, rng);
+    (0..MOST_DRAWS).map_while(move |_| moves.next_with_children(&mut meter).ok()).flatten()
 }
 
 pub(crate) struct Effort {
     pub steps: u64,
-    pub bytes: u64,
-    pub seed: u64,
+    bytes: u64,
+    seed: u64,
+}
+
+impl Effort {
+    /// Each turn has three times the steps of the one before.
+    pub fn new(game: &Game, state: &State, turn: u32, options: &Options) -> Self {
+        let answers = answer_count(game, state).min(limits::LISTED_CASES.into()) as u64;
+        Self {
+            steps: (FIRST_STEPS + STEPS_AN_ANSWER * answers)
+                .saturating_mul(3_u64.saturating_pow(turn)),
+            bytes: options.memory_limit / 8 * 3,
+            seed: options.seed.wrapping_add(u64::from(turn) << 40),
+        }
+    }
 }
 
 /// The rounds over which the search below a state spreads its effort.
@@ -76,22 +143,42 @@ impl Finder<'_> {
             return attempt.clone();
         }
         let least = least_rounds(self.game, state);
-        if least > rounds || made + least > limits::WEIGHINGS || self.watch.must_stop() {
+        if least > rounds || made + least > limits::WEIGHINGS {
             return Err(0);
+        } else if self.must_stop() {
+            return Err(u64::MAX / 4096);
         }
         let levels = levels(self.game, rounds, least);
         let allowance = (LEAST_ALLOWANCE * self.growth.powi(levels as i32)) as u64;
-        let rng = Rng::with_seed(FxBuildHasher.hash_one((self.seed, state)));
-        let attempt = if anneal::suits(self.game, state, rounds) {
+        let rng = Rng::with_seed(FxBuildHasher.hash_one((self.effort.seed, state)));
+        let lists = self.lists(state);
+        let attempt = if lists && anneal::suits(self.game, state, rounds) {
             anneal::solve(self.game, state, rounds.min(least + 8), allowance, rng, self.watch)
+        } else if lists && listed::suits(self.game, state) {
+            let rounds = rounds.min(limits::WEIGHINGS - made);
+            listed::solve(self.game, state, rounds, allowance, rng, self.watch)
         } else {
-            let after = if rounds == ANY_ROUNDS { rounds } else { rounds - 1 };
-            let horizon = if self.game.names_coins() { after.min(least) } else { after };
-            let moves = Candidates::new(self.game, state, (after, horizon), self.watch, rng);
+            let moves = Candidates::new(self.game, state, (rounds, least), self.watch, rng);
+            let after = moves.rounds;
             self.try_moves(state, moves, (after, made), allowance)
         };
         let bytes = state.bytes() + attempt.as_ref().map_or(0, |witness| witness.bytes());
         table().insert(key, attempt, bytes).clone()
+    }
+
+    fn must_stop(&self) -> bool {
+        matches!(self.lists, Lists::Never(most) if self.spent.load(Ordering::Relaxed) > most)
+            || self.watch.must_stop()
+    }
+
+    fn lists(&self, state: &State) -> bool {
+        let (cases, patterns) = (state.case_count(), state.pattern_count());
+        let is_spread = cases < CASES_A_PATTERN * patterns as u128 || patterns > MOST_PATTERNS;
+        match self.lists {
+            Lists::Never(_) => false,
+            Lists::Late => cases >= FEWEST_CASES && is_spread && self.game.names_coins(),
+            Lists::AtOnce => true,
+        }
     }
 
     /// `after` rounds are left after the move, and `made` came before it.
@@ -104,7 +191,8 @@ impl Finder<'_> {
     ) -> Attempt {
         // Coming up with the first move is not waste, so it may take longer.
         let first_move = 5_000_000 + 20_000 * state.shares().len() as u64;
-        let mut meter = Meter::new(self.watch, allowance.saturating_add(first_move));
+        let most = if let Lists::Never(most) = self.lists { most } else { u64::MAX };
+        let mut meter = Meter::new(self.watch, allowance.saturating_add(first_move).min(most));
         let mut wasted_below = 0;
         for tried in 0.. {
             if moves.are_used_up() || tried > 1 && meter.spent() + wasted_below > allowance {
@@ -112,10 +200,12 @@ impl Finder<'_> {
             }
             match self.try_next(state, &mut moves, (after, made), &mut meter) {
                 Ok(Ok(witness)) => return Ok(witness),
-                Ok(Err(wasted)) => wasted_below += wasted,
+                Ok(Err(wasted)) => {
+                    wasted_below = wasted.saturating_add(wasted_below).min(u64::MAX / 2)
+                }
                 Err(Halt) => break,
             }
-            if wasted_below > allowance {
+            if wasted_below > allowance || self.must_stop() {
                 break;
             }
         }
@@ -130,15 +220,13 @@ impl Finder<'_> {
         meter: &mut Meter,
     ) -> Result<Attempt, Halt> {
         let game = self.game;
-        meter.spend(10)?;
-        let Some(mv) = moves.next(meter)? else { return Ok(Err(0)) };
-        let Some(outcomes) = outcomes(game, state, &mv, meter)? else { return Ok(Err(0)) };
-        if outcomes.iter().any(|(_, outcome)| rules_out(game, outcome, after)) {
-            return Ok(Err(0));
-        }
-        let mut children = children(game, &mv, outcomes, meter)?;
-        hardest_first(game, &mut children, after.min(limits::WEIGHINGS).min(30));
-        let in_parallel = game.names_coins() && state.case_count() >= PARALLEL_CASES;
+        let before = meter.spent();
+        let next = moves.next_with_children(meter);
+        self.spent.fetch_add(meter.spent() - before, Ordering::Relaxed);
+        let Some((mv, children)) = next? else { return Ok(Err(0)) };
+        // A count of all steps must not depend on the threads.
+        let in_parallel =
+            game.names_coins() && state.case_count() >= PARALLEL_CASES && self.lists == Lists::Late;
         Ok(self.solve_children(mv, children, (after, made + 1), in_parallel))
     }
 

@@ -1,19 +1,21 @@
 //! A strategy for a state, shared among all the places where the state comes up, and how it
 //! unfolds into a tree over actual coins.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use smallvec::{SmallVec, smallvec};
 
 use super::State;
 use super::answers::Verdict;
-use super::game::Game;
+use super::game::{Game, Packed};
 use super::moves::{Move, Shown};
 use super::reduce::Origins;
 use super::split::Child;
 use crate::puzzle::case_of;
 use crate::strategy::TreeBuilder;
-use crate::{Answer, Coin, Outcome, Tree, Weighing};
+use crate::{Answer, Coin, Node, Outcome, Round, Tree, Weighing};
 
 pub(crate) struct Witness {
     /// The most rounds on any path.
@@ -26,8 +28,8 @@ pub(crate) struct Witness {
 enum Step {
     Stop(Verdict),
     Weigh(Move, Vec<Branch>),
-    /// A tree over the state's coins, numbered group by group.
-    Follow(Arc<Tree>),
+    /// A tree, and for each of its coins a position among the state's, taken group by group.
+    Follow(Arc<Tree>, Vec<u32>),
 }
 
 struct Branch {
@@ -45,8 +47,20 @@ impl Witness {
         Arc::new(Self { depth: 0, verdicts: 1, step: Step::Stop(verdict) })
     }
 
-    pub fn follow(tree: Tree, depth: u32, verdicts: u64) -> Arc<Self> {
-        Arc::new(Self { depth, verdicts, step: Step::Follow(Arc::new(tree)) })
+    /// Follows a tree over the state's coins, numbered group by group.
+    pub fn follow(state: &State, tree: Tree, depth: u32, verdicts: u64) -> Arc<Self> {
+        let positions = tidy_positions(state, &tree);
+        Arc::new(Self { depth, verdicts, step: Step::Follow(Arc::new(tree), positions) })
+    }
+
+    /// Follows a tree over the puzzle's actual coins.
+    pub fn whole(tree: Tree, depth: u32, verdicts: u64) -> Arc<Self> {
+        Arc::new(Self { depth, verdicts, step: Step::Follow(Arc::new(tree), Vec::new()) })
+    }
+
+    /// Whether it takes no more memory when it is unfolded.
+    pub fn is_unfolded(&self) -> bool {
+        matches!(self.step, Step::Follow(..))
     }
 
     pub fn weigh(mv: Move, then: impl IntoIterator<Item = (Child, Arc<Self>)>) -> Arc<Self> {
@@ -68,7 +82,7 @@ impl Witness {
         size_of::<Self>()
             + match &self.step {
                 Step::Weigh(mv, branches) => (64 + 36 * branches.len()) * (mv.parts.len() + 4),
-                Step::Follow(_) => 40 * self.verdicts as usize,
+                Step::Follow(..) => 40 * self.verdicts as usize,
                 Step::Stop(_) => 0,
             }
     }
@@ -82,13 +96,15 @@ impl Witness {
     fn write(&self, game: &Game, members: &Members, tree: &mut TreeBuilder) {
         let (mv, branches) = match &self.step {
             Step::Stop(verdict) => return tree.answer(&answer(game, verdict, members)),
-            Step::Follow(shared) => {
-                return tree.graft_renamed(Arc::clone(shared), members.concat());
+            Step::Follow(shared, positions) => {
+                let coins = members.concat();
+                let renamed = positions.iter().map(|&position| coins[position as usize]);
+                return tree.graft_renamed(Arc::clone(shared), renamed.collect());
             }
             Step::Weigh(mv, branches) => (mv, branches),
         };
         let parts = lay_out(mv, members);
-        let round = round(game, mv, &parts);
+        let round = mv.round(game, &parts);
         let open = tree.weigh(&round);
         for branch in branches {
             tree.branch(&readings(game, &round, mv.scale, branch.shown));
@@ -132,19 +148,64 @@ pub(crate) fn gather(coins: &[impl AsRef<[Coin]>], origins: &Origins, sizes: &[u
     members
 }
 
-fn round(game: &Game, mv: &Move, dealt: &[&[Coin]]) -> Vec<Weighing> {
-    let mut pans = vec![[Vec::new(), Vec::new()]; game.at_once];
-    for (part, coins) in mv.parts.iter().flatten().zip(dealt) {
-        for (pans, load) in pans.iter_mut().zip(game.unpack(part.load)) {
+impl Move {
+    /// The round with these actual coins for its parts.
+    pub fn round(&self, game: &Game, dealt: &[&[Coin]]) -> Round {
+        let loads = self.parts.iter().flatten().map(|part| part.load);
+        round_of(game, self.scale, loads.zip(dealt.iter().copied()))
+    }
+}
+
+/// The round that gives these coins these loads. A scale that stays empty is left out.
+pub(crate) fn round_of<'a>(
+    game: &Game,
+    first_scale: u32,
+    loads: impl Iterator<Item = (Packed, &'a [Coin])>,
+) -> Round {
+    let mut pans: SmallVec<[[SmallVec<[Coin; 16]>; 2]; 1]> =
+        smallvec![Default::default(); game.at_once];
+    for (load, coins) in loads.filter(|&(load, _)| load != 0) {
+        for (pans, load) in pans.iter_mut().zip(game.unpack(load)) {
             (0..load.abs()).for_each(|_| pans[usize::from(load < 0)].extend_from_slice(coins));
         }
     }
     let in_use =
-        pans.into_iter().zip(mv.scale..).filter(|(pans, _)| pans.iter().any(|pan| !pan.is_empty()));
-    in_use.map(|([left, right], scale)| Weighing::new(left, right).on(scale)).collect()
+        pans.iter().zip(first_scale..).filter(|(pans, _)| pans.iter().any(|it| !it.is_empty()));
+    let weighing = |([left, right], scale): (&[SmallVec<_>; 2], _)| {
+        Weighing::new(left.iter().copied(), right.iter().copied()).on(scale)
+    };
+    in_use.map(weighing).collect()
 }
 
-fn readings(game: &Game, round: &[Weighing], first_scale: u32, shown: Shown) -> Outcome {
+/// Renames a tree's coins within their groups so that its first rounds take runs of neighbours:
+/// those of the first round, and then those of the round after its middle outcome.
+fn tidy_positions(state: &State, tree: &Tree) -> Vec<u32> {
+    let mut keys = vec![0_u32; state.groups.iter().map(|group| group.size as usize).sum()];
+    let mut order = (0..keys.len() as u32).collect_vec();
+    if state.groups.len() == keys.len() {
+        return order;
+    }
+    let middle = |node: &Node<'_>| node.branches().len() / 2;
+    let path =
+        std::iter::successors(Some(tree.root()), |node| Some(node.branches().nth(middle(node))?.1));
+    for (node, unit) in path.zip([1 << 16, 1 << 8, 1]) {
+        let crate::Step::Weigh(round) = node.step() else { break };
+        let pans = round.iter().flat_map(|weighing| [&weighing.left, &weighing.right]);
+        for (pan, rank) in pans.zip((1..u8::MAX).rev()) {
+            pan.iter().for_each(|&coin| keys[coin as usize] |= unit * u32::from(rank));
+        }
+    }
+    let mut rest = &mut order[..];
+    for group in &state.groups {
+        let coins = rest.split_off_mut(..group.size as usize).unwrap_or_default();
+        coins.sort_by_key(|&coin| Reverse(keys[coin as usize]));
+    }
+    (0..).zip(order).for_each(|(position, coin)| keys[coin as usize] = position);
+    keys
+}
+
+/// What a round's scales show, as the strategy reads it.
+pub(crate) fn readings(game: &Game, round: &[Weighing], first_scale: u32, shown: Shown) -> Outcome {
     let results = round.iter().map(|weighing| {
         let slot = weighing.scale - first_scale;
         match game.kind.signs().len() as i64 {

@@ -13,7 +13,7 @@ use block::{Block, Font, largest};
 use super::{Figure, Fork, Limit, Next, Shape};
 use crate::{Outcome, Puzzle, Reading, Round, Solution, words};
 
-const SVG: Limit = Limit { format: "svg", steps: 2_000 };
+pub const SVG: Limit = Limit { format: "svg", steps: 2_000 };
 
 /// Viewers refuse elements that lie over 256 deep, and each level of the tree takes two.
 const MOST_LEVELS: usize = 120;

@@ -1,5 +1,5 @@
-//! The finder's fast path, for states in which few coins are interchangeable any more: it lists
-//! the cases, and anneals each weighing coin by coin (Kirkpatrick, Gelatt and Vecchi, 1983).
+//! The fast path of [`listed`](super::listed) for one honest balance without rules, where every
+//! case has the same mass and so can be counted in bit planes.
 //!
 //! It proves nothing: a failure only sends the finder on to its next move.
 
@@ -22,23 +22,19 @@ use cases::Cases;
 use small::Suspect;
 use walk::Walk;
 
-/// A state is listed once its patterns stand for fewer cases than this, on average.
-const CASES_A_PATTERN: u128 = 30;
-/// Smaller states are left to the search over groups, whose weighings are tidier.
-const FEWEST_CASES: u128 = 7;
-/// With more patterns than this, a state is listed anyway.
-const MOST_PATTERNS: usize = 600;
 /// Nodes with this many cases have their outcomes solved in parallel.
 const PARALLEL_CASES: usize = 4_000;
 
+/// Whether it serves the puzzle.
+pub(crate) fn serves(game: &Game) -> bool {
+    game.signs_are_cases && game.puzzle.is_in(scope::bit_planes)
+}
+
 /// Where directions are not asked it finds them anyway, if the rounds leave room for that.
 pub(crate) fn suits(game: &Game, state: &State, rounds: u32) -> bool {
-    let applies = game.signs_are_cases && game.puzzle.is_in(scope::listed_annealing);
-    applies && largest_tilt(state) <= i8::MAX.into() && {
-        let (cases, patterns) = (state.case_count(), state.pattern_count());
-        (FEWEST_CASES..=game.capacity(rounds)).contains(&cases)
-            && (cases < CASES_A_PATTERN * patterns as u128 || patterns > MOST_PATTERNS)
-    }
+    serves(game)
+        && largest_tilt(state) <= i8::MAX.into()
+        && state.case_count() <= game.capacity(rounds)
 }
 
 fn largest_tilt(state: &State) -> i64 {
@@ -67,9 +63,9 @@ pub(crate) fn solve(
     };
     // Four bits hold most puzzles' tilts, and take half the work of eight.
     if largest_tilt(state) < 8 {
-        Annealer::<4>::new(&settings, rng).run(&cases, rounds)
+        Annealer::<4>::new(&settings, rng).run(state, &cases, rounds)
     } else {
-        Annealer::<8>::new(&settings, rng).run(&cases, rounds)
+        Annealer::<8>::new(&settings, rng).run(state, &cases, rounds)
     }
 }
 
@@ -119,10 +115,10 @@ impl<'a, const BITS: usize> Annealer<'a, BITS> {
         }
     }
 
-    fn run(mut self, cases: &Cases, rounds: u32) -> Attempt {
+    fn run(mut self, state: &State, cases: &Cases, rounds: u32) -> Attempt {
         let all: Vec<Coin> = (0..self.settings.coins as Coin).collect();
         let depth = self.solve(cases, &all, rounds).ok_or(self.spent)?;
-        Ok(Witness::follow(self.tree.finish(), depth, cases.len() as u64))
+        Ok(Witness::follow(state, self.tree.finish(), depth, cases.len() as u64))
     }
 
     /// Solves a node, whose fakes are among the `earlier` suspects.

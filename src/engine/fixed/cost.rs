@@ -1,0 +1,56 @@
+//! Estimates that keep a plan within the limits on time and memory. No answer rests on them.
+
+use crate::combinatorics::runs_with_at_most;
+use crate::error::Result;
+use crate::run::Watch;
+use crate::{Options, Puzzle, limits};
+
+/// What it takes, roughly, to verify one case in one weighing, and to make a row of a table.
+const NANOS_TO_VERIFY: f64 = 25.0;
+const NANOS_A_READING: f64 = 40.0;
+/// The bytes that a coin takes in each weighing, a case in a list, and a reading in a table.
+const BYTES_A_LOAD: f64 = 12.0;
+const BYTES_A_CASE: f64 = 64.0;
+const BYTES_A_READING: f64 = 16.0;
+
+/// Roughly what a plan of so many rounds takes to write down and verify.
+pub(super) struct Cost {
+    nanos: f64,
+    bytes: f64,
+    rows: f64,
+}
+
+impl Cost {
+    pub fn of(puzzle: &Puzzle, rounds: u32, options: &Options) -> Self {
+        let (scales, cases) = (puzzle.scales(), puzzle.case_count() as f64);
+        let weighings = rounds * scales.at_once();
+        let blamed = weighings * scales.broken / scales.count;
+        let runs_in = |weighings: u32, blamed: u32| {
+            runs_with_at_most(scales.lies, weighings - blamed, 3) as f64 * 3_f64.powi(blamed as i32)
+        };
+        let loads = f64::from(weighings) * f64::from(puzzle.all_coins());
+        let rows = cases * runs_in(weighings, blamed);
+        // Without a table, a run is followed only while it leaves several answers.
+        let readings = if options.is_summary { 0.0 } else { rows * f64::from(weighings) };
+        let followed =
+            cases * (runs_in(weighings * 2 / 3, blamed * 2 / 3) * 4.0 + f64::from(weighings));
+        Self {
+            nanos: (followed + loads) * NANOS_TO_VERIFY + readings * NANOS_A_READING,
+            bytes: loads * BYTES_A_LOAD + cases * BYTES_A_CASE + readings * BYTES_A_READING,
+            rows,
+        }
+    }
+
+    /// Refuses a plan that passes a stated limit on memory, and says whether it may fit the time.
+    pub fn fits(&self, watch: &Watch) -> Result<bool> {
+        if watch.options.has_memory_limit {
+            let things = "bytes or so for the plan's cases and table";
+            limits::check(self.bytes as u64, watch.options.memory_limit, things)?;
+        }
+        Ok(watch.remaining().is_none_or(|left| self.nanos / 2e9 < left.as_secs_f64() + 0.3))
+    }
+
+    pub fn reserve(&self, watch: &Watch) {
+        watch.reserve(self.nanos as u64, self.rows as u64);
+    }
+}

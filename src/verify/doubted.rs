@@ -1,0 +1,65 @@
+//! Cases one by one, on scales that may err.
+
+use smallvec::SmallVec;
+
+use super::listed::in_order;
+use super::load::Load;
+use super::meaning::{is_right, wrong_readings};
+use super::walk::{Cases, Checked, Parts};
+use crate::{Answer, Case, Fake, Puzzle, Reading, Scales, limits};
+
+/// For each scale, how many of its results were wrong.
+#[derive(Clone, Copy, Default)]
+pub(super) struct WrongResults([u8; limits::SCALES as usize]);
+
+impl WrongResults {
+    /// With one more on `scale`, if that can be: the scales that were wrong most often may be the
+    /// broken ones, and `lies` must cover the others.
+    #[inline]
+    pub fn and_one_on(mut self, scale: u32, scales: &Scales) -> Option<Self> {
+        self.0[scale as usize] = self.0[scale as usize].saturating_add(1);
+        let rising = &mut { self.0 }[..scales.count as usize];
+        rising.sort_unstable();
+        let working = &rising[..rising.len() - scales.broken as usize];
+        (working.iter().copied().map(u32::from).sum::<u32>() <= scales.lies).then_some(self)
+    }
+}
+
+/// The fakes of each case, in any order, with the results that were wrong if it is the true one.
+#[derive(Default)]
+pub(super) struct Doubted<'a>(pub SmallVec<[(&'a [Fake], WrongResults); 2]>);
+
+impl Cases for Doubted<'_> {
+    fn count(&self) -> u128 {
+        self.0.len() as u128
+    }
+
+    fn example(&self) -> Case {
+        in_order(self.0[0].0)
+    }
+
+    #[inline]
+    fn refute(&self, puzzle: &Puzzle, answer: &Answer) -> Option<Case> {
+        self.0.iter().find(|(case, _)| !is_right(puzzle, answer, case)).map(|it| in_order(it.0))
+    }
+
+    fn split(self, puzzle: &Puzzle, load: &Load) -> Checked<Parts<Reading, Self>> {
+        let mut parts = Parts::<Reading, Self>::new();
+        let mut keep = |reading, case| {
+            let at = parts.iter().position(|part| part.0 == reading).unwrap_or_else(|| {
+                parts.push((reading, Self::default()));
+                parts.len() - 1
+            });
+            parts[at].1.0.push(case);
+        };
+        for &(case, wrong) in &self.0 {
+            let truth = load.reading(load.difference(case));
+            keep(truth, (case, wrong));
+            if let Some(wrong) = wrong.and_one_on(load.scale, puzzle.scales()) {
+                wrong_readings(truth).for_each(|lie| keep(lie, (case, wrong)));
+            }
+        }
+        parts.sort_unstable_by_key(|part| part.0);
+        Ok(parts)
+    }
+}
