@@ -5,8 +5,13 @@ pub(crate) fn binomial(n: u64, k: u64) -> u128 {
     if k > n {
         return 0;
     }
-    let mut ways: u128 = 1;
-    for i in 0..k.min(n - k) {
+    // The first factors fit a machine word, which divides far more quickly.
+    let (mut small, mut done, k) = (1_u64, 0, k.min(n - k));
+    while let Some(product) = small.checked_mul(n - done).filter(|_| done < k) {
+        (small, done) = (if done < 2 { product >> done } else { product / (done + 1) }, done + 1);
+    }
+    let mut ways = u128::from(small);
+    for i in done..k {
         // ways * (n - i) is a multiple of i + 1; dividing first keeps the product in range.
         let (factor, divisor) = (u128::from(n - i), u128::from(i + 1));
         let whole = (ways / divisor).checked_mul(factor);

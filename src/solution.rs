@@ -133,6 +133,14 @@ pub enum Reason {
         /// The weighings that each lie and each broken scale adds.
         each: u32,
     },
+    /// Some run of results calls for more coins on the pans than their limit lets them hold.
+    #[non_exhaustive]
+    Handling {
+        /// The times that a coin must be put on a pan.
+        placements: u64,
+        /// The coins that the pans hold in those weighings.
+        room: u64,
+    },
     /// An exhaustive search found, for every weighing, an outcome that defeats it.
     Search,
     /// The 0-1 program for that many weighings has no solution.

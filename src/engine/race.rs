@@ -25,12 +25,15 @@ impl<'a, T> Race<'a, T> {
         self.best.as_ref().map(|&(length, _)| length)
     }
 
-    pub fn is_over(&self) -> bool {
+    pub fn is_settled(&self) -> bool {
         let enough = self.within.unwrap_or(self.lower_bound);
         self.reason.is_final()
             || self.lower_bound > enough
             || self.length().is_some_and(|length| length <= enough)
-            || self.watch.must_stop()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_settled() || self.watch.must_stop()
     }
 
     /// Takes a bound if it says more than the present one.

@@ -210,3 +210,14 @@ pub(crate) fn quiet_results(feature: Feature) -> Decision {
         Fixed | PanLimit | UseLimit | Bags => Ok(()),
     }
 }
+
+/// A coin that is off the scale has no bearing on the result, so cases that differ in one coin are
+/// told apart only by weighing it.
+pub(crate) fn handling(feature: Feature) -> Decision {
+    match feature {
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine) | Scale(Balance | Digital | Difference) => Ok(()),
+        SeveralFakes | Lies | Broken | AtOnce | Weighted | UnknownSizes => Ok(()),
+        Fixed | PanLimit | UseLimit | Bags => Ok(()),
+    }
+}

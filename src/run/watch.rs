@@ -1,5 +1,6 @@
 //! The engines' line to the caller: what is asked, whether to stop, and how far they have come.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
@@ -15,24 +16,29 @@ const NANOS_TO_WRITE: u64 = 1_500;
 pub(crate) struct Watch {
     pub options: Options,
     /// The nanoseconds that are kept back from the search, for what must follow it.
-    reserve: AtomicU64,
+    reserve: Arc<AtomicU64>,
     stopped: AtomicBool,
 }
 
 impl Watch {
     /// Starts the clock.
     pub fn new(options: &Options) -> Self {
-        Self {
-            options: options.started(),
-            reserve: AtomicU64::new(0),
-            stopped: AtomicBool::new(false),
-        }
+        Self { options: options.started(), reserve: Arc::default(), stopped: false.into() }
     }
 
     /// The same clock for a side question, whose progress is not the caller's.
     pub fn silent(&self) -> Self {
-        let reserve = AtomicU64::new(self.reserve.load(Ordering::Relaxed));
+        let reserve = Arc::new(self.reserve.load(Ordering::Relaxed).into());
         Self { reserve, ..Self::new(&Options { listener: None, ..self.options.clone() }) }
+    }
+
+    /// The same watch for work that may be [called off](Self::call_off) on its own.
+    pub fn fork(&self) -> Self {
+        Self { reserve: Arc::clone(&self.reserve), ..Self::new(&self.options) }
+    }
+
+    pub fn call_off(&self) {
+        self.stopped.store(true, Ordering::Relaxed);
     }
 
     /// Keeps back the time for verifying the best strategy so far, and for writing its verdicts.
@@ -50,7 +56,7 @@ impl Watch {
         if interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed))
             || self.remaining().is_some_and(|remaining| remaining <= reserve)
         {
-            self.stopped.store(true, Ordering::Relaxed);
+            self.call_off();
         }
         self.stopped.load(Ordering::Relaxed)
     }

@@ -99,6 +99,11 @@ pub fn reason(puzzle: &Puzzle, solution: &Solution) -> String {
             let cost = format!(", and each lie or broken scale costs {each} more");
             format!("even honest scales need {honest}{}", if each > 0 { &cost } else { "" })
         }
+        &Reason::Handling { placements, room } => format!(
+            "at worst, coins must go on the pans {} times, and the pans have room for {}",
+            with_commas(placements),
+            with_commas(room)
+        ),
         Reason::EqualPans => {
             "the answers fit the outcomes only if some weighing has unequal pans".into()
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::state::Witness;
-use super::worst::{FIRST_STEPS, Race};
+use super::worst::Race;
 use super::{bound_within, parts, run_turns};
 use crate::engine::scope;
 use crate::error::Result;
@@ -58,15 +58,6 @@ pub(super) fn advise(puzzle: &Puzzle, race: &mut Race) -> Result<()> {
         let kept = found.filter(|(tree, witness)| keeps_limits(puzzle, tree, witness));
         kept.into_iter()
             .for_each(|(tree, it)| race.offer_witness(Witness::whole(tree, it.depth, it.verdicts)));
-    }
-    Ok(())
-}
-
-/// Gives the race the bounds that it inherits, in this turn.
-pub(super) fn raise(puzzle: &Puzzle, race: &mut Race, turn: u32) -> Result<()> {
-    if !race.is_over() {
-        let steps = FIRST_STEPS.saturating_mul(3_u64.saturating_pow(turn)) / 2;
-        bounds(puzzle, steps, race.watch)?.into_iter().for_each(|bound| race.raise(bound));
     }
     Ok(())
 }

@@ -3,13 +3,13 @@
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
-use super::bounds::{ANY_ROUNDS, demand, least_rounds};
+use super::bounds::{ANY_ROUNDS, demand, least_rounds, placements_beyond, room_on_pans};
 use super::finder::{Effort, find};
 use super::listing::{Tally, for_each_move};
 use super::prover::{Endless, Prover, plain_obstacle};
 use super::related;
 use super::state::{Game, Position, State, Witness, answer_count, outcomes};
-use crate::engine::{race, scope};
+use crate::engine::race;
 use crate::error::Result;
 use crate::run::{Halt, Meter, Watch};
 use crate::solution::{Finding, Ruling};
@@ -17,6 +17,8 @@ use crate::{Reason, limits};
 
 /// The prover's steps in the first turn; each turn has three times as many as the one before.
 pub(crate) const FIRST_STEPS: u64 = 400_000;
+/// Where counting is a poor guide, the prover gets so many times the steps.
+const UNGUIDED_SHARE: u64 = 6;
 /// What it takes, at most about, to unfold and verify a verdict.
 const NANOS_TO_VERIFY: u64 = 600;
 /// The steps for looking at all first moves, before any turn.
@@ -78,23 +80,55 @@ impl<'a> Search<'a> {
             limits::check_length(race.lower_bound)?;
             self.watch.report(race.lower_bound, race.length());
             let effort = Effort::new(game, state, turn, &self.watch.options);
-            let mut found = race.clone();
-            if turn == 0 {
+            let steps = if game.is_guided() { 1 } else { UNGUIDED_SHARE }
+                * FIRST_STEPS.saturating_mul(3_u64.saturating_pow(turn));
+            if turn > 0 {
+                self.side_by_side(&mut provers, &mut race, (&effort, steps), turn)?;
+            } else if game.is_guided() {
                 // Most puzzles end here, so the prover waits.
                 self.find(&mut race, &effort, turn);
-                self.prove(&mut provers, &mut race, FIRST_STEPS);
+                self.bound_more(&mut provers, &mut race, steps)?;
             } else {
-                rayon::join(
-                    || self.find(&mut found, &effort, turn),
-                    || self.prove(&mut provers, &mut race, effort.steps),
-                );
-                found.best.into_iter().for_each(|(_, witness)| race.offer_witness(witness));
-            }
-            if self.is_start {
-                related::raise(game.puzzle, &mut race, turn)?;
+                self.bound_more(&mut provers, &mut race, steps / 3)?;
+                self.find(&mut race, &effort, turn);
             }
         }
         Ok(race)
+    }
+
+    /// One turn of each. The provers' strategy wins a tie, so the finder is called off once they
+    /// have settled the race, and it does not matter which of them ends first.
+    fn side_by_side(
+        &self,
+        provers: &mut Provers,
+        race: &mut Race<'a>,
+        (effort, steps): (&Effort, u64),
+        turn: u32,
+    ) -> Result<()> {
+        let (finding, mut found) = (&self.watch.fork(), race.clone());
+        let prove = || {
+            let proved = self.bound_more(provers, race, steps);
+            if race.is_settled() {
+                finding.call_off();
+            }
+            proved
+        };
+        let find = || Search { watch: finding, ..*self }.find(&mut found, effort, turn);
+        let (proved, ()) = rayon::join(prove, find);
+        if let Some((_, witness)) = found.best.filter(|_| !race.is_settled()) {
+            race.offer_witness(witness);
+        }
+        proved
+    }
+
+    /// The turn of the provers, on this puzzle and on the [`related`] ones.
+    fn bound_more(&self, provers: &mut Provers, race: &mut Race, steps: u64) -> Result<()> {
+        if self.is_start && !race.is_over() {
+            let inherited = related::bounds(self.game.puzzle, steps / 4, self.watch)?;
+            inherited.into_iter().for_each(|bound| race.raise(bound));
+        }
+        self.prove(provers, race, steps);
+        Ok(())
     }
 
     /// The bounds, and a look at all first moves.
@@ -143,23 +177,27 @@ impl<'a> Search<'a> {
             attempt(race, most.min(limits::WEIGHINGS));
             return;
         }
+        let is_guided = self.game.is_guided();
         if race.best.is_none() {
             // Where counting is a poor guide, a first strategy must not wait for a short one.
-            let is_tight =
-                self.game.names_coins() && self.game.puzzle.is_in(scope::counting_guides);
             let hopes = [lower, ANY_ROUNDS, lower + 1 + turn].into_iter();
-            hopes.skip(usize::from(!is_tight)).any(|rounds| attempt(race, rounds));
+            hopes.skip(usize::from(!is_guided)).any(|rounds| attempt(race, rounds));
         }
-        // With few answers, a short strategy is often easier to find than a longer one.
-        if !self.game.names_coins() || !self.game.puzzle.is_in(scope::counting_guides) {
-            let below_best =
-                race.length().map_or(lower + turn + 1, |depth| depth.saturating_sub(1));
-            let hopes = if self.game.names_coins() { 1 } else { turn + 3 };
-            (lower..below_best.min(lower + hopes)).any(|rounds| attempt(race, rounds));
+        let gap = |race: &Race| race.length().map_or(0, |length| length.saturating_sub(lower));
+        if self.game.names_coins() && !is_guided && gap(race) > 1 && turn == 0 {
+            attempt(race, lower);
         }
-        let mut is_improving = turn > 0 || race.length() > Some(lower + 1);
-        while let Some(depth) = race.length().filter(|_| is_improving) {
-            is_improving = attempt(race, depth.saturating_sub(1));
+        let mut stride = gap(race) / 4;
+        while gap(race) > u32::from(is_guided && turn == 0) {
+            stride = stride.min(gap(race) / 4);
+            if !attempt(race, lower + gap(race) - 1 - stride) {
+                let Some(_) = stride.checked_sub(1) else { break };
+                stride = 0;
+            }
+        }
+        // A short strategy is sometimes easier to find than a longer one.
+        if !is_guided && gap(race) > 1 && turn > 0 {
+            attempt(race, lower + (turn - 1) % (gap(race) - 1));
         }
     }
 
@@ -217,10 +255,13 @@ impl<'a> Search<'a> {
         let (game, state) = (self.game, &self.position.state);
         let (answers, outcomes) = (answer_count(game, state), game.capacity(too_few));
         let demand = demand(game, state, too_few);
+        let room = room_on_pans(game).map_or(u64::MAX, |room| room * u64::from(too_few));
         let reason = if answers > outcomes {
             Reason::Counting { answers, outcomes }
         } else if demand.is_unmet() {
             Reason::Volume { needed: demand.needed, outcomes: demand.offered }
+        } else if let Some(placements) = placements_beyond(game, state, room) {
+            Reason::Handling { placements, room }
         } else if too_few > 0 && self.no_first_move_fits(state, game.capacity(too_few - 1)) {
             Reason::FirstWeighing { answers, outcomes, room: game.capacity(too_few - 1) }
         } else {

@@ -167,6 +167,9 @@ impl Serialize for View<'_, &Solution> {
             Reason::Errors { honest, each } => {
                 ("errors", &[("honest", honest.into()), ("each", each.into())], &[])
             }
+            Reason::Handling { placements, room } => {
+                ("handling", &[("placements", placements.into()), ("room", room.into())], &[])
+            }
             Reason::EqualPans => ("equal-pans", &[], &[]),
             Reason::Search => ("search", &[], &[]),
             Reason::Infeasible => ("infeasible", &[], &[]),

@@ -4,18 +4,23 @@
 //! A move is left out only if
 //! - it breaks a rule;
 //! - a scale in it is bound to tilt one way, which a strategy can assume without weighing;
-//! - it is another move with the pans swapped, which swaps its outcomes and nothing else; or
-//! - the coins placed so far already overfill an outcome (see [`tally`]).
+//! - it is another move with pans or scales renamed (see [`symmetry`]), or on a scale of which
+//!   every case assumes the same as of the one before;
+//! - the coins placed so far already overfill an outcome (see [`tally`]); or
+//! - the [`Visitor`] rejects those coins.
 
 mod last_move;
 mod leans;
+mod symmetry;
 mod tally;
 
 use std::cmp::Ordering;
 use std::ops::{ControlFlow, RangeInclusive};
 
+use itertools::{Either, Itertools};
 pub(crate) use last_move::{has_shapes, last_move};
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
+use symmetry::Renamings;
 pub(crate) use tally::{Bins, Entry, Tally};
 
 use super::state::{AllPans, Game, LoadedScales, Move, Pans, State, place};
@@ -25,8 +30,36 @@ use crate::run::{Halt, Meter};
 /// With more groups than this there are too many moves to list, and the recursion would be deep.
 const MOST_GROUPS: usize = 400;
 
+/// With more ways than this to place a coin, the parts are too many and too small to screen.
+const MOST_SCREENED: usize = 40;
+const UNASKED: Limit = Limit { passed: 0, rejected: u32::MAX };
+
 /// What a visitor returns: go on, stop with a result, or give up.
 pub(crate) type Visit<T> = Result<ControlFlow<T>, Halt>;
+
+pub(crate) trait Visitor {
+    type Found;
+
+    fn visit(&mut self, mv: &Move, bins: &Bins, meter: &mut Meter) -> Visit<Self::Found>;
+
+    /// Whether it would like to see unfinished moves. It then gets the even ones first.
+    fn screens(&self) -> bool {
+        false
+    }
+
+    /// Whether no move is wanted that has these parts, or larger ones. `group` was placed last.
+    fn rejects(&mut self, _begun: &Move, _group: usize, _: &mut Meter) -> Result<bool, Halt> {
+        Ok(false)
+    }
+}
+
+impl<T, F: FnMut(&Move, &Bins, &mut Meter) -> Visit<T>> Visitor for F {
+    type Found = T;
+
+    fn visit(&mut self, mv: &Move, bins: &Bins, meter: &mut Meter) -> Visit<T> {
+        self(mv, bins, meter)
+    }
+}
 
 /// Visits the moves that leave at most `room` in every bin, small ones first. It returns
 /// `Continue` only once it has visited all of them.
@@ -36,15 +69,28 @@ pub(crate) fn for_each_move<T>(
     tally: &Tally,
     room: u64,
     meter: &mut Meter,
-    visit: impl FnMut(&Move, &Bins, &mut Meter) -> Visit<T>,
+    mut visit: impl FnMut(&Move, &Bins, &mut Meter) -> Visit<T>,
+) -> Visit<T> {
+    show_moves(game, state, tally, room, meter, &mut visit)
+}
+
+/// The same for any visitor.
+pub(crate) fn show_moves<T>(
+    game: &Game,
+    state: &State,
+    tally: &Tally,
+    room: u64,
+    meter: &mut Meter,
+    visitor: &mut dyn Visitor<Found = T>,
 ) -> Visit<T> {
     if state.groups.len() > MOST_GROUPS {
         return Err(Halt);
     }
-    let mut lister = Lister::new(game, state, tally, room, visit);
-    for scale in 0..game.scale_choices() {
+    let mut lister = Lister::new(game, state, tally, room, visitor);
+    let is_repeat = |scale| state.patterns().all(|it| game.trusts.is_repeat(it.trust, scale));
+    for scale in (0..game.scale_choices()).filter(|&scale| !is_repeat(scale)) {
         lister.mv.scale = scale;
-        match lister.start_group(0, &Bins::new(game), true, meter) {
+        match lister.start_group(0, &Bins::new(game), Renamings::all(game), meter) {
             Ok(()) => {}
             Err(Stop::Found(found)) => return Ok(ControlFlow::Break(found)),
             Err(Stop::Halt) => return Err(Halt),
@@ -64,12 +110,21 @@ impl<T> From<Halt> for Stop<T> {
     }
 }
 
-struct Lister<'a, F> {
+/// What the visitor has said of one part alone, after the groups before its own.
+#[derive(Clone, Copy)]
+struct Limit {
+    passed: u32,
+    rejected: u32,
+}
+
+struct Lister<'a, T> {
     game: &'a Game<'a>,
     state: &'a State,
     tally: &'a Tally<'a>,
     room: u64,
-    visit: F,
+    visitor: &'a mut dyn Visitor<Found = T>,
+    /// By group and position of the load; none if the visitor does not screen.
+    limits: Vec<Limit>,
     /// The entries whose outcome is known once each group is placed; last, those that need all.
     settled_by: Vec<Vec<&'a Entry>>,
     /// For each group, the most by which the groups after it and the offsets can shift a balance.
@@ -89,12 +144,20 @@ struct Rest<'a> {
     from: usize,
     /// The bins before this group.
     bins: &'a Bins,
-    /// Whether swapping the pans leaves the earlier groups as they are.
-    is_symmetric: bool,
+    /// Those that leave the earlier groups as they are.
+    renamings: Renamings,
+    /// If set, only the placements that keep the group in one part, or only the others.
+    whole: Option<bool>,
 }
 
-impl<'a, T, F: FnMut(&Move, &Bins, &mut Meter) -> Visit<T>> Lister<'a, F> {
-    fn new(game: &'a Game, state: &'a State, tally: &'a Tally, room: u64, visit: F) -> Self {
+impl<'a, T> Lister<'a, T> {
+    fn new(
+        game: &'a Game,
+        state: &'a State,
+        tally: &'a Tally,
+        room: u64,
+        visitor: &'a mut dyn Visitor<Found = T>,
+    ) -> Self {
         let placed = state.placed_groups().end;
         let tolerance = match game.counterweight {
             Counterweight::Within(tolerance) => tolerance,
@@ -116,21 +179,43 @@ impl<'a, T, F: FnMut(&Move, &Bins, &mut Meter) -> Visit<T>> Lister<'a, F> {
         let (even_pans, pans) =
             (smallvec![in_use; game.at_once], smallvec![Pans::default(); game.at_once]);
         let mv = Move { scale: 0, parts: vec![Parts::new(); state.groups.len()] };
-        Self { game, state, tally, room, visit, settled_by, reach_after, even_pans, mv, pans }
+        // With true weights, no result is known until all the coins are placed.
+        let screens = visitor.screens() && tolerance == 0 && game.loads.len() <= MOST_SCREENED;
+        let limits = vec![UNASKED; if screens { placed * game.loads.len() } else { 0 }];
+        Self {
+            game,
+            state,
+            tally,
+            room,
+            visitor,
+            limits,
+            settled_by,
+            reach_after,
+            even_pans,
+            mv,
+            pans,
+        }
     }
 
     fn start_group(
         &mut self,
         group: usize,
         bins: &Bins,
-        is_symmetric: bool,
+        renamings: Renamings,
         meter: &mut Meter,
     ) -> Result<(), Stop<T>> {
         if group == self.state.placed_groups().end {
             return self.finish(bins, meter);
         }
+        self.limits_of(group).fill(UNASKED);
         let coins = self.state.groups[group].size;
-        self.place_rest(Rest { group, coins, from: 0, bins, is_symmetric }, meter)
+        let rest = Rest { group, coins, from: 0, bins, renamings, whole: None };
+        if self.limits.is_empty() {
+            return self.place_rest(rest, meter);
+        }
+        // Moves that split few groups have small outcomes, which are quick to judge.
+        self.place_rest(Rest { whole: Some(true), ..rest }, meter)?;
+        self.place_rest(Rest { whole: Some(false), ..rest }, meter)
     }
 
     /// Gives some of the rest the next load that any of them get.
@@ -139,15 +224,67 @@ impl<'a, T, F: FnMut(&Move, &Bins, &mut Meter) -> Visit<T>> Lister<'a, F> {
         let loads = if kind.uses == 0 { &self.game.loads[..1] } else { &self.game.loads };
         for (position, &load) in loads.iter().enumerate().skip(rest.from) {
             meter.spend(2)?;
-            for count in self.counts(rest, load, &loads[position + 1..]).rev() {
+            let counts = self.counts(rest, load, &loads[position + 1..]);
+            let fair = rest.coins / (loads.len() - position) as u32;
+            let counts = match self.limits.is_empty() {
+                true => Either::Left(counts.rev()),
+                false => Either::Right(outward(counts, fair)),
+            };
+            for count in counts {
+                if rest.whole.is_some_and(|it| it != (count == rest.coins))
+                    || self.is_past_limits(rest, position, count)
+                {
+                    meter.spend(1)?;
+                    continue;
+                }
                 self.mv.parts[rest.group].push(Part { count, load });
                 place(self.game, &mut self.pans, kind.weight, load, count.into());
-                self.go_on(Rest { coins: rest.coins - count, from: position + 1, ..rest }, meter)?;
+                self.go_on(
+                    Rest { coins: rest.coins - count, from: position + 1, whole: None, ..rest },
+                    meter,
+                )?;
                 place(self.game, &mut self.pans, kind.weight, load, -i64::from(count));
                 self.mv.parts[rest.group].pop();
             }
         }
         Ok(())
+    }
+
+    fn limits_of(&mut self, group: usize) -> &mut [Limit] {
+        let loads = self.game.loads.len();
+        self.limits.get_mut(group * loads..(group + 1) * loads).unwrap_or_default()
+    }
+
+    /// Whether so many of the rest are too many for this load, or leave too many for later ones.
+    #[inline]
+    fn is_past_limits(&mut self, rest: Rest, position: usize, count: u32) -> bool {
+        let [_, ..] = self.limits[..] else { return false };
+        let limits = &self.limits_of(rest.group)[position..];
+        let later: u64 = limits[1..].iter().map(|limit| u64::from(limit.rejected - 1)).sum();
+        count >= limits[0].rejected || u64::from(rest.coins - count) > later
+    }
+
+    /// Shows the visitor each of a group's parts alone, which it need hear of only once for each
+    /// size, and then all of them.
+    fn is_rejected(&mut self, rest: Rest, meter: &mut Meter) -> Result<bool, Halt> {
+        let (group, parts) = (rest.group, self.mv.parts[rest.group].clone());
+        for &part in &parts {
+            let position = self.game.loads.iter().take_while(|&&load| load != part.load).count();
+            let limit = self.limits_of(group)[position];
+            if part.count > limit.passed {
+                self.mv.parts[group] = smallvec![part];
+                let is_rejected =
+                    part.count >= limit.rejected || self.visitor.rejects(&self.mv, group, meter)?;
+                self.mv.parts[group].clone_from(&parts);
+                if is_rejected {
+                    self.limits_of(group)[position].rejected = limit.rejected.min(part.count);
+                    return Ok(true);
+                }
+                self.limits_of(group)[position].passed = part.count;
+            }
+        }
+        let is_whole = rest.coins == 0 && group + 1 == self.state.placed_groups().end;
+        Ok(parts.len() > 1 && !is_whole && self.visitor.rejects(&self.mv, group, meter)?)
     }
 
     /// How many of the rest may get `load`, if the others get `later` loads, so that no pan
@@ -192,25 +329,23 @@ impl<'a, T, F: FnMut(&Move, &Bins, &mut Meter) -> Visit<T>> Lister<'a, F> {
     /// Goes on to the group's next part, or to the next group, unless an outcome is overfull.
     fn go_on(&mut self, rest: Rest, meter: &mut Meter) -> Result<(), Stop<T>> {
         meter.spend(4)?;
-        let mut is_symmetric = false;
-        if rest.coins == 0 && rest.is_symmetric && self.game.kind.has_two_pans() {
-            match compare_with_swapped(&self.mv.parts[rest.group]) {
-                Ordering::Less => return Ok(()),
-                order => is_symmetric = order.is_eq(),
-            }
-        }
+        let renamings = match rest.coins {
+            0 => rest.renamings.keeping(self.game, &self.mv.parts[rest.group]),
+            _ => Some(rest.renamings),
+        };
+        let Some(renamings) = renamings else { return Ok(()) };
         if rest.coins > 0 && rest.from + 1 == self.game.loads.len() {
             return self.place_rest(rest, meter);
         }
         let mut bins = rest.bins.clone();
         let fits = self.add_settled(rest.group, &self.even_pans, &mut bins, meter)?;
         meter.spend(bins.upkeep())?;
-        if !fits {
+        if !fits || !self.limits.is_empty() && self.is_rejected(rest, meter)? {
             Ok(())
         } else if rest.coins > 0 {
             self.place_rest(rest, meter)
         } else {
-            self.start_group(rest.group + 1, &bins, is_symmetric, meter)
+            self.start_group(rest.group + 1, &bins, renamings, meter)
         }
     }
 
@@ -238,24 +373,22 @@ impl<'a, T, F: FnMut(&Move, &Bins, &mut Meter) -> Visit<T>> Lister<'a, F> {
         let mut bins = bins.clone();
         if self.pans.iter().all(|pans| pans.left + pans.right == 0)
             || self.game.is_balance() && !self.pans.iter().all(is_close)
-            || !self.mv.pad(self.game, self.state, &self.pans)
             || !self.add_settled(self.state.placed_groups().end, &self.pans, &mut bins, meter)?
+            || !self.mv.pad(self.game, self.state, &self.pans)
         {
             return Ok(());
         }
-        match (self.visit)(&self.mv, &bins, meter)? {
+        let visit = self.visitor.visit(&self.mv, &bins, meter)?;
+        self.mv.parts[self.state.placed_groups().end..].iter_mut().for_each(Parts::clear);
+        match visit {
             ControlFlow::Continue(()) => Ok(()),
             ControlFlow::Break(found) => Err(Stop::Found(found)),
         }
     }
 }
 
-/// Compares a group's parts with the same parts on swapped pans, in some fixed order.
-fn compare_with_swapped(parts: &Parts) -> Ordering {
-    let sorted = |sign: i64| {
-        let mut keys: SmallVec<[_; 4]> = parts.iter().map(|p| (-sign * p.load, p.count)).collect();
-        keys.sort_unstable();
-        keys.into_iter().map(|(load, count)| (-load, count))
-    };
-    sorted(1).cmp(sorted(-1))
+/// The counts from the one nearest to `middle` outward.
+fn outward(counts: RangeInclusive<u32>, middle: u32) -> impl Iterator<Item = u32> {
+    let (fewest, most) = counts.into_inner();
+    (fewest..=most.min(middle)).rev().interleave(fewest.max(middle + 1)..=most)
 }

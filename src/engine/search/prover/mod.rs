@@ -1,31 +1,32 @@
 //! The prover: an exhaustive search that refutes a state, or solves it on the way.
 //!
 //! A state is refuted if a bound says so, or if every move has an outcome that is refuted with
-//! one round fewer. Most refutations are shallow while most solutions are large, so the search
-//! looks one round ahead, then two, and so on: iterative deepening (Korf, 1985).
+//! one round fewer. Where counting is a good guide, most refutations are shallow while solutions
+//! are large, so the search looks one round ahead, then two, and so on: iterative deepening (Korf,
+//! 1985). Elsewhere it goes to the full depth at once, and learns from the parts of its [`moves`].
 
 mod adviser;
 mod dominance;
 mod endless;
+mod moves;
 mod obstacles;
 
-use std::ops::ControlFlow::{Break, Continue};
+use std::borrow::Cow;
 use std::sync::Arc;
 
 pub(crate) use adviser::{Adviser, Query};
-use dominance::Dominance;
+use dominance::{Dominance, Lookup, Outline};
 pub(crate) use endless::Endless;
+use itertools::Itertools;
 pub(crate) use obstacles::plain_obstacle;
+use smallvec::SmallVec;
 
-use super::bounds::{room, rules_out};
-use super::listing::{Tally, for_each_move, has_shapes, last_move};
+use super::bounds::rules_out;
+use super::listing::{has_shapes, last_move};
 use super::rank::hardest_first;
 use super::state::{Game, Move, State, Table, Witness, children, mirror_image, outcomes, verdict};
 use crate::run::{Halt, Meter};
 use crate::solution;
-
-/// Moves are collected and tried, the most even first, in batches that grow to this size.
-const LARGEST_BATCH: usize = 2_048;
 
 /// It is open if some move survives as far as the search has looked ahead.
 type Ruling = solution::Ruling<Arc<Witness>>;
@@ -58,7 +59,7 @@ impl<'a> Prover<'a> {
         horizon: u32,
         meter: &mut Meter,
     ) -> Result<Ruling, Halt> {
-        let mut ahead = 1;
+        let mut ahead = if self.game.is_guided() { 1 } else { horizon.min(rounds).max(1) };
         loop {
             match self.judge(state, rounds, ahead, meter)? {
                 Ruling::Open if ahead < horizon.min(rounds) => ahead += 1 + ahead / 4,
@@ -74,44 +75,74 @@ impl<'a> Prover<'a> {
         ahead: u32,
         meter: &mut Meter,
     ) -> Result<Ruling, Halt> {
+        match self.recall(state, (rounds, ahead), false, meter)? {
+            Some(ruling) => Ok(ruling),
+            None => self.expand(state, rounds, ahead, meter),
+        }
+    }
+
+    /// The ruling, if it takes no search. If `only_refuting`, a state that is unlikely to be
+    /// refuted is left open.
+    fn recall(
+        &mut self,
+        state: &State,
+        (rounds, ahead): (u32, u32),
+        only_refuting: bool,
+        meter: &mut Meter,
+    ) -> Result<Option<Ruling>, Halt> {
         meter.spend(20 + 2 * state.shares().len())?;
+        if let Some(known) = self.known.get(state) {
+            if let Some(witness) = known.witness.as_ref().filter(|witness| witness.depth <= rounds)
+            {
+                return Ok(Some(Ruling::Solved(Arc::clone(witness))));
+            } else if rounds < known.least {
+                return Ok(Some(Ruling::Refuted));
+            } else if known.open.0 == rounds && ahead <= known.open.1 {
+                return Ok(Some(Ruling::Open));
+            }
+        }
         if let Some(verdict) = verdict(self.game, state) {
-            return Ok(Ruling::Solved(Witness::stop(verdict)));
+            return Ok(Some(Ruling::Solved(Witness::stop(verdict))));
         }
-        if let Some(ruling) = self.recall(state, rounds, ahead) {
-            return Ok(ruling);
-        }
+        meter.spend(20 + 4 * state.shares().len())?;
+        let look_up = |it: &mut Dominance| it.look_up(&Outline::of(state, rounds), ahead);
+        Ok(match self.dominance.as_mut().map_or(Lookup::New, look_up) {
+            Lookup::Refuted => Some(Ruling::Refuted),
+            Lookup::Outlasts if only_refuting => Some(Ruling::Open),
+            _ if rules_out(self.game, state, rounds) => Some(Ruling::Refuted),
+            Lookup::Outlasts | Lookup::New => (ahead == 0).then_some(Ruling::Open),
+        })
+    }
+
+    /// Searches the moves of a state that has no verdict, and remembers the ruling.
+    fn expand(
+        &mut self,
+        state: &State,
+        rounds: u32,
+        ahead: u32,
+        meter: &mut Meter,
+    ) -> Result<Ruling, Halt> {
         let ruling = if rounds == 1 && has_shapes(self.game, state) {
             match last_move(self.game, state, meter)? {
                 Some(mv) => self.judge_move(state, mv, rounds, ahead, meter)?,
                 None => Ruling::Refuted,
             }
         } else {
-            self.judge_all_moves(state, rounds, ahead, meter)?
+            moves::judge_all(self, state, rounds, ahead, meter)?
         };
         self.remember(state, rounds, ahead, &ruling);
         Ok(ruling)
     }
 
-    /// The ruling, if it takes no search.
-    fn recall(&mut self, state: &State, rounds: u32, ahead: u32) -> Option<Ruling> {
-        if let Some(known) = self.known.get(state) {
-            if let Some(witness) = known.witness.as_ref().filter(|witness| witness.depth <= rounds)
-            {
-                return Some(Ruling::Solved(Arc::clone(witness)));
-            } else if rounds < known.least {
-                return Some(Ruling::Refuted);
-            } else if known.open.0 == rounds && ahead <= known.open.1 {
-                return Some(Ruling::Open);
-            }
-        }
-        let is_refuted = rules_out(self.game, state, rounds)
-            || self.dominance.as_mut().is_some_and(|dominance| dominance.refutes(state, rounds));
-        if is_refuted { Some(Ruling::Refuted) } else { (ahead == 0).then_some(Ruling::Open) }
-    }
-
     fn remember(&mut self, state: &State, rounds: u32, ahead: u32, ruling: &Ruling) {
         let bytes = state.bytes();
+        if let Some(dominance) = &mut self.dominance {
+            match ruling {
+                Ruling::Open => dominance.add_survivor(&Outline::of(state, rounds), ahead),
+                Ruling::Solved(_) => dominance.add_survivor(&Outline::of(state, rounds), u32::MAX),
+                Ruling::Refuted => {}
+            }
+        }
         match ruling {
             Ruling::Open => self.known.update(state, bytes, |known| known.open = (rounds, ahead)),
             Ruling::Solved(witness) => self.known.update(state, bytes + witness.bytes(), |known| {
@@ -123,46 +154,11 @@ impl<'a> Prover<'a> {
                     self.known
                         .update(state, bytes, |known| known.least = known.least.max(rounds + 1));
                     if let Some(dominance) = &mut self.dominance {
-                        dominance.add(self.game, state, rounds);
+                        dominance.add_refuted(self.game, &Outline::of(state, rounds));
                     }
                 }
             }
         }
-    }
-
-    fn judge_all_moves(
-        &mut self,
-        state: &State,
-        rounds: u32,
-        ahead: u32,
-        meter: &mut Meter,
-    ) -> Result<Ruling, Halt> {
-        let game = self.game;
-        let tally = Tally::new(game, state, rounds - 1);
-        let mut batch: Vec<(f64, Move)> = Vec::new();
-        let mut batch_size = if ahead.min(rounds) == 1 { 1 } else { 16 * rounds as usize };
-        let mut judge_batch = |batch: &mut Vec<(f64, Move)>, meter: &mut Meter| {
-            batch.sort_by(|a, b| a.0.total_cmp(&b.0));
-            for (_, mv) in batch.drain(..) {
-                match self.judge_move(state, mv, rounds, ahead, meter)? {
-                    Ruling::Refuted => {}
-                    ruling => return Ok(Break(ruling)),
-                }
-            }
-            Ok(Continue(()))
-        };
-        let room = room(game, state, rounds - 1);
-        let listed = for_each_move(game, state, &tally, room, meter, |mv, bins, meter| {
-            meter.spend(4 * mv.parts.len())?;
-            batch.push((tally.unevenness(bins), mv.clone()));
-            if batch.len() < batch_size {
-                return Ok(Continue(()));
-            }
-            batch_size = LARGEST_BATCH.min(2 * batch_size);
-            judge_batch(&mut batch, meter)
-        })?;
-        let judged = if listed.is_break() { listed } else { judge_batch(&mut batch, meter)? };
-        Ok(judged.break_value().unwrap_or(Ruling::Refuted))
     }
 
     fn judge_move(
@@ -182,18 +178,10 @@ impl<'a> Prover<'a> {
         };
         let mut children = children(game, &mv, outcomes, meter)?;
         hardest_first(game, &mut children, rounds - 1);
-        // All outcomes get a glance before any gets a long look.
-        let mut rulings = vec![Ruling::Open; children.len()];
-        for look in itertools::Itertools::dedup([0, (ahead - 1).min(1), ahead - 1].into_iter()) {
-            for (child, ruling) in children.iter().zip(&mut rulings) {
-                if let Ruling::Open = ruling {
-                    *ruling = self.judge(&child.state, rounds - 1, look, meter)?;
-                }
-                if let Ruling::Refuted = ruling {
-                    return Ok(Ruling::Refuted);
-                }
-            }
-        }
+        let states = children.iter().map(|child| Cow::Borrowed(&child.state));
+        let Some(rulings) = self.judge_each(states, (rounds - 1, ahead - 1), false, meter)? else {
+            return Ok(Ruling::Refuted);
+        };
         let witnesses = rulings.into_iter().map(|ruling| match ruling {
             Ruling::Solved(witness) => Some(witness),
             _ => None,
@@ -201,5 +189,38 @@ impl<'a> Prover<'a> {
         Ok(witnesses.collect::<Option<Vec<_>>>().map_or(Ruling::Open, |witnesses| {
             Ruling::Solved(Witness::weigh(mv, children.into_iter().zip(witnesses)))
         }))
+    }
+
+    /// The rulings on some outcomes, or `None` if one is refuted. All are looked up before any is
+    /// searched.
+    fn judge_each<'s>(
+        &mut self,
+        outcomes: impl Iterator<Item = Cow<'s, State>>,
+        (rounds, ahead): (u32, u32),
+        only_refuting: bool,
+        meter: &mut Meter,
+    ) -> Result<Option<SmallVec<[Ruling; 3]>>, Halt> {
+        let (mut rulings, mut unknown) = (SmallVec::new(), SmallVec::<[_; 3]>::new());
+        for state in outcomes {
+            let ruling = self.recall(&state, (rounds, ahead), only_refuting, meter)?;
+            match ruling {
+                Some(Ruling::Refuted) => return Ok(None),
+                Some(_) => {}
+                None => unknown.push((rulings.len(), state)),
+            }
+            rulings.push(ruling.unwrap_or(Ruling::Open));
+        }
+        let first_look = if self.game.is_guided() { 1 } else { ahead };
+        for look in [first_look, ahead].into_iter().dedup() {
+            for (position, state) in &unknown {
+                if let Ruling::Open = rulings[*position] {
+                    rulings[*position] = self.judge(state, rounds, look, meter)?;
+                }
+                if let Ruling::Refuted = rulings[*position] {
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(Some(rulings))
     }
 }

@@ -5,6 +5,7 @@ use num_integer::gcd;
 use rustc_hash::FxHashMap;
 
 use crate::engine::scope;
+use crate::engine::search::bounds::is_worn_out;
 use crate::engine::search::state::{Game, Pattern, Position, State};
 use crate::puzzle::{Counterweight, fakes_in};
 use crate::{Case, Reason};
@@ -12,7 +13,11 @@ use crate::{Case, Reason};
 /// The reason that no number of rounds is enough, if it takes no search to see one.
 pub(crate) fn plain_obstacle(game: &Game, position: &Position) -> Option<Reason> {
     let lookalikes = || lookalikes(game, position).map(|pair| Reason::Inseparable(Some(pair)));
-    case_without_answer(game, position).map(Reason::NoRightAnswer).or_else(lookalikes)
+    let worn_out = || is_worn_out(game, &position.state).then_some(Reason::Inseparable(None));
+    case_without_answer(game, position)
+        .map(Reason::NoRightAnswer)
+        .or_else(lookalikes)
+        .or_else(worn_out)
 }
 
 /// Two cases with different answers whose offsets differ only by a positive factor and by a shift

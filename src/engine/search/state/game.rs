@@ -25,6 +25,7 @@ pub(crate) struct Game<'a> {
     /// The scales that one round uses.
     pub at_once: usize,
     scale_bits: u32,
+    is_guided: bool,
     /// The ways to place a coin, by the number of coins that they take; the first leaves it off.
     pub loads: Vec<Packed>,
     /// Whether `loads` is complete, without which no search proves anything.
@@ -52,6 +53,7 @@ impl<'a> Game<'a> {
             signs_are_cases: puzzle.answers_are_cases(Goal::FakesAndDirection.question()),
             at_once,
             scale_bits,
+            is_guided: question.names_all_fakes() && puzzle.is_in(scope::counting_guides),
             loads: Vec::new(),
             has_all_loads: true,
             branching: branching(puzzle),
@@ -65,6 +67,11 @@ impl<'a> Game<'a> {
     /// Whether an answer says something of every coin, as opposed to one fact about them all.
     pub fn names_coins(&self) -> bool {
         self.question.names_all_fakes()
+    }
+
+    /// Whether a shortest strategy usually meets the counting bound. This only orders the search.
+    pub fn is_guided(&self) -> bool {
+        self.is_guided
     }
 
     /// Whether an answer names all the fakes, but not which way they are off.

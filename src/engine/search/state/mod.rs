@@ -28,12 +28,16 @@ pub(crate) use game::{Game, Packed};
 pub(crate) use moves::{AllPans, LoadedScales, Move, Pans, Shown, place};
 pub(crate) use position::Position;
 pub(crate) use reduce::{mirror_image, reduce};
-pub(crate) use split::{Child, children, outcomes, split};
+use smallvec::{SmallVec, smallvec};
+pub(crate) use split::{Child, children, outcomes, split, sure_outcomes};
 pub(crate) use table::Table;
 pub(crate) use trust::{FULL, Trust};
 pub(crate) use witness::{Members, Witness, gather, lay_out, readings, round_of, sizes};
 
 use crate::puzzle::{Counterweight, Share, by_group, ways};
+
+/// Something of each group, which for the usual states takes no allocation.
+type PerGroup<T> = SmallVec<[T; 24]>;
 
 /// The `uses` of a coin without a limit.
 pub(crate) const ANY_USES: u32 = u32::MAX;
@@ -97,6 +101,12 @@ impl State {
         Self { groups, ..Self::default() }
     }
 
+    /// With memory for about so many patterns.
+    pub fn with_room(groups: Vec<Group>, patterns: usize) -> Self {
+        let (shares, patterns) = (Vec::with_capacity(2 * patterns), Vec::with_capacity(patterns));
+        Self { groups, is_padded: false, patterns, shares }
+    }
+
     /// Adds a pattern, whose shares may come in any order.
     pub fn push_pattern(&mut self, shares: impl IntoIterator<Item = Share>, trust: Trust) {
         let start = self.shares.len();
@@ -154,8 +164,8 @@ impl State {
 
     /// For each group, the number of cases in which a given one of its coins is fake.
     /// It is `u128::MAX` where that cannot be counted.
-    pub fn degrees(&self) -> Vec<u128> {
-        let mut in_all = vec![0_u128; self.groups.len()];
+    pub fn degrees(&self) -> PerGroup<u128> {
+        let mut in_all: PerGroup<u128> = smallvec![0; self.groups.len()];
         for pattern in self.patterns() {
             let ways = self.ways(pattern.shares);
             for share in pattern.shares {
@@ -163,11 +173,24 @@ impl State {
                 *sum = sum.saturating_add(ways.saturating_mul(share.count.into()));
             }
         }
-        let per_coin = |(sum, group): (u128, &Group)| match sum {
-            u128::MAX => sum,
-            _ => sum / u128::from(group.size),
-        };
-        in_all.into_iter().zip(&self.groups).map(per_coin).collect()
+        for (sum, group) in in_all.iter_mut().zip(&self.groups).filter(|it| *it.0 < u128::MAX) {
+            *sum = for_one_coin(*sum, group.size);
+        }
+        in_all
+    }
+
+    /// The same state with its groups in this order.
+    pub fn reordered(&self, order: &[usize]) -> Self {
+        let mut positions = vec![0; order.len()];
+        (0..).zip(order).for_each(|(position, &group)| positions[group] = position);
+        let groups = order.iter().map(|&group| self.groups[group]).collect();
+        let mut state =
+            Self { is_padded: self.is_padded, ..Self::with_room(groups, self.patterns.len()) };
+        for Pattern { shares, trust } in self.patterns() {
+            let moved = |it: &Share| Share { group: positions[it.group as usize], ..*it };
+            state.push_pattern(shares.iter().map(moved), trust);
+        }
+        state
     }
 
     /// Roughly the memory that it holds, in bytes.
@@ -175,5 +198,14 @@ impl State {
         let parts =
             [size_of_val(&*self.groups), size_of_val(&*self.patterns), size_of_val(&*self.shares)];
         size_of::<Self>() + parts.iter().map(|bytes| bytes + 16).sum::<usize>()
+    }
+}
+
+/// A machine word divides far more quickly.
+#[inline]
+fn for_one_coin(cases: u128, coins: u32) -> u128 {
+    match u32::try_from(cases) {
+        Ok(cases) => (cases / coins).into(),
+        Err(_) => cases / u128::from(coins),
     }
 }

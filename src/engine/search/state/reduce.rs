@@ -7,12 +7,11 @@
 
 use std::cmp::Reverse;
 
-use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::game::Game;
 use super::trust::Trust;
-use super::{ANY_USES, Group, Kind, State};
+use super::{ANY_USES, Group, Kind, PerGroup, State, for_one_coin};
 use crate::puzzle::{Counterweight, Share, Shares, coalesced, mirrored};
 
 /// For each group of a state, the group of its canonical form that takes the coins, if any does.
@@ -23,15 +22,15 @@ pub(crate) type Origins = Vec<Option<u32>>;
 const MOST_WORK_ON_TIES: usize = 2_000;
 
 pub(crate) fn reduce(game: &Game, state: &State) -> (State, Origins) {
-    let mut groups = state.groups.clone();
+    let mut groups = PerGroup::from_slice(&state.groups);
     let mut patterns: Vec<(Shares, _)> =
         state.patterns().map(|pattern| (pattern.shares.into(), pattern.trust)).collect();
     let degrees = state.degrees();
     let colours = coin_colours(state);
 
     // Each group of suspects joins the first one that it is interchangeable with.
-    let mut leaders: Vec<usize> = (0..groups.len()).collect();
-    let mut suspects = (0..groups.len()).filter(|&group| degrees[group] > 0).collect_vec();
+    let mut leaders: PerGroup<usize> = (0..groups.len()).collect();
+    let mut suspects: PerGroup<_> = (0..groups.len()).filter(|&it| degrees[it] > 0).collect();
     suspects.sort_by_key(|&group| colours[group]);
     for alike in suspects.chunk_by(|&a, &b| colours[a] == colours[b]) {
         for (position, &group) in alike.iter().enumerate() {
@@ -40,7 +39,7 @@ pub(crate) fn reduce(game: &Game, state: &State) -> (State, Origins) {
             leaders[group] = *joined.unwrap_or(&group);
         }
     }
-    suspects.retain(|&group| leaders[group] == group);
+    suspects.retain(|&mut group| leaders[group] == group);
 
     let colours = break_ties(&groups, &patterns, &suspects, colours);
     // Coins that are fake in many cases come first, as they settle the most of a move.
@@ -54,16 +53,18 @@ pub(crate) fn reduce(game: &Game, state: &State) -> (State, Origins) {
         shares.sort_unstable();
     }
     patterns.sort_unstable();
-    let mut reduced = State::new(suspects.iter().map(|&group| groups[group]).collect());
+    let mut reduced = State::with_room(Vec::with_capacity(suspects.len() + 1), patterns.len());
+    reduced.groups.extend(suspects.iter().map(|&group| groups[group]));
     for (shares, trust) in patterns {
         reduced.push_pattern(shares, trust);
     }
-    origins = leaders.iter().map(|&leader| origins[leader]).collect();
+    leaders.iter().enumerate().for_each(|(group, &leader)| origins[group] = origins[leader]);
     let genuine = (0..groups.len()).filter(|&group| degrees[group] == 0);
     add_genuine(game, &mut reduced, &mut origins, genuine.map(|at| (at, groups[at])).collect());
     (reduced, origins)
 }
 
+type Colours = PerGroup<u64>;
 type Patterns = Vec<(Shares, Trust)>;
 
 fn mix(a: u64, b: u64) -> u64 {
@@ -74,17 +75,17 @@ fn mix(a: u64, b: u64) -> u64 {
 /// A hash of each coin's place among the cases, by colour refinement (Weisfeiler and Leman, 1968).
 /// It does not depend on how the coins are grouped,
 /// so interchangeable coins have the same colour.
-fn coin_colours(state: &State) -> Vec<u64> {
+fn coin_colours(state: &State) -> Colours {
     let of_kind =
         |kind: Kind| mix(kind.weight.into(), u64::from(kind.uses) << 1 | u64::from(kind.nameable));
-    let mut colours = state.groups.iter().map(|group| of_kind(group.kind)).collect_vec();
+    let mut colours: Colours = state.groups.iter().map(|group| of_kind(group.kind)).collect();
     // For each share: the cases of its pattern in which one given coin of its group has its offset.
-    let mut cases = Vec::with_capacity(state.shares().len());
+    let mut cases = SmallVec::<[u64; 64]>::with_capacity(state.shares().len());
     for pattern in state.patterns() {
         let ways = state.ways(pattern.shares);
         cases.extend(pattern.shares.iter().map(|share| {
             let size = state.groups[share.group as usize].size;
-            (ways.saturating_mul(share.count.into()) / u128::from(size)) as u64
+            for_one_coin(ways.saturating_mul(share.count.into()), size) as u64
         }));
     }
     for _ in 0..2 {
@@ -99,8 +100,8 @@ fn refined<'a>(
     colours: &[u64],
     patterns: impl Iterator<Item = (&'a [Share], Trust)>,
     mut weights: impl Iterator<Item = u64>,
-) -> Vec<u64> {
-    let mut next = colours.to_vec();
+) -> Colours {
+    let mut next = Colours::from_slice(colours);
     for (shares, trust) in patterns {
         let of_share = |share: &Share| mix(colours[share.group as usize], share.offset as u64);
         let of_fakes = shares.iter().map(|share| of_share(share).wrapping_mul(share.count.into()));
@@ -120,8 +121,8 @@ fn break_ties(
     groups: &[Group],
     patterns: &Patterns,
     suspects: &[usize],
-    mut colours: Vec<u64>,
-) -> Vec<u64> {
+    mut colours: Colours,
+) -> Colours {
     if suspects.len() * patterns.iter().map(|pattern| pattern.0.len()).sum::<usize>()
         > MOST_WORK_ON_TIES
     {
@@ -189,7 +190,7 @@ fn add_genuine(
     game: &Game,
     state: &mut State,
     origins: &mut Origins,
-    mut genuine: Vec<(usize, Group)>,
+    mut genuine: PerGroup<(usize, Group)>,
 ) {
     let first = state.groups.len() as u32;
     if let Some(&(group, Group { kind, .. })) =

@@ -1,18 +1,19 @@
 //! Makes a move: the state after each outcome.
 
-use std::collections::BTreeMap;
+use smallvec::SmallVec;
 
 use super::game::Game;
-use super::moves::{LoadedScales, Move, Shown};
+use super::moves::{AllPans, LoadedScales, Move, Pans, Shown};
 use super::reduce::{Origins, reduce};
-use super::{ANY_USES, Group, Kind, State};
+use super::{ANY_USES, Group, Kind, Pattern, State};
 use crate::puzzle::for_each_deal;
 use crate::run::{Halt, Meter};
 
 /// The most shares in all the outcomes of a move. Beyond it the move is left undecided.
 const MOST_SHARES: usize = 8_000_000;
 
-/// The outcomes of a move, with one group for each of its parts.
+/// The outcomes of a move, with one group for each of its parts. If the move is unfinished, they
+/// hold just the cases whose fakes are placed, and the other coins follow in groups of their own.
 pub(crate) struct Split {
     pub outcomes: Vec<(Shown, State)>,
     /// Whether every outcome teaches something. If one does not, a strategy that meets it has
@@ -34,8 +35,8 @@ pub(crate) fn split(
     scales: &LoadedScales,
     meter: &mut Meter,
 ) -> Result<Split, Halt> {
-    let mut first_parts = Vec::with_capacity(state.groups.len());
-    let mut groups = Vec::with_capacity(3 * state.groups.len());
+    let mut first_parts = SmallVec::<[u32; 16]>::new();
+    let mut groups = SmallVec::<[Group; 24]>::new();
     for (parts, group) in mv.parts.iter().zip(&state.groups) {
         first_parts.push(groups.len() as u32);
         groups.extend(parts.iter().map(|part| {
@@ -44,17 +45,27 @@ pub(crate) fn split(
             Group { size: part.count, kind: Kind { uses, ..group.kind } }
         }));
     }
+    for (parts, group) in mv.parts.iter().zip(&state.groups) {
+        let size = group.size - parts.iter().map(|part| part.count).sum::<u32>();
+        groups.extend((size > 0).then_some(Group { size, ..*group }));
+    }
     // Each outcome counts the deals that reach it with their trust intact.
-    let mut outcomes: BTreeMap<Shown, (State, usize)> = BTreeMap::new();
+    let (mut outcomes, mut intact) = (Vec::with_capacity(3), SmallVec::<[usize; 8]>::new());
     let (mut deals, mut shares) = (0, 0);
-    for pattern in state.patterns() {
+    let is_begun =
+        |it: &Pattern| it.shares.iter().all(|it| !mv.parts[it.group as usize].is_empty());
+    for pattern in state.patterns().filter(is_begun) {
         for_each_deal(pattern.shares, &mv.parts, |deal| {
             let before = shares;
             scales.for_each_shown(deal.lean, pattern.trust, |shown, trust| {
-                let (outcome, intact) =
-                    outcomes.entry(shown).or_insert_with(|| (State::new(groups.clone()), 0));
-                outcome.push_pattern(deal.shares(pattern.shares, &first_parts), trust);
-                *intact += usize::from(trust == pattern.trust);
+                let found = outcomes.binary_search_by_key(&shown, |it: &(Shown, State)| it.0);
+                let at = found.unwrap_or_else(|at| {
+                    outcomes.insert(at, (shown, State::with_room(groups.to_vec(), 16)));
+                    intact.insert(at, 0);
+                    at
+                });
+                outcomes[at].1.push_pattern(deal.shares(pattern.shares, &first_parts), trust);
+                intact[at] += usize::from(trust == pattern.trust);
                 shares += deal.picks.len() + 1;
             });
             deals += 1;
@@ -62,9 +73,7 @@ pub(crate) fn split(
         })?;
     }
     meter.spend(outcomes.len() * (40 + groups.len()))?;
-    let is_progress = outcomes.values().all(|&(_, intact)| intact < deals);
-    let outcomes = outcomes.into_iter().map(|(shown, (state, _))| (shown, state)).collect();
-    Ok(Split { outcomes, is_progress })
+    Ok(Split { outcomes, is_progress: intact.iter().all(|&intact| intact < deals) })
 }
 
 /// The outcomes of a move, or `None` if it is no progress.
@@ -77,6 +86,28 @@ pub(crate) fn outcomes(
     let scales = LoadedScales { game, scale: mv.scale, pans: &mv.pans(game, state) };
     let Split { outcomes, is_progress } = split(state, mv, &scales, meter)?;
     Ok(is_progress.then_some(outcomes))
+}
+
+/// What each outcome of a move that is only begun is sure to hold. Those in which no fake is of
+/// `group`, the last one placed, are left out.
+///
+/// The pans will come out even, so a case whose fakes are placed already has its result. Each state
+/// has some of the true outcome's cases and all its coins, no more worn, so it is no harder.
+pub(crate) fn sure_outcomes(
+    game: &Game,
+    state: &State,
+    begun: &Move,
+    group: usize,
+    meter: &mut Meter,
+) -> Result<impl Iterator<Item = State> + use<>, Halt> {
+    // A scale that is still empty may stay so, and then it cannot err.
+    let in_use = |pans: &Pans| game.at_once == 1 || pans.left + pans.right > 0;
+    let even = |pans: &Pans| if in_use(pans) { Pans::EVEN } else { Pans::default() };
+    let pans: AllPans = begun.pans(game, state).iter().map(even).collect();
+    let scales = LoadedScales { game, scale: begun.scale, pans: &pans };
+    let first_part = begun.parts[..group].iter().map(|parts| parts.len() as u32).sum();
+    let outcomes = split(state, begun, &scales, meter)?.outcomes.into_iter().map(|(_, it)| it);
+    Ok(outcomes.filter(move |it| it.shares().iter().any(|share| share.group >= first_part)))
 }
 
 /// Puts the outcomes of a move in canonical form.

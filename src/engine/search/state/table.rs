@@ -21,7 +21,9 @@ impl<K: Hash + Eq + Clone, V> Table<K, V> {
     }
 
     pub fn get(&mut self, key: &K) -> Option<&mut V> {
-        if let Some((key, (value, bytes))) = self.old.remove_entry(key) {
+        if !self.old.is_empty()
+            && let Some((key, (value, bytes))) = self.old.remove_entry(key)
+        {
             self.insert(key, value, bytes);
         }
         self.young.get_mut(key).map(|(value, _)| value)

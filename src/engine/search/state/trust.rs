@@ -25,6 +25,10 @@ const HORIZON: usize = 81;
 pub(crate) struct TrustTable {
     /// By trust and scale.
     after_wrong: Vec<Vec<Trust>>,
+    /// By trust.
+    tolerances: Vec<u32>,
+    /// By trust: a bit for each scale of which it assumes the same as of the one before.
+    repeats: Vec<u32>,
     /// By rounds left and trust.
     volumes: Vec<Vec<u128>>,
 }
@@ -47,11 +51,49 @@ impl TrustTable {
             after_wrong.push(lowered.collect());
         }
         let volumes = volumes(&after_wrong, scales);
-        Ok(Self { after_wrong, volumes })
+        let mut tolerances = vec![0; after_wrong.len()];
+        for _ in 0..scales.lies + scales.broken {
+            let after =
+                |&next: &Trust| if next == RULED_OUT { 0 } else { 1 + tolerances[next as usize] };
+            tolerances =
+                after_wrong.iter().map(|next| next.iter().map(after).min().unwrap_or(0)).collect();
+        }
+        let repeats = trusts.iter().map(|trust| {
+            let is_repeat = |&scale: &u32| {
+                let swap =
+                    |&it: &u32| if it == scale { it - 1 } else { it + u32::from(it + 1 == scale) };
+                let image =
+                    |set: &Vec<u32>| faults.binary_search(&set.iter().map(swap).sorted().collect());
+                faults
+                    .iter()
+                    .zip(trust)
+                    .all(|(set, left)| image(set).is_ok_and(|at| trust[at] == *left))
+            };
+            (1..scales.count)
+                .filter(|_| scales.broken > 0)
+                .filter(is_repeat)
+                .map(|scale| 1 << scale)
+                .sum()
+        });
+        Ok(Self { after_wrong, tolerances, repeats: repeats.collect(), volumes })
     }
 
     pub fn after_wrong(&self, trust: Trust, scale: u32) -> Trust {
         self.after_wrong[trust as usize][scale as usize]
+    }
+
+    /// So many wrong results leave a case possible, on whichever scales they are.
+    pub fn tolerance(&self, trust: Trust) -> u32 {
+        self.tolerances[trust as usize]
+    }
+
+    pub fn most_tolerance(&self) -> u32 {
+        self.tolerance(FULL)
+    }
+
+    /// Whether a trust stays as it is when this scale and the one before change places.
+    pub fn is_repeat(&self, trust: Trust, scale: u32) -> bool {
+        self.repeats[trust as usize] >> scale & 1 == 1
     }
 
     /// What is left after so many wrong results on each scale.

@@ -1,9 +1,13 @@
 //! Lower bounds that need no search. Each compares the runs of results that a state's answers
 //! need with those that so many rounds offer, since different answers never share a run.
+//! Those of [`handling`] count the coins on the pans instead.
+
+mod handling;
 
 use std::convert::Infallible;
 use std::ops::ControlFlow::{Break, Continue};
 
+pub(crate) use handling::{is_worn_out, placements_beyond, room_on_pans};
 use itertools::Itertools;
 
 use super::listing::{Tally, for_each_move};
@@ -39,11 +43,13 @@ impl Demand {
 /// The tightest of the bounds below.
 pub(crate) fn demand(game: &Game, state: &State, rounds: u32) -> Demand {
     if !game.is_honest() {
-        return Demand { needed: volume(game, state, rounds), offered: game.capacity(rounds) };
+        let unasked = unasked_directions(game, state, rounds);
+        let needed = volume(game, state, rounds).saturating_add(unasked);
+        return Demand { needed, offered: game.capacity(rounds) };
     }
     let offered = offer_with_small_pans(game, state, rounds);
     let counting = Demand {
-        needed: answer_count(game, state).saturating_add(unasked_directions(game, state)),
+        needed: answer_count(game, state).saturating_add(unasked_directions(game, state, rounds)),
         offered,
     };
     let wears_out = game.puzzle.rules().uses.is_some()
@@ -62,8 +68,13 @@ pub(crate) fn demand(game: &Game, state: &State, rounds: u32) -> Demand {
 pub(crate) fn rules_out(game: &Game, state: &State, rounds: u32) -> bool {
     match rounds {
         0 => verdict(game, state).is_none(),
-        ANY_ROUNDS => false,
-        _ => demand(game, state, rounds).is_unmet(),
+        ANY_ROUNDS => is_worn_out(game, state),
+        _ => {
+            let is_overfull = |room| placements_beyond(game, state, room * u64::from(rounds));
+            demand(game, state, rounds).is_unmet()
+                || room_on_pans(game).and_then(is_overfull).is_some()
+                || is_worn_out(game, state)
+        }
     }
 }
 
@@ -101,28 +112,40 @@ fn volume(game: &Game, state: &State, rounds: u32) -> u128 {
         .fold(0, u128::saturating_add)
 }
 
-/// A case and its opposite, with all offsets negated, part at the first round that is not even.
-/// So of the answers that have such a pair of cases, all but one take up a second run of results.
-fn unasked_directions(game: &Game, state: &State) -> u128 {
-    if !game.leaves_out_directions() || game.answers_are_cases || !game.is_odd_in_offsets() {
+/// The runs that answers take up beyond their [`volume`], as directions come out unasked.
+///
+/// A case and its opposite, with all offsets negated, each take up their own volume, but for the
+/// runs that both can show. In such a run every result that is not even is wrong for one of them,
+/// so it has at most twice as many as there are lies. And no run belongs to two answers.
+fn unasked_directions(game: &Game, state: &State, rounds: u32) -> u128 {
+    let scales = game.puzzle.scales();
+    if !game.leaves_out_directions()
+        || game.answers_are_cases
+        || !game.is_odd_in_offsets()
+        || scales.broken > 0
+    {
         return 0;
     }
-    let has_pair = |patterns: &[usize]| {
+    let volume = |pattern: usize| game.trusts.volume(state.pattern(pattern).trust, rounds);
+    let beyond = |patterns: &[usize]| {
         let opposite = mirrored(state.pattern(patterns[0]).shares);
-        patterns[1..].iter().any(|&pattern| state.pattern(pattern).shares == &opposite[..])
+        let other = patterns[1..].iter().find(|&&it| state.pattern(it).shares == &opposite[..])?;
+        let largest = patterns.iter().map(|&pattern| volume(pattern)).max()?;
+        volume(patterns[0]).saturating_add(volume(*other)).checked_sub(largest)
     };
-    let paired = families(game, state).into_iter().filter(|family| has_pair(&family.patterns));
-    paired.map(|family| family.answers).fold(0, u128::saturating_add).saturating_sub(1)
+    let families = families(game, state).into_iter();
+    let more = families.filter_map(|it| Some(it.answers.saturating_mul(beyond(&it.patterns)?)));
+    let shared = runs_with_at_most(2 * scales.lies, rounds.saturating_mul(scales.at_once()), 3);
+    more.fold(0, u128::saturating_add).saturating_sub(shared)
 }
 
 /// Call a round's outcome *quiet* if it is what genuine coins would show. Only the cases with a
 /// fake on the scale can leave the quiet outcome, and small pans hold the fakes of only so many.
 fn offer_with_small_pans(game: &Game, state: &State, rounds: u32) -> u128 {
-    let pan = game.puzzle.rules().pan.filter(|_| game.puzzle.is_in(scope::quiet_results));
-    let Some(pan) = pan else { return game.capacity(rounds) };
-    let pans = game.at_once as u128 * if game.kind.has_two_pans() { 2 } else { 1 };
+    let room = room_on_pans(game).filter(|_| game.puzzle.is_in(scope::quiet_results));
+    let Some(room) = room else { return game.capacity(rounds) };
     let most_cases = state.degrees().into_iter().fold(0, u128::max);
-    let leaving = most_cases.saturating_mul(pans * u128::from(pan));
+    let leaving = most_cases.saturating_mul(room.into());
     let mut offer: u128 = 1;
     for done in 0..rounds {
         let in_loud_outcomes = offer.saturating_mul(game.branching - 1);

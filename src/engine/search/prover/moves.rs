@@ -1,0 +1,176 @@
+//! The prover's pass over all the moves of one state.
+//!
+//! A move is judged while it is still being placed: the cases whose fakes are placed make a part of
+//! each outcome, and fewer cases are no harder. If such a part is refuted, so is every way to finish
+//! the move. The parts are small and come up again and again, so most are found in the tables.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::ops::ControlFlow::{Break, Continue};
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Prover, Ruling};
+use crate::engine::search::bounds::room;
+use crate::engine::search::listing::{Bins, Tally, Visit, Visitor, show_moves};
+use crate::engine::search::rank::{hardness, placing_order};
+use crate::engine::search::state::{Group, Move, State, reduce, sure_outcomes, verdict};
+use crate::puzzle::Part;
+use crate::run::{Halt, Meter};
+
+/// Moves are collected and tried, the most even first, in batches that grow to this size.
+const LARGEST_BATCH: usize = 2_048;
+
+pub(super) fn judge_all(
+    prover: &mut Prover,
+    state: &State,
+    rounds: u32,
+    ahead: u32,
+    meter: &mut Meter,
+) -> Result<Ruling, Halt> {
+    let (game, order) = (prover.game, &placing_order(state));
+    let ordered = &state.reordered(order);
+    let (tally, room) = (&Tally::new(game, ordered, rounds - 1), room(game, state, rounds - 1));
+    let is_ranked = game.is_guided() && ahead.min(rounds) > 1;
+    let (batch, batch_size) = (Vec::new(), if is_ranked { 16 * rounds as usize } else { 1 });
+    let mut settles = vec![false; order.len()];
+    for share in ordered.patterns().filter_map(|pattern| pattern.shares.last()) {
+        settles[share.group as usize] = true;
+    }
+    let mut pass = Pass {
+        prover,
+        state,
+        order,
+        ordered,
+        settles,
+        tally,
+        rounds,
+        ahead,
+        batch,
+        batch_size,
+        most_fakes: ordered.most_fakes(),
+        viable: FxHashMap::default(),
+    };
+    let listed = show_moves(game, ordered, tally, room, meter, &mut pass)?;
+    let judged = if listed.is_break() { listed } else { pass.judge_batch(meter)? };
+    Ok(judged.break_value().unwrap_or(Ruling::Refuted))
+}
+
+struct Pass<'a, 'game> {
+    prover: &'a mut Prover<'game>,
+    state: &'a State,
+    /// The order in which its groups are placed, and the state in that order.
+    order: &'a [usize],
+    ordered: &'a State,
+    /// For each group in that order, whether some case has its last fake in it.
+    settles: Vec<bool>,
+    tally: &'a Tally<'a>,
+    rounds: u32,
+    ahead: u32,
+    batch: Vec<(f64, Move)>,
+    batch_size: usize,
+    most_fakes: Vec<u32>,
+    /// For each rough move that was begun, whether it can be finished without being refuted.
+    viable: FxHashMap<Move, bool>,
+}
+
+impl Pass<'_, '_> {
+    fn judge_batch(&mut self, meter: &mut Meter) -> Visit<Ruling> {
+        self.batch.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (_, mv) in self.batch.drain(..) {
+            match self.prover.judge_move(self.state, mv, self.rounds, self.ahead, meter)? {
+                Ruling::Refuted => {}
+                ruling => return Ok(Break(ruling)),
+            }
+        }
+        Ok(Continue(()))
+    }
+}
+
+impl Visitor for Pass<'_, '_> {
+    type Found = Ruling;
+
+    fn visit(&mut self, listed: &Move, bins: &Bins, meter: &mut Meter) -> Visit<Ruling> {
+        meter.spend(4 * listed.parts.len())?;
+        let mut mv = listed.clone();
+        (self.order.iter().zip(&listed.parts)).for_each(|(&at, it)| mv.parts[at].clone_from(it));
+        self.batch.push((self.tally.unevenness(bins), mv));
+        if self.batch.len() < self.batch_size {
+            return Ok(Continue(()));
+        } else if self.batch_size > 1 {
+            self.batch_size = LARGEST_BATCH.min(2 * self.batch_size);
+        }
+        self.judge_batch(meter)
+    }
+
+    fn screens(&self) -> bool {
+        let game = self.prover.game;
+        // The coins that are not yet placed would pass for genuine ones to name.
+        game.question.seeks_fake() != Some(false)
+            && (self.ahead.min(self.rounds) > 1 || !game.has_one_answer_a_case())
+    }
+
+    fn rejects(&mut self, begun: &Move, group: usize, meter: &mut Meter) -> Result<bool, Halt> {
+        if !self.prover.game.names_coins() && group + 1 < self.ordered.placed_groups().end {
+            let mut rough = begun.clone();
+            for (parts, &fakes) in rough.parts.iter_mut().zip(&self.most_fakes) {
+                parts.iter_mut().for_each(|part| part.count = part.count.min(fakes.max(1)));
+            }
+            if !self.is_viable(&mut rough, group, meter)? {
+                return Ok(true);
+            }
+        }
+        self.is_refuted(begun, group, meter)
+    }
+}
+
+impl Pass<'_, '_> {
+    /// Whether the later groups can be placed at all after a *rough* move, whose parts have no more
+    /// coins than can be fake at once. However a group is placed, some load gets its fair share of
+    /// the coins; so if that share is refuted under every load, no move goes on from here.
+    fn is_viable(
+        &mut self,
+        rough: &mut Move,
+        group: usize,
+        meter: &mut Meter,
+    ) -> Result<bool, Halt> {
+        let (game, next) = (self.prover.game, group + 1);
+        meter.spend(10)?;
+        if next == self.ordered.placed_groups().end {
+            return Ok(true);
+        } else if let Some(&known) = self.viable.get(rough) {
+            return Ok(known);
+        }
+        let Group { size, kind } = self.ordered.groups[next];
+        let loads = if kind.uses == 0 { &game.loads[..1] } else { &game.loads };
+        let count = size.div_ceil(loads.len() as u32).min(self.most_fakes[next].max(1));
+        let mut is_viable = false;
+        for &load in loads {
+            rough.parts[next].push(Part { count, load });
+            is_viable =
+                !self.is_refuted(rough, next, meter)? && self.is_viable(rough, next, meter)?;
+            rough.parts[next].clear();
+            if is_viable {
+                break;
+            }
+        }
+        self.viable.insert(rough.clone(), is_viable);
+        Ok(is_viable)
+    }
+
+    /// Whether the cases that are placed make some outcome too hard already.
+    fn is_refuted(&mut self, begun: &Move, group: usize, meter: &mut Meter) -> Result<bool, Halt> {
+        if !self.settles[group] {
+            return Ok(false);
+        }
+        let (game, rounds) = (self.prover.game, self.rounds - 1);
+        let outcomes = sure_outcomes(game, self.ordered, begun, group, meter)?;
+        let mut outcomes: SmallVec<[_; 3]> =
+            outcomes.filter(|it| verdict(game, it).is_none()).collect();
+        outcomes.sort_by_cached_key(|it| Reverse(hardness(game, it, rounds).to_bits()));
+        meter.spend(outcomes.iter().map(|it| 60 + 12 * it.shares().len()).sum())?;
+        let states = outcomes.iter().map(|it| Cow::Owned(reduce(game, it).0));
+        Ok(self.prover.judge_each(states, (rounds, self.ahead - 1), true, meter)?.is_none())
+    }
+}
