@@ -59,7 +59,8 @@ impl SearchArgs {
         let mut options = Options::default().seed(self.seed().unwrap_or_default());
         options = self.time_limit.into_iter().fold(options, Options::time_limit);
         options = self.memory_limit.into_iter().fold(options, Options::memory_limit);
-        self.threads.map(usize::from).into_iter().fold(options, Options::threads)
+        options = self.threads.map(usize::from).into_iter().fold(options, Options::threads);
+        if self.progress { options.on_progress(line_writer()) } else { options }
     }
 
     /// The options for a further job, with what is left of the time limit.
@@ -70,6 +71,11 @@ impl SearchArgs {
 
     /// Runs one search, with its progress. Ctrl-C or SIGTERM stops it; a second one quits.
     pub fn run<T>(&self, search: impl FnOnce(Options) -> T) -> T {
+        self.run_aloud(|options, _| search(options))
+    }
+
+    /// The same for a search that prints as it goes, and must suspend the spinner to do so.
+    pub fn run_aloud<T>(&self, search: impl FnOnce(Options, &ProgressBar) -> T) -> T {
         let interrupt = Arc::new(AtomicBool::new(false));
         for signal in [SIGINT, SIGTERM] {
             // Without a handler the signal still ends the program, so a failure here costs little.
@@ -78,18 +84,13 @@ impl SearchArgs {
             let _ = flag::register(signal, Arc::clone(&interrupt));
         }
         let options = self.options().interrupt(Arc::clone(&interrupt));
-        let result = if self.progress && !io::stderr().is_terminal() {
-            let (start, last) = (Instant::now(), Mutex::new(None));
-            search(options.on_progress(move |now| {
-                if last.lock().is_ok_and(|mut last| last.replace(now) != Some(now)) {
-                    let seconds = start.elapsed().as_secs_f64();
-                    let _ = writeln!(io::stderr(), "{seconds:.1} s: {}", describe(now));
-                }
-            }))
+        let result = if self.progress {
+            search(options, &ProgressBar::hidden())
         } else {
-            with_spinner(|line| {
+            with_spinner(|spinner| {
+                let line = spinner.clone();
                 let show = move |now| line.set_message(describe(now) + " (Ctrl-C stops here)");
-                search(options.on_progress(show))
+                search(options.on_progress(show), spinner)
             })
         };
         interrupt.store(true, Ordering::Relaxed);
@@ -97,8 +98,19 @@ impl SearchArgs {
     }
 }
 
+/// Writes each new state of a search to standard error, with the time so far.
+fn line_writer() -> impl Fn(Progress) + Send + Sync {
+    let (start, last) = (Instant::now(), Mutex::new(None));
+    move |now| {
+        if last.lock().is_ok_and(|mut last| last.replace(now) != Some(now)) {
+            let seconds = start.elapsed().as_secs_f64();
+            let _ = writeln!(io::stderr(), "{seconds:.1} s: {}", describe(now));
+        }
+    }
+}
+
 /// Runs `job` with a line for its progress, which appears on a terminal once the job has lasted.
-fn with_spinner<T>(job: impl FnOnce(ProgressBar) -> T) -> T {
+fn with_spinner<T>(job: impl FnOnce(&ProgressBar) -> T) -> T {
     let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
     let spinner = &ProgressBar::hidden().with_style(style.expect("the template is valid"));
     thread::scope(|scope| {
@@ -114,7 +126,7 @@ fn with_spinner<T>(job: impl FnOnce(ProgressBar) -> T) -> T {
                 }
             });
         }
-        job(spinner.clone())
+        job(spinner)
     })
 }
 

@@ -124,24 +124,30 @@ impl<'a> Explainer<'a> {
     }
 
     /// Explains the failing path on which the strategy, of so many `rounds`, goes wrong soonest.
+    /// If that takes a search, `tell` gets the first line before it.
     pub fn explain(
         &self,
         failures: &[Vec<Outcome>],
         rounds: u32,
         planner: &Planner,
+        tell: &dyn Fn(&str),
     ) -> Result<Explained> {
         if let Some(breach) = failures.iter().take(1).find_map(|path| self.breach(path)) {
             return Ok(breach);
         }
+        let at_least = if failures.len() == MOST_FAILURES { "at least " } else { "" };
+        let paths = plural(failures.len() as u64, "path");
+        let verdict = format!("Wrong: it fails on {at_least}{paths}.");
+        tell(&verdict);
         let (path, loss, is_first) = self.first_loss(failures, rounds, planner)?;
-        if let Some(breach) = self.breach(path) {
-            return Ok(breach);
+        if let Some((failure, text)) = self.breach(path) {
+            return Ok((failure, [vec![verdict], text].concat()));
         }
         let trail = self.trail(path);
         let made = trail.made();
         let known = Knowledge::after_all(self.puzzle, &made)?;
         let (cases, headline) = self.symptom(&trail, &known);
-        let mut text = vec![headline];
+        let mut text = vec![verdict, headline];
         text.extend(cases.iter().map(|case| format!("  {}", words::case(self.puzzle, case))));
         text.extend(self.path_in_words(&trail.stages));
         text.extend(trail.mirror.map(|line| {
@@ -160,10 +166,6 @@ impl<'a> Explainer<'a> {
             text.push(format!(
                 "Whether a weighing loses{sooner} stayed unknown in the time limit."
             ));
-        }
-        if failures.len() > 1 {
-            let at_least = if failures.len() == MOST_FAILURES { "at least " } else { "" };
-            text.push(format!("It fails on {at_least}{}.", plural(failures.len() as u64, "path")));
         }
         let losing_round = if let Loss::After(count) = loss { count.checked_sub(1) } else { None };
         Ok((Failure { line: trail.line, path: trail.stages, cases, losing_round }, text))
@@ -216,28 +218,28 @@ impl<'a> Explainer<'a> {
         let (cases, cause) = match (&trail.claim, known.verdict(puzzle)) {
             (Claim::Impossible, _) => (
                 known.examples().take(1).collect(),
-                format!("line {line} calls a result impossible, but this case gives it"),
+                format!("Line {line} calls a result impossible, but this case gives it"),
             ),
             (Claim::Verdict(said), Some(_)) => (
                 known.against(puzzle, said).into_iter().collect(),
                 format!(
-                    "line {line}{manner} says that {}, but in fact",
+                    "Line {line}{manner} says that {}, but in fact",
                     words::answer(puzzle, said)
                 ),
             ),
             _ => {
                 let cases = known.confusion(puzzle, CASES_SHOWN);
                 let cause = match cases.len() {
-                    1 => format!("it stops at line {line} in a case that has no right answer"),
-                    2 => format!("it stops at line {line} without telling these two cases apart"),
+                    1 => format!("It stops at line {line} in a case that has no right answer"),
+                    2 => format!("It stops at line {line} without telling these two cases apart"),
                     _ => format!(
-                        "it stops at line {line} while no one coin is sure, with cases such as"
+                        "It stops at line {line} while no one coin is sure, with cases such as"
                     ),
                 };
                 (cases, cause)
             }
         };
-        (cases, format!("Wrong: {cause}:"))
+        (cases, format!("{cause}:"))
     }
 
     fn path_in_words(&self, path: &[Stage]) -> impl Iterator<Item = String> {

@@ -68,8 +68,8 @@ pub fn check(puzzle: &Puzzle, text: &str, options: &Options) -> Result<Report> {
     check_aloud(puzzle, text, options, &|_| {})
 }
 
-/// The same, but as soon as a typed strategy is seen to be right, `tell` gets the report's first
-/// line. What follows that line takes a search.
+/// The same, but `tell` gets the first line of the report on a typed strategy, which says right or
+/// wrong, before any search for the lines that follow.
 pub fn check_aloud(
     puzzle: &Puzzle,
     text: &str,
@@ -100,7 +100,8 @@ fn check_script(
         Script::Tree(entries) if puzzle.rules().fixed => match as_plan(&entries) {
             Ok(rounds) => {
                 // The tree's own verdicts are judged first; a plan needs none.
-                if let Err(wrong) = judge(&*puzzle.adaptive()?, &Script::Tree(entries), options)? {
+                let tree = Script::Tree(entries);
+                if let Err(wrong) = judge(&*puzzle.adaptive()?, &tree, options, tell)? {
                     return Ok(Report::wrong(wrong));
                 }
                 Script::Plan { rounds, table: BTreeMap::new() }
@@ -109,7 +110,7 @@ fn check_script(
         },
         script => script,
     };
-    let (replay, findings) = match judge(puzzle, &script, options)? {
+    let (replay, findings) = match judge(puzzle, &script, options, tell)? {
         Ok(right) => right,
         Err(wrong) => return Ok(Report::wrong(wrong)),
     };
@@ -124,6 +125,7 @@ fn judge(
     puzzle: &Puzzle,
     script: &Script,
     options: &Options,
+    tell: &dyn Fn(&str),
 ) -> Result<Result<(Replay, Findings), Explained>> {
     let (strategy, findings) = complete(puzzle, script)?;
     let verdict = verify(puzzle, &strategy)?;
@@ -136,7 +138,7 @@ fn judge(
             None if failures.is_empty() => return Err(Error::internal(flaw)),
             None => {
                 let planner = Planner::new(puzzle, options, TIME_TO_REMARK);
-                explainer.explain(failures, strategy.start().depth(), &planner)?
+                explainer.explain(failures, strategy.start().depth(), &planner, tell)?
             }
         })),
     }

@@ -1,6 +1,7 @@
 //! The command line: its frame here, and `solve` and `trace` in files of their own.
 
 mod solve;
+mod stopping;
 mod trace;
 
 use std::io::{BufRead, BufReader};

@@ -1,5 +1,7 @@
 //! Judging typed strategies.
 
+use std::sync::{Arc, Mutex};
+
 use itertools::Itertools;
 use oddcoin::coach::{self, Report};
 use oddcoin::format::{self, Format};
@@ -100,7 +102,7 @@ fn a_missing_branch_or_a_wrong_verdict_can_be_put_right() {
     assert_eq!((failure.line, failure.cases.len(), failure.losing_round), (1, 2, None));
 
     let slip = checked("coins = 3\n[[fakes]]\noff = 'light'", "1 v 2\n  <: 2 is light");
-    assert_says(slip, "line 2 says that 2 is light, but in fact:\n  1 is light");
+    assert_says(slip, "Line 2 says that 2 is light, but in fact:\n  1 is light");
 }
 
 #[test]
@@ -126,7 +128,9 @@ fn a_branch_that_cannot_happen_is_only_remarked_on() {
     assert_says(checked(toml, "1 v 2\n =: 1 v 1"), "Right");
     assert_says(checked(toml, "1 v 2\n =: 1 is light"), "The result on line 2 cannot happen.");
     assert!(!checked(toml, "1 v 2\n =: impossible").to_string().contains("cannot happen"));
-    assert_says(checked(toml, "1 v 2\n <: impossible"), "Wrong: line 2 calls a result impossible");
+    let report = checked(toml, "1 v 2\n <: impossible");
+    assert!(!report.is_right);
+    assert_says(report, "Line 2 calls a result impossible");
 }
 
 #[test]
@@ -139,7 +143,7 @@ fn plans_and_trees_are_taken_for_each_other_where_they_can_be() {
     assert_eq!(checked(&fixed, "1 v 2\n =: 3 v 4").replay.unwrap().average.unwrap().total, 10);
     assert!(!checked(&fixed, "1 v 2\n =: 3 v 4\n <: 2 is light").is_right);
     assert_says(checked(&fixed, "1 3 v 2 4\n <: 1 v 3\n >: 2 v 4"), "between lines 2 and 3");
-    assert_says(checked(&fixed, "1 v 2\n3 v 4\n= =: 4 is light"), "line 3 says that 4 is light");
+    assert_says(checked(&fixed, "1 v 2\n3 v 4\n= =: 4 is light"), "Line 3 says that 4 is light");
 }
 
 #[test]
@@ -161,4 +165,21 @@ fn out_of_time_the_optimum_is_said_to_be_unknown() {
     let plan = (2..=40).map(|coin| format!("1 v {coin}")).join("\n");
     let report = coach::check(&many, &plan, &options().time_limit(std::time::Duration::ZERO));
     assert_says(report.unwrap(), "stayed unknown in the time limit");
+}
+
+#[test]
+fn right_or_wrong_is_told_before_any_search() {
+    let puzzle = Puzzle::builder(4).build().unwrap();
+    for (plan, verdict) in [("1 v 2\n1 v 3\n1 v 4", "Right: "), ("1 v 2\n1 v 3\n2 v 3", "Wrong: ")]
+    {
+        let events = Arc::new(Mutex::new(Vec::new()));
+        let searches = Arc::clone(&events);
+        let options = options().on_progress(move |_| searches.lock().unwrap().push(None));
+        let tell = |line: &str| events.lock().unwrap().push(Some(line.to_owned()));
+        let report = coach::check_aloud(&puzzle, plan, &options, &tell).unwrap().to_string();
+        let events = events.lock().unwrap();
+        assert!(report.starts_with(verdict), "{report}");
+        assert_eq!(events[0].as_deref(), report.lines().next());
+        assert_eq!(events[1..].iter().dedup().collect_vec(), [&None], "{plan}");
+    }
 }

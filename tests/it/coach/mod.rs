@@ -1,5 +1,6 @@
 //! Typed strategies, logs, sessions and games.
 
+mod agreement;
 mod check;
 mod commands;
 mod deduce;

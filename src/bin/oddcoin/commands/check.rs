@@ -45,7 +45,9 @@ pub fn run(args: Args) -> Ending {
     let source = Source::read(&args.file)?;
     let told = OnceLock::new();
     let tell = |line: &str| _ = told.set(print(|out| writeln!(out, "{line}")).is_ok());
-    let report = coach::check_aloud(&puzzle, &source.text, &args.search.options(), &tell);
+    let report = args.search.run_aloud(|options, spinner| {
+        coach::check_aloud(&puzzle, &source.text, &options, &|line| spinner.suspend(|| tell(line)))
+    });
     let report = match report {
         Err(error) if error.kind() == ErrorKind::OutOfTime => {
             return print(|out| writeln!(out, "Unknown: {error}.")).map(|()| Exit::Unknown);

@@ -37,7 +37,7 @@ pub struct Args {
 pub fn run(args: Args) -> Ending {
     let puzzle = args.puzzle.load()?;
     let source = Source::read(&args.file)?;
-    let deduction = coach::deduce(&puzzle, &source.text, &args.search.options());
+    let deduction = args.search.run(|options| coach::deduce(&puzzle, &source.text, &options));
     let deduction = deduction.map_err(|error| source.blame(error))?;
     print(|out| match args.format {
         Format::Json => writeln!(out, "{}", deduction.to_json(&puzzle)),

@@ -75,8 +75,13 @@ pub fn run(args: Args) -> Ending {
             });
             written.unwrap_or_else(|it| _ = failure.set(it));
         };
-        let tell: &(dyn Fn(&Most) + Sync) = if is_json { &|_| {} } else { &tell };
-        args.search.run(|options| oddcoin::most_by_row(&puzzle, range, args.up_to, &options, tell))
+        args.search.run_aloud(|options, spinner| {
+            oddcoin::most_by_row(&puzzle, range, args.up_to, &options, &|row| {
+                if !is_json {
+                    spinner.suspend(|| tell(row));
+                }
+            })
+        })
     })?;
     failure.into_inner().map_or(Ok(()), Err)?;
     print(|out| match (is_json, &rows[..]) {

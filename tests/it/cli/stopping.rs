@@ -1,0 +1,59 @@
+//! Progress on standard error, and the signals that stop a search.
+
+use super::output;
+use crate::support::oddcoin;
+
+#[test]
+fn progress_is_written_only_if_asked_for_and_leaves_the_result_alone() {
+    for (command, input, last) in [
+        ("solve two-light-66", "", "weighings: at least 7, best so far 7"),
+        ("most two-light-66 --weighings 4", "", "4 weighings: trying 13 coins"),
+        ("deduce two-light-66 -", "1 < 2", "weighings: at least 4, best so far 4"),
+        ("assist two-light-66", "", "weighings: at least 7, best so far 7"),
+    ] {
+        let run = oddcoin(&format!("{command} --progress"), input);
+        assert_eq!(run.out, output(command, input, 0));
+        assert!(run.err.trim_end().ends_with(last), "{command}: {}", run.err);
+    }
+}
+
+/// Runs a search that would not end, and signals it once its progress shows the `cue`.
+#[cfg(unix)]
+fn signalled(arguments: &str, cue: &str, signal: &str) -> (Option<i32>, String) {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    let mut child = Command::new(env!("CARGO_BIN_EXE_oddcoin"))
+        .args(arguments.split(' '))
+        .arg("--progress")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(progress.any(|line| line.unwrap().contains(cue)), "{arguments}");
+    let kill = format!("kill -s {signal} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    progress.for_each(drop);
+    let end = child.wait_with_output().unwrap();
+    (end.status.code(), String::from_utf8(end.stdout).unwrap())
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_leaves_the_best_strategy_so_far() {
+    for signal in ["INT", "TERM"] {
+        let arguments = "solve 38 --fakes 2 --off light --fixed --summary";
+        let (status, text) = signalled(arguments, "best so far", signal);
+        assert!(status == Some(0) && text.contains("# Feasible: "), "{signal}: {status:?} {text}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_leaves_every_row_of_most() {
+    let arguments = "most 1 --fakes 2 --off light --fixed --weighings 3..6";
+    let (_, text) = signalled(arguments, "6 weighings: trying", "TERM");
+    let rows = text.lines().filter_map(|row| row.split_whitespace().next()?.parse::<u32>().ok());
+    assert!(rows.eq(3..=6), "{text}");
+}
