@@ -2,13 +2,15 @@
 //!
 //! Every timed run is checked, and rivals are timed in the same run wherever they can be.
 
+mod everyday;
 mod measure;
+mod overrun;
 mod sections;
 
 use std::process::ExitCode;
 
 /// Name, whether it runs by default, and the section.
-const SECTIONS: [(&str, bool, fn()); 9] = [
+const SECTIONS: [(&str, bool, fn()); 11] = [
     ("commands", true, sections::commands),
     ("baseline", true, sections::against_the_baseline),
     ("scaling", true, sections::scaling),
@@ -16,6 +18,9 @@ const SECTIONS: [(&str, bool, fn()); 9] = [
     ("examples", true, sections::examples),
     ("hints", true, sections::hints),
     ("memory", true, sections::memory),
+    ("overrun", true, overrun::overrun),
+    // This takes minutes.
+    ("everyday", false, everyday::everyday),
     // These need Python packages and a browser.
     ("ilp", false, sections::ilp),
     ("page", false, sections::page),

@@ -1,5 +1,7 @@
 //! Clocks and tables.
 
+use std::fs::File;
+use std::io::{BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -35,16 +37,38 @@ pub fn solve(puzzle: &Puzzle, options: &Options) -> (f64, Solution) {
     (seconds, solution)
 }
 
-/// The seconds and peak megabytes of a successful run of the binary, whose output goes to a file.
-pub fn command(arguments: &str) -> (f64, f64) {
-    let output = tempfile::tempfile().expect("a scratch file");
+/// What a run of the binary took, and left behind.
+pub struct Run {
+    pub seconds: f64,
+    pub megabytes: f64,
+    pub status: Option<i32>,
+    output: File,
+}
+
+impl Run {
+    pub fn output(mut self) -> impl Read {
+        self.output.rewind().expect("a scratch file");
+        BufReader::new(self.output)
+    }
+}
+
+/// Runs the binary, with files for its input and output.
+pub fn run(arguments: &str, input: &str) -> Run {
+    let [mut source, output] = [(); 2].map(|()| tempfile::tempfile().expect("a scratch file"));
+    writeln!(source, "{input}").and_then(|()| source.rewind()).expect("a scratch file");
     let mut command = Command::new(BINARY);
     command.args(arguments.split(' ')).current_dir(in_repository(""));
-    command.stdout(output).stderr(Stdio::null());
+    command.stdin(source).stdout(output.try_clone().expect("a scratch file")).stderr(Stdio::null());
     let (seconds, run) = timed(|| command.spawn().and_then(|child| child.wait4()));
     let run = run.expect("the binary runs");
-    assert!(matches!(run.status.code(), Some(0 | 1)), "oddcoin {arguments}: {}", run.status);
-    (seconds, run.rusage.maxrss as f64 / 1e6)
+    Run { seconds, megabytes: run.rusage.maxrss as f64 / 1e6, status: run.status.code(), output }
+}
+
+/// The seconds and peak megabytes of a successful run.
+pub fn command(arguments: &str) -> (f64, f64) {
+    let Run { seconds, megabytes, status, .. } = run(arguments, "");
+    assert!(matches!(status, Some(0 | 1)), "oddcoin {arguments}: {status:?}");
+    (seconds, megabytes)
 }
 
 /// Runs a program that prints its own table.
