@@ -36,6 +36,11 @@ fn with_other_scales_and_rules() {
 }
 
 #[test]
+fn one_step_from_the_honest_balance() {
+    assert_rows_hold("finder");
+}
+
+#[test]
 #[ignore = "slow: run it with `cargo test --release -- --ignored`"]
 fn at_the_edge_of_what_is_known() {
     assert_rows_hold("reach");

@@ -1,5 +1,6 @@
 //! The product's tests, in one binary so that they link once.
 
+mod amounts;
 mod answers;
 mod bad_input;
 mod cli;
@@ -18,5 +19,6 @@ mod random;
 mod released;
 mod search;
 mod structure;
+mod summary;
 mod support;
 mod verify;
