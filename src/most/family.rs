@@ -20,7 +20,7 @@ use crate::solve::conclude;
 use crate::{Amount, Minimize, Options, Progress, Puzzle, PuzzleBuilder, Status, limits, solve};
 
 /// The cap for puzzles that may have no most.
-const DEFAULT_CAP: u32 = 1_000;
+pub(super) const DEFAULT_CAP: u32 = 1_000;
 const MOST_COINS: u32 = limits::COINS as u32;
 
 /// What became of a question about one count.

@@ -9,7 +9,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 
 use super::Most;
-use super::family::{Family, Solvability, Spares};
+use super::family::{DEFAULT_CAP, Family, Solvability, Spares};
 use crate::Status;
 use crate::combinatorics::last_passing;
 use crate::error::Result;
@@ -80,6 +80,11 @@ impl<'a> Row<'a> {
             self.bound()?;
         }
         self.descend(2_u32.saturating_pow(pass + 1), slices.top)?;
+        // The second climb leaps over unsolvable counts, and could miss the solvable ones nearby.
+        last_passing(self.floor(), self.top, |coins| {
+            let solvability = self.decide(coins, Spares::AsStated, slices.climb);
+            solvability.map(|it| it == Solvability::Solvable)
+        })?;
         last_passing(self.floor(), self.top, |coins| self.may_go_higher(coins, slices.climb))?;
         Ok(())
     }
@@ -87,7 +92,7 @@ impl<'a> Row<'a> {
     /// Rules out the large counts by cheap bounds.
     fn bound(&mut self) -> Result<()> {
         let (floor, end) = (self.floor(), self.cap.saturating_add(1));
-        let is_open = |coins| {
+        let mut is_open = |coins| {
             if self.family.watch.must_stop() {
                 return Ok(false);
             }
@@ -97,6 +102,10 @@ impl<'a> Row<'a> {
             }
             Ok(matches!(solvability, Solvability::Solvable | Solvability::Undecided(_)))
         };
+        // A family that may have no most is spared the way up to its cap.
+        if end == DEFAULT_CAP + 1 && is_open(end)? {
+            return Ok(());
+        }
         last_passing(floor, end, is_open).map(drop)
     }
 

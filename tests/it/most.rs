@@ -1,5 +1,7 @@
 //! The most coins for so many weighings.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -157,4 +159,14 @@ fn the_command_refuses_bad_requests_with_the_cause() {
         let run = oddcoin(&format!("most {arguments}"), "");
         assert!(run.status == 2 && run.err.contains(cause), "{run:?}");
     }
+}
+
+#[test]
+fn small_counts_are_settled_before_the_climb_leaps_over_unsolvable_ones() {
+    let stop = Arc::new(AtomicBool::new(false));
+    let options = Options::default().interrupt(Arc::clone(&stop)).on_progress(move |now| {
+        stop.fetch_or(matches!(now.trying, Some((_, 10..500))), Ordering::Relaxed);
+    });
+    let all_equal = example("all-equal-10").to_builder();
+    assert_eq!(most(&all_equal, 1..=1, None, &options).unwrap()[0].coins, Some(2));
 }
