@@ -11,7 +11,7 @@ pub(crate) struct Halt;
 
 #[derive(Clone)]
 pub(crate) struct Meter<'a> {
-    watch: &'a Watch,
+    pub watch: &'a Watch,
     spent: u64,
     pub allowance: u64,
     next_look: u64,

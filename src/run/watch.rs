@@ -43,10 +43,19 @@ impl Watch {
 
     /// Keeps back the time for verifying the best strategy so far, and for writing its verdicts.
     pub fn reserve(&self, nanos_to_verify: u64, verdicts: u64) {
+        self.reserve.store(self.nanos_to_finish(nanos_to_verify, verdicts), Ordering::Relaxed);
+    }
+
+    /// Whether such a strategy could still be finished.
+    pub fn has_time_for(&self, nanos_to_verify: u64, verdicts: u64) -> bool {
+        let needed = Duration::from_nanos(self.nanos_to_finish(nanos_to_verify, verdicts));
+        self.remaining().is_none_or(|remaining| needed <= remaining + GRACE)
+    }
+
+    fn nanos_to_finish(&self, nanos_to_verify: u64, verdicts: u64) -> u64 {
         let writing =
             if self.options.is_summary { 0 } else { verdicts.saturating_mul(NANOS_TO_WRITE) };
-        let verifying = nanos_to_verify / rayon::current_num_threads().min(2) as u64;
-        self.reserve.store(verifying.saturating_add(writing), Ordering::Relaxed);
+        (nanos_to_verify / rayon::current_num_threads().min(2) as u64).saturating_add(writing)
     }
 
     /// Whether the time to search is up or the caller has interrupted. Once true, it stays true.

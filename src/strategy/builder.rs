@@ -153,6 +153,15 @@ impl TreeBuilder {
         self.0.grafts.push(Graft { tree, coins });
     }
 
+    /// Puts in a tree that this one may hold already, among few others.
+    pub fn graft_again(&mut self, tree: &Arc<Tree>) {
+        let is_same = |it: &Graft| Arc::ptr_eq(&it.tree, tree) && it.coins.is_empty();
+        match self.0.grafts.iter().position(is_same) {
+            Some(position) => self.node(tag::GRAFT, |words| words.push(position as u32)),
+            None => self.graft_renamed(Arc::clone(tree), Vec::new()),
+        }
+    }
+
     #[inline]
     pub fn mark(&self) -> Mark {
         let Tree { words, answers, grafts, .. } = &self.0;

@@ -144,6 +144,13 @@ impl<'a> Node<'a> {
         stored.iter().map(|&coin| self.coins[coin as usize]).collect()
     }
 
+    /// For the root of a graft that keeps its coins: a number that no other live subtree has.
+    #[inline]
+    pub(crate) fn address(self) -> Option<usize> {
+        let is_root = self.coins.is_empty() && self.words.as_ptr() == self.tree.words.as_ptr();
+        is_root.then(|| self.words.as_ptr().addr())
+    }
+
     /// The round to make here, or the verdict.
     #[inline]
     pub fn step(self) -> Step {

@@ -90,6 +90,22 @@ impl Cases for Counted {
         cases.find(|case| !is_right(puzzle, answer, case)).map(|case| in_order(&case))
     }
 
+    /// A word that no list of cases starts with, the groups, and the patterns.
+    fn written_out(&self) -> Option<Vec<u32>> {
+        if self.patterns.iter().all(|pattern| pattern.wrong.words().all(|word| word == 0)) {
+            return None;
+        }
+        let mut words = vec![u32::MAX, self.groups.len() as u32];
+        for coins in (0..self.groups.len()).map(|group| self.groups.get(group)) {
+            words.extend([coins.len() as u32].iter().chain(coins));
+        }
+        for Pattern { shares, wrong } in &self.patterns {
+            words.extend(wrong.words().chain([shares.len() as u32]));
+            words.extend(shares.iter().flat_map(|it| [it.group, it.offset as u32, it.count]));
+        }
+        Some(words)
+    }
+
     fn split(self, puzzle: &Puzzle, load: &Load) -> Checked<Parts<Reading, Self>> {
         let (pieces, mut dealer) = self.groups.cut(load, shares_of(&self.patterns));
         let mut parts: BTreeMap<Reading, Vec<Pattern>> = BTreeMap::new();

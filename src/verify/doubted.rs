@@ -13,6 +13,10 @@ use crate::{Answer, Case, Fake, Puzzle, Reading, Scales, limits};
 pub(super) struct WrongResults([u8; limits::SCALES as usize]);
 
 impl WrongResults {
+    pub fn words(&self) -> impl Iterator<Item = u32> {
+        self.0.as_chunks().0.iter().copied().map(u32::from_le_bytes)
+    }
+
     /// With one more on `scale`, if that can be: the scales that were wrong most often may be the
     /// broken ones, and `lies` must cover the others.
     #[inline]
@@ -41,6 +45,19 @@ impl Cases for Doubted<'_> {
     #[inline]
     fn refute(&self, puzzle: &Puzzle, answer: &Answer) -> Option<Case> {
         self.0.iter().find(|(case, _)| !is_right(puzzle, answer, case)).map(|it| in_order(it.0))
+    }
+
+    /// For each run of cases with the same wrong results: its length, those, and each case's fakes.
+    fn written_out(&self) -> Option<Vec<u32>> {
+        let mut words = Vec::with_capacity(5 + self.0.len() * (1 + 2 * self.0[0].0.len()));
+        for alike in self.0.chunk_by(|a, b| a.1.0 == b.1.0) {
+            words.extend([alike.len() as u32].into_iter().chain(alike[0].1.words()));
+            for (case, _) in alike {
+                words.push(case.len() as u32);
+                words.extend(case.iter().flat_map(|fake| [fake.coin, fake.offset as u32]));
+            }
+        }
+        Some(words)
     }
 
     fn split(self, puzzle: &Puzzle, load: &Load) -> Checked<Parts<Reading, Self>> {

@@ -32,6 +32,10 @@ impl Groups {
         self.spans.push(start..self.coins.len());
     }
 
+    pub fn len(&self) -> usize {
+        self.spans.len()
+    }
+
     pub fn get(&self, group: usize) -> &[Coin] {
         &self.coins[self.spans[group].clone()]
     }

@@ -16,6 +16,15 @@ pub(super) fn short_cut(feature: Feature) -> Result<(), &'static str> {
     }
 }
 
+/// Whether no case has two right answers.
+pub(super) fn has_one_answer(goal: Goal) -> bool {
+    use Goal::*;
+    match goal {
+        FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake => true,
+        OneFake | OneGenuine => false,
+    }
+}
+
 /// What a working scale shows when its left pan is heavier by so much.
 #[inline]
 pub(super) fn reading(kind: ScaleKind, difference: i64) -> Reading {

@@ -6,6 +6,7 @@
 //! little, the cases of that subtree are [`listed`], or [`doubted`] where the scales may err. Subtrees are replayed in parallel.
 
 mod counted;
+mod distance;
 mod doubted;
 mod flaw;
 mod groups;
@@ -16,6 +17,7 @@ mod pieces;
 mod plan;
 mod quick;
 mod rules;
+mod shared;
 #[cfg(test)]
 mod tests;
 mod walk;

@@ -1,6 +1,7 @@
 //! A fixed plan, walked as the tree that its sorted table spells out; or without a table, until
 //! the cases that are left share an answer.
 
+use super::distance;
 use super::load::Load;
 use super::walk::{Cases, Checked, Parts, Point, Tally, Walk, split_by_round};
 use crate::{Cursor, FlawKind, Plan, Step, Weighing};
@@ -24,9 +25,12 @@ pub(super) fn replay(
         plan.rounds().iter().map(|round| round.iter().map(laid_out).collect()).collect();
     match start {
         Some(start) => cases.go_on(walk, (start, &rounds[..])),
-        None => cases
-            .go_on(walk, &rounds[..])
-            .map(|_| Tally { worst: rounds.len() as u32, total: u128::MAX }),
+        None => {
+            if !distance::are_apart(walk, &rounds) {
+                cases.go_on(walk, &rounds[..])?;
+            }
+            Ok(Tally { worst: rounds.len() as u32, total: u128::MAX })
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! The walk through a strategy, with the cases that are still possible at each point.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 use smallvec::{SmallVec, smallvec};
@@ -7,6 +9,7 @@ use smallvec::{SmallVec, smallvec};
 use super::load::Load;
 use super::meaning;
 use super::rules::Umpire;
+use super::shared::Replays;
 use crate::error::Result;
 use crate::run::Watch;
 use crate::{
@@ -92,6 +95,11 @@ pub(super) trait Cases: Sized + Send {
         None
     }
 
+    /// All that there is to know of them, where it pays to remember their replays.
+    fn written_out(&self) -> Option<Vec<u32>> {
+        None
+    }
+
     /// Replays the strategy from `point` on.
     fn go_on(self, walk: &mut Walk, point: impl Point) -> Checked<Tally> {
         point.replay(walk, self)
@@ -115,12 +123,18 @@ impl Point for Node<'_> {
             Step::Answer(answer) => return walk.conclude(&cases, &answer),
             Step::Weigh(round) => round,
         };
+        let address = self.address().filter(|_| walk.puzzle.rules().uses.is_none());
+        let visit = address.and_then(|address| Some((address, cases.written_out()?)));
+        if let Some(tally) = visit.as_ref().and_then(|visit| walk.replays.get(visit)) {
+            return Ok(tally);
+        }
         walk.umpire.admit(&round)?;
         let branches: Parts<_, _> = self.branches().collect();
         let parts =
             split_by_round(cases, &round, branches.len(), |cases, each| walk.weigh(cases, each))?;
         let tally = walk.follow(count, parts, &branches)?;
         walk.umpire.forget(&round);
+        visit.into_iter().for_each(|visit| walk.replays.insert(visit, tally));
         Ok(tally)
     }
 }
@@ -157,6 +171,7 @@ pub(super) struct Walk<'a> {
     pub asks_light_and_heavy: bool,
     /// Empty between weighings.
     pub load: Load,
+    replays: Arc<Replays>,
     watch: &'a Watch,
     /// The cases handled since the clock was read.
     handled: usize,
@@ -177,6 +192,7 @@ impl<'a> Walk<'a> {
             has_short_cut,
             asks_light_and_heavy,
             load,
+            replays: Arc::default(),
             watch,
             handled: 0,
         })
@@ -195,13 +211,18 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
+    pub fn is_overdue(&self) -> bool {
+        self.watch.is_overdue()
+    }
+
     /// Where scales may err, a case goes down many branches.
     fn cases_worth_a_task(&self) -> u128 {
         CASES_WORTH_A_TASK / if self.puzzle.scales().is_honest() { 1 } else { 20 }
     }
 
     fn fork(&self) -> Self {
-        Self { umpire: self.umpire.clone(), load: Load::empty(self.puzzle), ..*self }
+        let (umpire, replays) = (self.umpire.clone(), Arc::clone(&self.replays));
+        Self { umpire, load: Load::empty(self.puzzle), replays, ..*self }
     }
 
     #[inline]

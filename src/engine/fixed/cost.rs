@@ -32,8 +32,11 @@ impl Cost {
         let rows = cases * runs_in(weighings, blamed);
         // Without a table, a run is followed only while it leaves several answers.
         let readings = if options.is_summary { 0.0 } else { rows * f64::from(weighings) };
-        let followed =
-            cases * (runs_in(weighings * 2 / 3, blamed * 2 / 3) * 4.0 + f64::from(weighings));
+        let runs = runs_in(weighings * 2 / 3, blamed * 2 / 3) * 4.0;
+        // Where each case has one answer, the runs of those that lie close are compared instead.
+        let is_compared = options.is_summary && puzzle.goal().question().seeks_fake().is_none();
+        let each = if is_compared { runs.min(4.0 + cases / 200.0) } else { runs };
+        let followed = cases * (each + f64::from(weighings));
         Self {
             nanos: (followed + loads) * NANOS_TO_VERIFY + readings * NANOS_A_READING,
             bytes: loads * BYTES_A_LOAD + cases * BYTES_A_CASE + readings * BYTES_A_READING,

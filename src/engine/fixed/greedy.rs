@@ -4,10 +4,14 @@
 //! disagree costs one of them its place or a lie in every part, so such weighings end in a plan.
 //! If a block has no such weighing, the scales can keep it whole for ever. Unless uses are limited,
 //! the earlier weighings have spoilt nothing, so then no plan exists.
+//!
+//! On unreliable scales the blocks would be too many, so it goes by a sample of the [`ClosePairs`],
+//! which is drawn anew for each round until it holds them all.
 
 use fastrand::Rng;
 use itertools::Itertools;
 
+use super::close_pairs::ClosePairs;
 use super::code::{Code, Column, Slot};
 use super::instance::Instance;
 use super::partition::{Hypothesis, Partition};
@@ -20,6 +24,7 @@ use crate::solution::Ruling;
 const DRAWING_STEPS: usize = 20_000;
 /// The steps for all the searches for a weighing that tells two cases apart.
 const SEPARATING_STEPS: u64 = 200_000_000;
+const SAMPLED_PAIRS: usize = 400;
 
 /// A plan of any length. [`Ruling::Refuted`] says that there is none at all.
 pub(super) fn code(instance: &Instance, seed: u64, watch: &Watch) -> Ruling<Code> {
@@ -29,12 +34,16 @@ pub(super) fn code(instance: &Instance, seed: u64, watch: &Watch) -> Ruling<Code
         rng: Rng::with_seed(seed),
         meter: Meter::new(watch, SEPARATING_STEPS),
         partition,
+        close_pairs: ClosePairs::new(instance),
+        is_sample: false,
         columns: Vec::new(),
         uses: vec![0; instance.width],
         free: Vec::new(),
     };
     for round in 0..=limits::WEIGHINGS as usize {
-        if builder.partition.are_settled() {
+        if builder.draw_sample().is_none() {
+            break;
+        } else if builder.partition.are_settled() {
             return Ruling::Solved(Code::new(builder.columns));
         } else if watch.must_stop() {
             break;
@@ -50,6 +59,9 @@ struct Builder<'a> {
     rng: Rng,
     meter: Meter<'a>,
     partition: Partition,
+    /// Kept for as long as a sample is drawn from them.
+    close_pairs: Option<ClosePairs<'a>>,
+    is_sample: bool,
     columns: Vec<Column>,
     /// For each coin, the rounds in which it has taken part.
     uses: Vec<u32>,
@@ -58,6 +70,24 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    fn draw_sample(&mut self) -> Option<()> {
+        let (instance, watch) = (self.instance, self.meter.watch);
+        let start = if let Some(close) = self.close_pairs.take() {
+            let pairs =
+                close.list(SAMPLED_PAIRS, &mut self.rng, &mut Meter::unlimited(watch)).ok()?;
+            self.is_sample = pairs.len() == SAMPLED_PAIRS;
+            self.close_pairs = self.is_sample.then_some(close);
+            Partition::of_pairs(instance, &pairs)?
+        } else if std::mem::take(&mut self.is_sample) {
+            Partition::start(instance)?
+        } else {
+            return Some(());
+        };
+        self.partition =
+            self.columns.iter().try_fold(start, |it, column| it.split(instance, column, watch))?;
+        Some(())
+    }
+
     fn add_round(&mut self, round: usize) -> Result<(), Ruling<Code>> {
         let (instance, made) = (self.instance, self.columns.len());
         self.free = (0..instance.width).filter(|&coin| self.uses[coin] < instance.uses()).collect();
@@ -74,7 +104,9 @@ impl Builder<'_> {
     }
 
     fn add(&mut self, column: Column) -> Result<(), Ruling<Code>> {
-        self.partition = self.partition.split(self.instance, &column).ok_or(Ruling::Open)?;
+        self.partition =
+            self.partition.split(self.instance, &column, self.meter.watch).ok_or(Ruling::Open)?;
+        self.close_pairs = self.close_pairs.take().and_then(|pairs| pairs.with(&column));
         let used = self.free.extract_if(.., |coin| column.loads[*coin] != 0);
         used.for_each(|coin| self.uses[coin] += 1);
         self.columns.push(column);
@@ -89,7 +121,8 @@ impl Builder<'_> {
         let fakes = cases.flat_map(|case| instance.cases.get(case));
         fakes.for_each(|fake| is_suspect[fake.coin as usize] = true);
         let draws = (DRAWING_STEPS / (self.partition.size() + instance.width)).clamp(8, 50);
-        let candidates = (0..draws).map(|_| {
+        let watch = self.meter.watch;
+        let candidates = (0..draws).take_while(|&draw| draw == 0 || !watch.must_stop()).map(|_| {
             if scales.broken > 0 && !scales.together {
                 slot.scale = self.rng.u32(..scales.count);
             }

@@ -9,6 +9,7 @@ mod adaptive;
 mod anneal;
 mod bounds;
 mod cells;
+mod close_pairs;
 mod code;
 mod construct;
 mod cost;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::code::Column;
 use super::instance::Instance;
-use crate::combinatorics::binomial;
+use crate::run::Watch;
 
 /// The limit on the hypotheses that are held at once.
 const MOST_HYPOTHESES: usize = 20_000_000;
@@ -41,31 +41,41 @@ impl Hypothesis {
 pub(super) struct Partition {
     members: Vec<Hypothesis>,
     starts: Vec<usize>,
+    /// Whether it holds only some pairs of cases, and only the runs that are worst for them.
+    is_of_pairs: bool,
 }
 
 impl Partition {
-    fn none() -> Self {
-        Self { members: Vec::new(), starts: vec![0] }
+    fn none(is_of_pairs: bool) -> Self {
+        Self { members: Vec::new(), starts: vec![0], is_of_pairs }
     }
 
     /// The state before any weighing, unless it is too large.
     pub fn start(instance: &Instance) -> Option<Self> {
-        let scales = instance.puzzle.scales();
-        let faults = binomial(scales.count.into(), scales.broken.into()) as usize;
-        if instance.cases.len().saturating_mul(faults) > MOST_HYPOTHESES {
-            return None;
-        }
-        let faults = (0..1_u32 << scales.count).filter(|set| set.count_ones() == scales.broken);
         let mut cases = (0..instance.cases.len() as u32).collect_vec();
         if let Some(labels) = &instance.labels {
             cases.sort_by_key(|&case| labels.of_case[case as usize]);
         }
-        let all = cases.into_iter().cartesian_product(faults.collect_vec());
-        let lies = scales.lies as u16;
-        let mut partition = Self::none();
-        partition
-            .add(instance, all.map(|(case, set)| Hypothesis { case, lies, broken: set as u16 }));
-        Some(partition)
+        Self::none(false).with(instance, &[cases])
+    }
+
+    /// The same for some pairs of cases, each on its own.
+    pub fn of_pairs(instance: &Instance, pairs: &[[u32; 2]]) -> Option<Self> {
+        Self::none(true).with(instance, pairs)
+    }
+
+    fn with(mut self, instance: &Instance, blocks: &[impl AsRef<[u32]>]) -> Option<Self> {
+        let scales = instance.puzzle.scales();
+        let faults = (0..1_u32 << scales.count).filter(|set| set.count_ones() == scales.broken);
+        let (faults, lies) = (faults.map(|set| set as u16).collect_vec(), scales.lies as u16);
+        for cases in blocks.iter().map(AsRef::as_ref) {
+            if self.size() + cases.len() * faults.len() > MOST_HYPOTHESES {
+                return None;
+            }
+            let all = cases.iter().cartesian_product(&faults);
+            self.add(instance, all.map(|(&case, &broken)| Hypothesis { case, lies, broken }));
+        }
+        Some(self)
     }
 
     /// Adds a block, unless it is settled.
@@ -80,12 +90,15 @@ impl Partition {
         }
     }
 
-    /// The blocks after one more weighing, unless they are too large.
-    pub fn split(&self, instance: &Instance, column: &Column) -> Option<Self> {
+    /// The blocks after one more weighing, unless they are too large or the time is up.
+    pub fn split(&self, instance: &Instance, column: &Column, watch: &Watch) -> Option<Self> {
         let (truth, scale) = (instance.truth(column), column.slot.scale);
-        let mut parts = Self::none();
+        let mut parts = Self::none(self.is_of_pairs);
         let mut results = Vec::new();
-        for block in self.iter() {
+        for (position, block) in self.iter().enumerate() {
+            if position % 64 == 63 && (parts.size() > MOST_HYPOTHESES || watch.must_stop()) {
+                return None;
+            }
             results.clear();
             results.extend(block.iter().map(|&member| (truth(member.case), member)));
             if instance.kind.shows_number() {
@@ -94,7 +107,10 @@ impl Partition {
                     parts.add(instance, part.iter().map(|&(_, member)| member));
                 }
             } else {
-                for shown in 0..instance.kind.signs().len() as i64 {
+                // A result that is wrong for the whole block leaves only a part of what any other does.
+                let counts =
+                    |shown: &i64| !self.is_of_pairs || results.iter().any(|it| it.0 == *shown);
+                for shown in (0..instance.kind.signs().len() as i64).filter(counts) {
                     let fitting =
                         results.iter().filter_map(|(is, it)| it.after(scale, *is == shown));
                     parts.add(instance, fitting);

@@ -13,6 +13,7 @@ mod pieces;
 mod prover;
 mod rank;
 mod related;
+mod repeat;
 mod state;
 mod worst;
 

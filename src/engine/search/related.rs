@@ -2,14 +2,19 @@
 
 use std::sync::Arc;
 
-use super::state::Witness;
+use super::bounds::cost_of_an_error;
+use super::repeat::with_repetitions;
+use super::state::{Game, Witness};
 use super::worst::Race;
 use super::{bound_within, parts, run_turns};
 use crate::engine::scope;
 use crate::error::Result;
 use crate::run::Watch;
 use crate::solution::Finding;
-use crate::{Puzzle, Reason, Round, Step, Tree};
+use crate::{Puzzle, Reason, Round, Step, Tree, limits};
+
+/// With fewer cases, the finder has a strategy for unreliable scales at once.
+const CASES_WORTH_REPEATING: u128 = 500;
 
 /// The bounds that the puzzle inherits, with so many steps of the prover for each.
 pub(super) fn bounds(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Vec<Finding>> {
@@ -20,35 +25,37 @@ pub(super) fn bounds(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Vec<F
     unlimited.into_iter().chain(honest).collect()
 }
 
-/// A bound for honest scales, raised by the rounds that wrong results cost (Singleton, 1964).
-///
-/// A broken scale can do all that one more lie can. Now cut a strategy for `e` lies short by one
-/// round, and take the cases that are left at some point with a lie to spare. All of them fit any
-/// result of the last weighing, so they share an answer: the cut strategy copes with `e - 1` lies.
-/// Where each case has one answer it may be cut by two rounds, as any two such cases both fit the
-/// run that is true first for one and then for the other. A round on several scales may need a lie
-/// on each, so there the bound is only inherited.
+/// A bound for honest scales, raised by the rounds that wrong results cost. A broken scale can do all
+/// that one more lie can.
 fn allowing_for_errors(puzzle: &Puzzle, honest: Finding) -> Finding {
     let (scales, weighings) = (puzzle.scales(), honest.lower_bound);
     if honest.reason.is_final() || weighings == 0 {
         return honest;
     }
-    let errors = scales.lies + scales.broken;
-    let each = match puzzle.simplest_question().seeks_fake() {
-        _ if !puzzle.is_in(scope::cost_of_errors) => 0,
-        Some(_) => 1,
-        None => 2,
-    };
+    let (errors, each) = (scales.lies + scales.broken, cost_of_an_error(puzzle));
     Finding::bound(weighings + each * errors, Reason::Errors { honest: weighings, each })
 }
 
 /// Gives the race what it can learn before its first turn.
-pub(super) fn advise(puzzle: &Puzzle, race: &mut Race) -> Result<()> {
-    let watch = &race.watch.silent();
+pub(super) fn advise(game: &Game, race: &mut Race) -> Result<()> {
+    let (puzzle, watch) = (game.puzzle, &race.watch.silent());
     if !race.is_over()
         && let Some((tree, depth)) = parts::one_after_the_other(puzzle, watch)?
     {
         race.offer_witness(Witness::whole(tree, depth, puzzle.case_count() as u64));
+    }
+    if !race.is_over()
+        && !game.is_honest()
+        && puzzle.case_count() >= CASES_WORTH_REPEATING
+        && puzzle.is_in(scope::no_wear)
+    {
+        let honest = puzzle.to_builder().lies(0).broken(0).together(false).scales(1).build()?;
+        let found = run_turns(&honest, 1, watch)?.1;
+        let repeated = found.and_then(|(tree, _)| with_repetitions(game, &tree, watch));
+        let can_write = |it: &Arc<Witness>| {
+            it.verdicts <= limits::LISTED_CASES && watch.has_time_for(0, it.verdicts)
+        };
+        repeated.into_iter().filter(can_write).for_each(|witness| race.offer_witness(witness));
     }
     if let Some(unlimited) = puzzle.without_limits().filter(|_| !race.is_over()).transpose()?
         && may_not_bind(puzzle, race.lower_bound)

@@ -27,8 +27,15 @@ const GLANCE_STEPS: u64 = 20_000_000;
 pub(super) type Race<'a> = race::Race<'a, Arc<Witness>>;
 
 impl Race<'_> {
-    /// Offers a strategy, and keeps back the time that the best one will take to verify.
+    /// Offers a strategy, and keeps back the time that the best one will take to verify. One that is
+    /// too large to finish does not replace another.
     pub fn offer_witness(&mut self, witness: Arc<Witness>) {
+        let can_keep = witness.verdicts <= limits::LISTED_CASES
+            || self.watch.options.is_summary && witness.is_unfolded();
+        let nanos = witness.verdicts.saturating_mul(NANOS_TO_VERIFY / 2);
+        if self.best.is_some() && !(can_keep && self.watch.has_time_for(nanos, witness.verdicts)) {
+            return;
+        }
         self.offer(witness.depth, witness);
         let verdicts = self.best.as_ref().map_or(0, |(_, best)| best.verdicts);
         self.watch.reserve(verdicts.saturating_mul(NANOS_TO_VERIFY), verdicts);
@@ -71,7 +78,7 @@ impl<'a> Search<'a> {
         let (game, state, mut provers) = (self.game, &self.position.state, self.provers());
         let mut race = self.glance(&mut provers, self.watch.options.weighings);
         if self.is_start {
-            related::advise(game.puzzle, &mut race)?;
+            related::advise(game, &mut race)?;
         }
         for turn in 0.. {
             if race.is_over() || is_enough(turn, &race) {
@@ -178,7 +185,7 @@ impl<'a> Search<'a> {
             return;
         }
         let is_guided = self.game.is_guided();
-        if race.best.is_none() {
+        if race.best.is_none() || turn == 0 {
             // Where counting is a poor guide, a first strategy must not wait for a short one.
             let hopes = [lower, ANY_ROUNDS, lower + 1 + turn].into_iter();
             hopes.skip(usize::from(!is_guided)).any(|rounds| attempt(race, rounds));

@@ -5,6 +5,7 @@ use fastrand::Rng;
 use super::clashes::Clashes;
 use crate::engine::fixed::code::{Code, Column, Slot};
 use crate::engine::fixed::instance::Instance;
+use crate::run::Meter;
 
 /// The most weighings whose results fit one number exactly.
 pub(super) const MOST_PACKED: usize = 32;
@@ -82,16 +83,23 @@ pub(super) fn run_count(instance: &Instance, weighings: usize) -> u64 {
 
 impl<'a, T: Clashes> Runs<'a, T> {
     /// The runs of so many empty weighings, and their clashes.
-    pub fn empty(instance: &'a Instance, weighings: usize, mut clashes: T) -> (Self, i64) {
+    pub fn empty(
+        instance: &'a Instance,
+        weighings: usize,
+        mut clashes: T,
+        meter: &mut Meter,
+    ) -> Option<(Self, i64)> {
         let is_packed = !instance.kind.shows_number() && weighings <= MOST_PACKED;
         let mut rng = Rng::with_seed(0);
         let place = |index: usize| if is_packed { 1_u64 << (2 * index) } else { rng.u64(..) | 1 };
         let places: Vec<u64> = (0..weighings).map(place).collect();
         let all_even = places.iter().copied().fold(0, u64::wrapping_add);
         let cases = instance.cases.len();
-        let count = (0..cases as u32).map(|case| clashes.add(all_even, case)).sum();
+        let add =
+            |case| meter.spend(clashes.steps() / 4).ok().map(|()| clashes.add(all_even, case));
+        let count = (0..cases as u32).map(add).sum::<Option<_>>()?;
         let (excess, runs) = (vec![0; weighings * cases], vec![all_even; cases]);
-        (Self { instance, clashes, excess, runs, places }, count)
+        Some((Self { instance, clashes, excess, runs, places }, count))
     }
 
     /// Adds to a coin's load, and returns the change in the clashes.

@@ -89,8 +89,8 @@ struct Start<'a> {
 
 impl Start<'_> {
     fn anneal(self, clashes: impl Clashes) -> Option<Code> {
-        let Self { instance, slots, origin, seed, meter } = self;
-        let (runs, clashes) = Runs::empty(instance, slots.len(), clashes);
+        let Self { instance, slots, origin, seed, mut meter } = self;
+        let (runs, clashes) = Runs::empty(instance, slots.len(), clashes, &mut meter)?;
         let mut rng = Rng::with_seed(seed);
         // Some searches keep to small loads, which are enough more often than not.
         let most = instance.take.min(1 << rng.u32(1..=instance.take.ilog2() + 2));
@@ -167,8 +167,8 @@ impl<T: Clashes> State<'_, T> {
             let tolerance = -temperature * self.rng.f64().ln();
             self.propose(&mut proposal);
             let steps = proposal.iter().map(|(cell, _)| 4 + self.runs.steps(cell.coin)).sum();
-            self.attempt(&mut proposal, fine, tolerance);
             self.meter.spend(steps).ok()?;
+            self.attempt(&mut proposal, fine, tolerance);
         }
         Some(())
     }

@@ -192,7 +192,7 @@ impl<'a, 'w> Search<'a, 'w> {
         if !column.is_empty() && !draft.partition.disagree_on(self.instance, column) {
             return Continue(());
         }
-        let Some(partition) = draft.partition.split(self.instance, column) else {
+        let Some(partition) = draft.partition.split(self.instance, column, self.meter.watch) else {
             return Break(Ruling::Open);
         };
         for (place, pair) in (1..).zip(self.order.windows(2)) {

@@ -2,11 +2,13 @@
 //! need with those that so many rounds offer, since different answers never share a run.
 //! Those of [`handling`] count the coins on the pans instead.
 
+mod errors;
 mod handling;
 
 use std::convert::Infallible;
 use std::ops::ControlFlow::{Break, Continue};
 
+pub(crate) use errors::{cost_of_an_error, with_an_error_fewer};
 pub(crate) use handling::{is_worn_out, placements_beyond, room_on_pans};
 use itertools::Itertools;
 

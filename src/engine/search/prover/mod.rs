@@ -21,7 +21,7 @@ use itertools::Itertools;
 pub(crate) use obstacles::plain_obstacle;
 use smallvec::SmallVec;
 
-use super::bounds::rules_out;
+use super::bounds::{rules_out, with_an_error_fewer};
 use super::listing::{has_shapes, last_move};
 use super::rank::hardest_first;
 use super::state::{Game, Move, State, Table, Witness, children, mirror_image, outcomes, verdict};
@@ -122,7 +122,9 @@ impl<'a> Prover<'a> {
         ahead: u32,
         meter: &mut Meter,
     ) -> Result<Ruling, Halt> {
-        let ruling = if rounds == 1 && has_shapes(self.game, state) {
+        let ruling = if self.fails_with_an_error_fewer(state, rounds, ahead, meter)? {
+Ruling::Refuted
+} else if rounds == 1 && has_shapes(self.game, state) {
             match last_move(self.game, state, meter)? {
                 Some(mv) => self.judge_move(state, mv, rounds, ahead, meter)?,
                 None => Ruling::Refuted,
@@ -132,6 +134,13 @@ impl<'a> Prover<'a> {
         };
         self.remember(state, rounds, ahead, &ruling);
         Ok(ruling)
+    }
+
+    fn fails_with_an_error_fewer(&mut self, state: &State, rounds: u32, ahead: u32, meter: &mut Meter) -> Result<bool, Halt> {
+        let eased = (!self.game.is_guided()).then(|| with_an_error_fewer(self.game, state));
+        let Some((eased, saved)) = eased.flatten() else { return Ok(false) };
+        meter.spend(60 + 12 * eased.shares().len())?;
+        Ok(matches!(self.judge(&eased, rounds.saturating_sub(saved), ahead, meter)?, Ruling::Refuted))
     }
 
     fn remember(&mut self, state: &State, rounds: u32, ahead: u32, ruling: &Ruling) {

@@ -27,6 +27,8 @@ pub(crate) struct TrustTable {
     after_wrong: Vec<Vec<Trust>>,
     /// By trust.
     tolerances: Vec<u32>,
+    /// By trust; none if some trust has no such counterpart.
+    eased: Vec<Trust>,
     /// By trust: a bit for each scale of which it assumes the same as of the one before.
     repeats: Vec<u32>,
     /// By rounds left and trust.
@@ -75,7 +77,15 @@ impl TrustTable {
                 .map(|scale| 1 << scale)
                 .sum()
         });
-        Ok(Self { after_wrong, tolerances, repeats: repeats.collect(), volumes })
+        // With the one broken scale known, the others are honest.
+        let eased = after_wrong.iter().zip(&tolerances).filter(|_| scales.broken == 0 || scales.lies + scales.broken == 1);
+        let eased = eased.map(|(next, &spare)| if spare > 0 { next[0] } else { RULED_OUT }).collect();
+        Ok(Self { eased, after_wrong, tolerances, repeats: repeats.collect(), volumes })
+    }
+
+    /// One past the last trust.
+    pub fn end(&self) -> Trust {
+        self.after_wrong.len() as Trust
     }
 
     pub fn after_wrong(&self, trust: Trust, scale: u32) -> Trust {
@@ -85,6 +95,11 @@ impl TrustTable {
     /// So many wrong results leave a case possible, on whichever scales they are.
     pub fn tolerance(&self, trust: Trust) -> u32 {
         self.tolerances[trust as usize]
+    }
+
+    /// The trust of a case that keeps one wrong result in reserve, if it has one to keep.
+    pub fn eased(&self, trust: Trust) -> Option<Trust> {
+        self.eased.get(trust as usize).copied().filter(|&it| it != RULED_OUT)
     }
 
     pub fn most_tolerance(&self) -> u32 {
