@@ -163,6 +163,18 @@ pub(crate) fn last_move(feature: Feature) -> Decision {
     }
 }
 
+/// The prover's rows, whose weighings are chosen each on its own.
+pub(crate) fn rows(feature: Feature) -> Decision {
+    match feature {
+        Find(Direction | Count | AnyFake | OneFake | OneGenuine) => Err("rows would share answers"),
+        Scale(Balance) | Weighted | PanLimit => Err("the pans tie the rows together"),
+        Scale(Difference) | AtOnce | Bags => Err("a coin is only on the scale or off it"),
+        Lies | Broken | UseLimit => Err("a row is only its cases"),
+        Find(FakesAndDirection | Fakes | Weights) | Scale(Digital) => Ok(()),
+        SeveralFakes | Fixed | UnknownSizes => Ok(()),
+    }
+}
+
 /// More coins are no easier: the cases without them stay, and they serve no better than spares.
 pub(crate) fn more_coins(feature: Feature) -> Decision {
     match feature {

@@ -20,7 +20,10 @@ pub(crate) fn cost_of_an_error(puzzle: &Puzzle) -> u32 {
 
 /// The cases that have a wrong result to spare, each without it, and the rounds that this saves.
 pub(crate) fn with_an_error_fewer(game: &Game, state: &State) -> Option<(State, u32)> {
-    let mut eased = state.patterns().filter_map(|it| Some((it.shares, game.trusts.eased(it.trust)?))).peekable();
+    let mut eased = state
+        .patterns()
+        .filter_map(|it| Some((it.shares, game.trusts.eased(it.trust)?)))
+        .peekable();
     eased.peek()?;
     let mut state = State::new(state.groups.clone());
     eased.for_each(|(shares, trust)| state.push_pattern(shares.iter().copied(), trust));

@@ -10,6 +10,7 @@ mod dominance;
 mod endless;
 mod moves;
 mod obstacles;
+mod rows;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use dominance::{Dominance, Lookup, Outline};
 pub(crate) use endless::Endless;
 use itertools::Itertools;
 pub(crate) use obstacles::plain_obstacle;
+use rows::RowProver;
 use smallvec::SmallVec;
 
 use super::bounds::{rules_out, with_an_error_fewer};
@@ -30,6 +32,9 @@ use crate::solution;
 
 /// It is open if some move survives as far as the search has looked ahead.
 type Ruling = solution::Ruling<Arc<Witness>>;
+
+/// What a fast path says: a move that solves a state, that none does, or nothing.
+type Short = solution::Ruling<Move>;
 
 #[derive(Default)]
 struct Known {
@@ -44,11 +49,19 @@ pub(crate) struct Prover<'a> {
     game: &'a Game<'a>,
     known: Table<State, Known>,
     dominance: Option<Dominance>,
+    rows: Option<RowProver<'a>>,
 }
 
 impl<'a> Prover<'a> {
     pub fn new(game: &'a Game, bytes: u64) -> Self {
-        Self { game, known: Table::new(bytes / 4 * 3), dominance: Dominance::new(game, bytes / 4) }
+        let rows = RowProver::new(game, bytes / 2);
+        let bytes = if rows.is_some() { bytes / 2 } else { bytes };
+        Self {
+            game,
+            known: Table::new(bytes / 4 * 3),
+            dominance: Dominance::new(game, bytes / 4),
+            rows,
+        }
     }
 
     /// Looks further and further ahead, up to `horizon` rounds, until the state is decided.
@@ -122,25 +135,42 @@ impl<'a> Prover<'a> {
         ahead: u32,
         meter: &mut Meter,
     ) -> Result<Ruling, Halt> {
-        let ruling = if self.fails_with_an_error_fewer(state, rounds, ahead, meter)? {
-Ruling::Refuted
-} else if rounds == 1 && has_shapes(self.game, state) {
-            match last_move(self.game, state, meter)? {
-                Some(mv) => self.judge_move(state, mv, rounds, ahead, meter)?,
-                None => Ruling::Refuted,
+        let short_cut = match &mut self.rows {
+            Some(rows) if ahead >= rounds => rows.first_move(state, rounds, meter)?,
+            _ if rounds == 1 && has_shapes(self.game, state) => {
+                last_move(self.game, state, meter)?.map_or(Short::Refuted, Short::Solved)
             }
-        } else {
-            moves::judge_all(self, state, rounds, ahead, meter)?
+            _ => Short::Open,
+        };
+        let ruling = match short_cut {
+            Short::Refuted => Ruling::Refuted,
+            Short::Solved(mv)
+                if let found @ Ruling::Solved(_) =
+                    self.judge_move(state, mv.clone(), rounds, ahead, meter)? =>
+            {
+                found
+            }
+            _ if self.fails_with_an_error_fewer(state, rounds, ahead, meter)? => Ruling::Refuted,
+            _ => moves::judge_all(self, state, rounds, ahead, meter)?,
         };
         self.remember(state, rounds, ahead, &ruling);
         Ok(ruling)
     }
 
-    fn fails_with_an_error_fewer(&mut self, state: &State, rounds: u32, ahead: u32, meter: &mut Meter) -> Result<bool, Halt> {
+    fn fails_with_an_error_fewer(
+        &mut self,
+        state: &State,
+        rounds: u32,
+        ahead: u32,
+        meter: &mut Meter,
+    ) -> Result<bool, Halt> {
         let eased = (!self.game.is_guided()).then(|| with_an_error_fewer(self.game, state));
         let Some((eased, saved)) = eased.flatten() else { return Ok(false) };
         meter.spend(60 + 12 * eased.shares().len())?;
-        Ok(matches!(self.judge(&eased, rounds.saturating_sub(saved), ahead, meter)?, Ruling::Refuted))
+        Ok(matches!(
+            self.judge(&eased, rounds.saturating_sub(saved), ahead, meter)?,
+            Ruling::Refuted
+        ))
     }
 
     fn remember(&mut self, state: &State, rounds: u32, ahead: u32, ruling: &Ruling) {

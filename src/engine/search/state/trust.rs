@@ -78,8 +78,12 @@ impl TrustTable {
                 .sum()
         });
         // With the one broken scale known, the others are honest.
-        let eased = after_wrong.iter().zip(&tolerances).filter(|_| scales.broken == 0 || scales.lies + scales.broken == 1);
-        let eased = eased.map(|(next, &spare)| if spare > 0 { next[0] } else { RULED_OUT }).collect();
+        let eased = after_wrong
+            .iter()
+            .zip(&tolerances)
+            .filter(|_| scales.broken == 0 || scales.lies + scales.broken == 1);
+        let eased =
+            eased.map(|(next, &spare)| if spare > 0 { next[0] } else { RULED_OUT }).collect();
         Ok(Self { eased, after_wrong, tolerances, repeats: repeats.collect(), volumes })
     }
 
