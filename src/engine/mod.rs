@@ -28,9 +28,10 @@ pub(crate) enum Method<'a> {
         constructed: Option<OneFake<'a>>,
         may_search: bool,
     },
-    /// The plan for one fake among bags as a tree, or the search if that is not shortest.
-    NumberedBags(OneFake<'a>),
-    Search,
+    /// The search, which may be helped by constructed plans.
+    Search {
+        with_plans: bool,
+    },
     Ilp,
 }
 
@@ -39,7 +40,7 @@ impl<'a> Method<'a> {
     pub fn choose(puzzle: &'a Puzzle, made: &History, options: &Options) -> Result<Self> {
         puzzle.check(scope::search).map_err(Error::unsupported)?;
         let only_search = |job: &str| match options.engine {
-            Engine::Auto | Engine::Search => Ok(Self::Search),
+            Engine::Auto | Engine::Search => Ok(Self::Search { with_plans: false }),
             Engine::Construct | Engine::Ilp => {
                 Err(Error::unsupported(format!("{job}: only the search engine does that")))
             }
@@ -57,15 +58,12 @@ impl<'a> Method<'a> {
         Ok(match (options.engine, puzzle.rules().fixed) {
             (Engine::Ilp, _) => Self::Ilp,
             (Engine::Search, true) => plan(None, true),
-            (Engine::Search, false) => Self::Search,
+            (Engine::Search, false) => Self::Search { with_plans: false },
             (Engine::Construct, true) => plan(Some(OneFake::of(puzzle)?), false),
             (Engine::Construct, false) => Self::Construction(Construction::new(puzzle)?),
             (Engine::Auto, true) => plan(OneFake::of(puzzle).ok(), true),
-            (Engine::Auto, false) => match (Construction::new(puzzle), OneFake::of(puzzle)) {
-                (Ok(construction), _) => Self::Construction(construction),
-                (_, Ok(bags)) if bags.are_numbered_bags() => Self::NumberedBags(bags),
-                _ => Self::Search,
-            },
+            (Engine::Auto, false) => Construction::new(puzzle)
+                .map_or(Self::Search { with_plans: true }, Self::Construction),
         })
     }
 
@@ -83,10 +81,10 @@ impl<'a> Method<'a> {
             Self::Plan { constructed, may_search } => {
                 fixed::solve(puzzle, constructed, may_search, watch)
             }
-            Self::NumberedBags(bags) if let Some(found) = fixed::as_tree(&bags, watch)? => {
-                Ok(found)
+            Self::Search { with_plans } => {
+                let plans = |known, steps| fixed::as_tree(puzzle, known, steps, watch);
+                search::solve(puzzle, made, with_plans.then_some(&plans), watch, check)
             }
-            Self::NumberedBags(_) | Self::Search => search::solve(puzzle, made, watch, check),
             Self::Ilp => ilp::solve(puzzle, watch),
         }
     }
@@ -100,10 +98,8 @@ impl<'a> Method<'a> {
         watch: &Watch,
     ) -> Result<Option<Round>> {
         match self {
-            Self::Search => search::likely_round(puzzle, made, verdicts, watch),
-            Self::Construction(_) | Self::Plan { .. } | Self::NumberedBags(_) | Self::Ilp => {
-                Ok(None)
-            }
+            Self::Search { .. } => search::likely_round(puzzle, made, verdicts, watch),
+            Self::Construction(_) | Self::Plan { .. } | Self::Ilp => Ok(None),
         }
     }
 
@@ -114,7 +110,7 @@ impl<'a> Method<'a> {
             Self::Plan { constructed: Some(one_fake), .. } => {
                 one_fake.outline(within, watch).map(Some)
             }
-            Self::Plan { .. } | Self::NumberedBags(_) | Self::Search | Self::Ilp => Ok(None),
+            Self::Plan { .. } | Self::Search { .. } | Self::Ilp => Ok(None),
         }
     }
 }

@@ -64,6 +64,47 @@ pub(crate) fn one_fake_plan(feature: Feature) -> Decision {
     }
 }
 
+/// The codes in which different sets of equal fakes give different sums. Limits are checked on the
+/// code itself.
+pub(crate) fn distinct_sums(feature: Feature) -> Decision {
+    match feature {
+        Scale(Balance) | Weighted => Err("the sum must be shown"),
+        Lies | Broken => Err("a scale may be wrong"),
+        Find(Direction | Count | AnyFake | OneFake | OneGenuine) => Err("it tells far too much"),
+        Find(FakesAndDirection | Fakes | Weights) | Scale(Digital | Difference) => Ok(()),
+        SeveralFakes | AtOnce | UnknownSizes | Fixed | PanLimit | UseLimit | Bags => Ok(()),
+    }
+}
+
+/// The code that shows by a ratio that all coins are alike. Limits are checked on the code itself.
+pub(crate) fn ratios(feature: Feature) -> Decision {
+    match feature {
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | OneFake | OneGenuine) => {
+            Err(NO_SURPRISE)
+        }
+        Scale(Digital | Difference) | Weighted => Err("pans of equally many coins must be even"),
+        Lies | Broken => Err("a scale may be wrong"),
+        Find(AnyFake) | Scale(Balance) | SeveralFakes | AtOnce | UnknownSizes => Ok(()),
+        Fixed | PanLimit | UseLimit | Bags => Ok(()),
+    }
+}
+
+/// The search for a single path. It lists every weighing.
+pub(crate) fn single_path(feature: Feature) -> Decision {
+    match feature {
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | OneFake | OneGenuine) => {
+            Err(NO_SURPRISE)
+        }
+        Lies | Broken => Err("a surprise may be a wrong result"),
+        AtOnce | Bags => Err("its rounds are single weighings of single coins"),
+        UseLimit => Err("it picks each weighing on its own"),
+        Find(AnyFake) | Scale(Balance | Digital | Difference) | SeveralFakes | Weighted => Ok(()),
+        UnknownSizes | Fixed | PanLimit => Ok(()),
+    }
+}
+
+const NO_SURPRISE: &str = "a surprise does not settle the goal";
+
 /// The 0-1 models.
 pub(crate) fn zero_one_models(feature: Feature) -> Decision {
     match feature {

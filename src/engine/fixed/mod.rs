@@ -1,11 +1,12 @@
 //! Fixed plans: every weighing is chosen before any result is seen.
 //!
-//! A plan is a [`code`]. For one fake it is [`construct`]ed. Otherwise [`greedy`] finds a first
+//! A plan is a [`code`]. For one fake it is [`construct`]ed, and some other puzzles have [`direct`] ones. Otherwise [`greedy`] finds a first
 //! one, and then the finder ([`anneal`]) and the refuters ([`exhaust`], [`cover`]) take turns
 //! on growing budgets until they meet. The budgets count steps, so the result depends on the seed
 //! alone.
 
 mod adaptive;
+mod amounts;
 mod anneal;
 mod bounds;
 mod cells;
@@ -14,10 +15,12 @@ mod code;
 mod construct;
 mod cost;
 mod cover;
+mod direct;
 mod exhaust;
 mod greedy;
 mod instance;
 mod partition;
+mod single_path;
 mod table;
 
 use fastrand::Rng;
@@ -73,6 +76,9 @@ pub(crate) fn solve(
         // A plan is also an adaptive strategy, so what bounds those bounds it.
         race.raise(search::quick_bound(puzzle, watch)?);
     }
+    if may_search && !race.is_over() {
+        race.try_direct_codes(puzzle, race.length(), FIRST_BUDGET)?;
+    }
     if !may_search {
         if race.best.is_none() && !race.is_over() {
             return Err(construct::refusal("the coins are too few, or the limits too tight"));
@@ -111,6 +117,9 @@ impl Race<'_, Code> {
                 }
             }
             let meter = Meter::new(self.watch, FIRST_BUDGET << turn);
+            if !self.is_over() {
+                self.try_direct_codes(instance.puzzle, self.length(), 4 * meter.allowance)?;
+            }
             while !self.is_over() && self.refute(instance, &meter)? {}
             // Where answers are few, the refuters here have little to count.
             if !self.is_over() && !instance.puzzle.simplest_question().names_all_fakes() {

@@ -35,10 +35,14 @@ use crate::{Minimize, Options, Puzzle, Round, Strategy, Tree, limits};
 /// For a summary, a strategy of more verdicts than this for each GiB of memory is made in pieces.
 const VERDICTS_A_GIBIBYTE: u128 = 40_000_000;
 
+/// Given the lower bound, the best length so far and some steps: what constructed plans add to them.
+pub(crate) type Plans<'a> = dyn Fn((u32, Option<u32>), u64) -> Result<Finding> + Sync + 'a;
+
 /// Searches for a best adaptive strategy that goes on from the rounds `made`.
 pub(crate) fn solve(
     puzzle: &Puzzle,
     made: &History,
+    plans: Option<&Plans>,
     watch: &Watch,
     check: &Check,
 ) -> Result<Finding> {
@@ -58,11 +62,10 @@ pub(crate) fn solve(
     };
     let is_too_large = verdicts > room.min(limits::LISTED_CASES.into());
     // For an average, the worst case only supplies the lower bound and a strategy to fall back on.
-    let race = Search { game: &game, position: &position, watch, is_start: made.is_empty() }.run(
-        |turn, race| {
+    let race = Search { game: &game, position: &position, watch, is_start: made.is_empty(), plans }
+        .run(|turn, race| {
             is_too_large || is_average && race.within.is_none() && turn > 0 && race.best.is_some()
-        },
-    )?;
+        })?;
     let is_open = !race.is_over() && race.best.is_none();
     let (mut finding, mut best) = race.finish();
     if is_too_large && is_open && may_drop {
@@ -110,7 +113,7 @@ fn run_turns(puzzle: &Puzzle, turns: u32, watch: &Watch) -> Result<(Finding, Opt
     let (game, position) = set_up(puzzle, &[], watch)?;
     let fits = |verdicts: u128| verdicts <= limits::LISTED_CASES.into();
     let turns = if fits(pieces::verdicts(&game, &position.state)) { turns } else { 0 };
-    let search = Search { game: &game, position: &position, watch, is_start: false };
+    let search = Search { game: &game, position: &position, watch, is_start: false, plans: None };
     let (bound, best) = search.run(|turn, _| turn == turns)?.finish();
     let best = best.filter(|best| fits(best.verdicts.into()));
     Ok((bound, best.map(|best| (best.unfold(&game, &position.members), best))))
@@ -155,7 +158,8 @@ pub(crate) fn quick_bound(puzzle: &Puzzle, watch: &Watch) -> Result<Finding> {
 pub(crate) fn bound_within(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Finding> {
     let (puzzle, watch) = (puzzle.adaptive()?, &watch.silent());
     let (game, position) = set_up(&puzzle, &[], watch)?;
-    let mut race = Search { game: &game, position: &position, watch, is_start: false }.bound(steps);
+    let mut race = Search { game: &game, position: &position, watch, is_start: false, plans: None }
+        .bound(steps);
     if !race.is_over() {
         related::bounds(&puzzle, steps / 2, watch)?.into_iter().for_each(|bound| race.raise(bound));
     }

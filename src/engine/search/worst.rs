@@ -7,13 +7,13 @@ use super::bounds::{ANY_ROUNDS, demand, least_rounds, placements_beyond, room_on
 use super::finder::{Effort, find};
 use super::listing::{Tally, for_each_move};
 use super::prover::{Endless, Prover, plain_obstacle};
-use super::related;
 use super::state::{Game, Position, State, Witness, answer_count, outcomes};
+use super::{Plans, related};
 use crate::engine::race;
 use crate::error::Result;
 use crate::run::{Halt, Meter, Watch};
 use crate::solution::{Finding, Ruling};
-use crate::{Reason, limits};
+use crate::{Reason, Strategy, limits};
 
 /// The prover's steps in the first turn; each turn has three times as many as the one before.
 pub(crate) const FIRST_STEPS: u64 = 400_000;
@@ -48,6 +48,7 @@ pub(crate) struct Search<'a> {
     pub watch: &'a Watch,
     /// Whether the position is the puzzle's start, of which [`related`] puzzles can tell.
     pub is_start: bool,
+    pub plans: Option<&'a Plans<'a>>,
 }
 
 struct Provers<'a> {
@@ -77,6 +78,7 @@ impl<'a> Search<'a> {
     pub fn run(&self, is_enough: impl Fn(u32, &Race) -> bool) -> Result<Race<'a>> {
         let (game, state, mut provers) = (self.game, &self.position.state, self.provers());
         let mut race = self.glance(&mut provers, self.watch.options.weighings);
+        self.ask_for_plans(&mut race, FIRST_STEPS)?;
         if self.is_start {
             related::advise(game, &mut race)?;
         }
@@ -99,8 +101,20 @@ impl<'a> Search<'a> {
                 self.bound_more(&mut provers, &mut race, steps / 3)?;
                 self.find(&mut race, &effort, turn);
             }
+            self.ask_for_plans(&mut race, steps)?;
         }
         Ok(race)
+    }
+
+    fn ask_for_plans(&self, race: &mut Race, steps: u64) -> Result<()> {
+        let Some(plans) = self.plans.filter(|_| !race.is_over()) else { return Ok(()) };
+        let mut found = plans((race.lower_bound, race.length()), steps)?;
+        if let (Some(Strategy::Tree(tree)), Some(depth)) = (found.strategy.take(), found.planned) {
+            let verdicts = answer_count(self.game, &self.position.state) as u64;
+            race.offer_witness(Witness::whole(tree, depth, verdicts));
+        }
+        race.raise(found);
+        Ok(())
     }
 
     /// One turn of each. The provers' strategy wins a tie, so the finder is called off once they

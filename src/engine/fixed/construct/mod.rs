@@ -1,8 +1,10 @@
-//! Codes for one fake, written down without a search through the coins.
+//! Codes that are written down without a search through the coins. This file has those for one fake.
 
 mod digits;
 mod dyson;
+pub(super) mod ratios;
 mod sparse;
+pub(super) mod subsets;
 
 use fastrand::Rng;
 use itertools::Itertools;

@@ -224,7 +224,7 @@ impl<'a, T> Lister<'a, T> {
         let loads = if kind.uses == 0 { &self.game.loads[..1] } else { &self.game.loads };
         for (position, &load) in loads.iter().enumerate().skip(rest.from) {
             meter.spend(2)?;
-            let counts = self.counts(rest, load, &loads[position + 1..]);
+            let counts = self.counts(rest, position, position + 1 == loads.len());
             let fair = rest.coins / (loads.len() - position) as u32;
             let counts = match self.limits.is_empty() {
                 true => Either::Left(counts.rev()),
@@ -287,11 +287,12 @@ impl<'a, T> Lister<'a, T> {
         Ok(parts.len() > 1 && !is_whole && self.visitor.rejects(&self.mv, group, meter)?)
     }
 
-    /// How many of the rest may get `load`, if the others get `later` loads, so that no pan
+    /// How many of the rest may get one load, if the others get later ones, so that no pan
     /// overflows and every balance can still come close enough to even.
-    fn counts(&self, rest: Rest, load: i64, later: &[i64]) -> RangeInclusive<u32> {
+    fn counts(&self, rest: Rest, position: usize, is_last: bool) -> RangeInclusive<u32> {
+        let (load, later) = (self.game.loads[position], self.game.range_after(position));
         let coins = i64::from(rest.coins);
-        let (mut fewest, mut most) = (if later.is_empty() { coins } else { 1 }, coins);
+        let (mut fewest, mut most) = (if is_last { coins } else { 1 }, coins);
         // Keeps the counts for which `count * factor + constant <= 0`.
         let mut require = |factor: i64, constant: i64| match factor.cmp(&0) {
             Ordering::Greater => most = most.min((-constant).div_euclid(factor)),
@@ -300,13 +301,10 @@ impl<'a, T> Lister<'a, T> {
             Ordering::Equal => {}
         };
         let weight = i64::from(self.state.groups[rest.group].kind.weight);
-        let take = i64::from(self.game.puzzle.rules().take);
-        let (lowest, highest) = match later {
-            &[only] if self.game.at_once == 1 => (only, only),
-            _ => (-take, take),
-        };
         let pan = self.game.puzzle.rules().pan.map(i64::from);
-        for (pans, value) in self.pans.iter().zip(self.game.unpack(load)) {
+        for ((pans, value), &(lowest, highest)) in
+            self.pans.iter().zip(self.game.unpack(load)).zip(later)
+        {
             if let Some(pan) = pan {
                 require(value.abs(), if value > 0 { pans.left } else { pans.right } - pan);
             }

@@ -28,6 +28,8 @@ pub(crate) struct Game<'a> {
     is_guided: bool,
     /// The ways to place a coin, by the number of coins that they take; the first leaves it off.
     pub loads: Vec<Packed>,
+    /// By load and slot: the least and the most value of any later load.
+    ranges_after: Vec<(i64, i64)>,
     /// Whether `loads` is complete, without which no search proves anything.
     pub has_all_loads: bool,
     /// The most outcomes of one round.
@@ -55,12 +57,14 @@ impl<'a> Game<'a> {
             scale_bits,
             is_guided: question.names_all_fakes() && puzzle.is_in(scope::counting_guides),
             loads: Vec::new(),
+            ranges_after: Vec::new(),
             has_all_loads: true,
             branching: branching(puzzle),
             counterweight: puzzle.counterweight(),
             trusts: TrustTable::new(scales)?,
         };
         game.list_loads(take);
+        game.ranges_after = game.list_ranges();
         Ok(game)
     }
 
@@ -135,6 +139,23 @@ impl<'a> Game<'a> {
             packed = (packed - value) >> bits.min(63);
             value
         })
+    }
+
+    /// For each slot, the least and the most value of the loads after this one.
+    #[inline]
+    pub fn range_after(&self, position: usize) -> &[(i64, i64)] {
+        &self.ranges_after[position * self.at_once..][..self.at_once]
+    }
+
+    fn list_ranges(&self) -> Vec<(i64, i64)> {
+        let (slots, last) = (self.at_once, self.loads.len() - 1);
+        let values = (0..=last).flat_map(|at| self.unpack(self.loads[last.min(at + 1)]));
+        let mut ranges: Vec<_> = values.map(|value| (value, value)).collect();
+        for at in (0..last * slots).rev() {
+            ranges[at] =
+                (ranges[at].0.min(ranges[at + slots].0), ranges[at].1.max(ranges[at + slots].1));
+        }
+        ranges
     }
 
     fn list_loads(&mut self, most_on_a_pan: i64) {
