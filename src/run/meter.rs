@@ -30,6 +30,10 @@ impl<'a> Meter<'a> {
         self.spent
     }
 
+    pub fn left(&self) -> u64 {
+        self.allowance.saturating_sub(self.spent)
+    }
+
     #[inline]
     pub fn spend(&mut self, steps: usize) -> Result<(), Halt> {
         self.spent = self.spent.saturating_add(steps as u64);

@@ -26,10 +26,12 @@ impl Watch {
         Self { options: options.started(), reserve: Arc::default(), stopped: false.into() }
     }
 
-    /// The same clock for a side question, whose progress is not the caller's.
+    /// The clock for a side question, whose progress is not the caller's. It leaves the reserve alone.
     pub fn silent(&self) -> Self {
-        let reserve = Arc::new(self.reserve.load(Ordering::Relaxed).into());
-        Self { reserve, ..Self::new(&Options { listener: None, ..self.options.clone() }) }
+        let reserve = Duration::from_nanos(self.reserve.load(Ordering::Relaxed));
+        let deadline =
+            self.options.deadline.map(|it| it.checked_sub(reserve).unwrap_or_else(Instant::now));
+        Self::new(&Options { listener: None, deadline, ..self.options.clone() })
     }
 
     /// The same watch for work that may be [called off](Self::call_off) on its own.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::bounds::{ANY_ROUNDS, demand, least_rounds, placements_beyond, room_on_pans};
 use super::finder::{Effort, find};
 use super::listing::{Tally, for_each_move};
-use super::prover::{Endless, Prover, plain_obstacle};
+use super::prover::{Endless, Team, plain_obstacle};
 use super::state::{Game, Position, State, Witness, answer_count, outcomes};
 use super::{Plans, related};
 use crate::engine::race;
@@ -52,7 +52,7 @@ pub(crate) struct Search<'a> {
 }
 
 struct Provers<'a> {
-    bounded: Prover<'a>,
+    bounded: Team<'a>,
     endless: Endless<'a>,
 }
 
@@ -60,7 +60,7 @@ impl<'a> Search<'a> {
     fn provers(&self) -> Provers<'a> {
         let bytes = self.watch.options.memory_limit;
         Provers {
-            bounded: Prover::new(self.game, bytes / 2),
+            bounded: Team::new(self.game, bytes / 2),
             endless: Endless::new(self.game, bytes / 8),
         }
     }

@@ -42,6 +42,14 @@ pub(crate) trait Visitor {
 
     fn visit(&mut self, mv: &Move, bins: &Bins, meter: &mut Meter) -> Visit<Self::Found>;
 
+    /// Whether it has no use for the moves that begin so. `group` is the last that is placed.
+    fn passes_over(&self, _begun: &Move, _group: usize) -> bool {
+        false
+    }
+
+    /// Hears that the moves that begin so are listed, and the steps that this took.
+    fn has_listed(&mut self, _begun: &Move, _group: usize, _steps: u64) {}
+
     /// Whether it would like to see unfinished moves. It then gets the even ones first.
     fn screens(&self) -> bool {
         false
@@ -335,7 +343,10 @@ impl<'a, T> Lister<'a, T> {
         if rest.coins > 0 && rest.from + 1 == self.game.loads.len() {
             return self.place_rest(rest, meter);
         }
-        let mut bins = rest.bins.clone();
+        if rest.coins == 0 && self.visitor.passes_over(&self.mv, rest.group) {
+            return Ok(());
+        }
+        let (mut bins, before) = (rest.bins.clone(), meter.spent());
         let fits = self.add_settled(rest.group, &self.even_pans, &mut bins, meter)?;
         meter.spend(bins.upkeep())?;
         if !fits || !self.limits.is_empty() && self.is_rejected(rest, meter)? {
@@ -343,7 +354,9 @@ impl<'a, T> Lister<'a, T> {
         } else if rest.coins > 0 {
             self.place_rest(rest, meter)
         } else {
-            self.start_group(rest.group + 1, &bins, renamings, meter)
+            self.start_group(rest.group + 1, &bins, renamings, meter)?;
+            self.visitor.has_listed(&self.mv, rest.group, meter.spent() - before);
+            Ok(())
         }
     }
 

@@ -32,7 +32,7 @@ pub(super) struct Outline {
 type Shape = Vec<u32>;
 
 /// Rows of sizes, of which none covers another.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Known {
     /// The last figure falls as the coins rise with which the state stays refuted.
     refuted: Vec<u32>,
@@ -40,6 +40,7 @@ struct Known {
     survivors: Vec<u32>,
 }
 
+#[derive(Clone)]
 pub(super) struct Dominance(Table<(Shape, u32), Known>);
 
 impl Dominance {
@@ -49,6 +50,10 @@ impl Dominance {
         let applies = game.puzzle.is_in(scope::more_coins)
             && !matches!(game.counterweight, Counterweight::Within(_));
         applies.then(|| Self(Table::new(bytes)))
+    }
+
+    pub fn shrink(&mut self, bytes: u64) {
+        self.0.shrink(bytes);
     }
 
     pub fn add_refuted(&mut self, game: &Game, outline: &Outline) {

@@ -11,6 +11,9 @@ mod endless;
 mod moves;
 mod obstacles;
 mod rows;
+mod team;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -21,7 +24,10 @@ pub(crate) use endless::Endless;
 use itertools::Itertools;
 pub(crate) use obstacles::plain_obstacle;
 use rows::RowProver;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
+use team::Seat;
+pub(crate) use team::Team;
 
 use super::bounds::{rules_out, with_an_error_fewer};
 use super::listing::{has_shapes, last_move};
@@ -36,7 +42,10 @@ type Ruling = solution::Ruling<Arc<Witness>>;
 /// What a fast path says: a move that solves a state, that none does, or nothing.
 type Short = solution::Ruling<Move>;
 
-#[derive(Default)]
+/// What took fewer steps than these is not worth telling, or keeping apart from the tables.
+const NOTABLE_STEPS: u64 = 2_000;
+
+#[derive(Clone, Default)]
 struct Known {
     /// The fewest rounds that are not refuted.
     least: u32,
@@ -45,23 +54,78 @@ struct Known {
     open: (u32, u32),
 }
 
+/// A state with its rounds, and how far ahead the search looks.
+type Task = (State, u32, u32);
+
+/// The begun moves, of a pass that was cut short, that cannot be finished without being refuted.
+type Closed = FxHashSet<Move>;
+
+/// What a prover has learnt that the others of its [`team`] have not heard yet.
+#[derive(Default)]
+struct News {
+    rulings: Vec<(Task, Ruling)>,
+    closed: Vec<(Task, Vec<Move>)>,
+}
+
 pub(crate) struct Prover<'a> {
     game: &'a Game<'a>,
     known: Table<State, Known>,
+    unfinished: Table<Task, Closed>,
     dominance: Option<Dominance>,
     rows: Option<RowProver<'a>>,
+    seat: Seat,
+    news: News,
 }
 
 impl<'a> Prover<'a> {
     pub fn new(game: &'a Game, bytes: u64) -> Self {
-        let rows = RowProver::new(game, bytes / 2);
-        let bytes = if rows.is_some() { bytes / 2 } else { bytes };
-        Self {
+        let rows = RowProver::new(game, bytes / 8 * 7);
+        let bytes = if rows.is_some() { bytes / 8 } else { bytes };
+        let mut prover = Self {
             game,
-            known: Table::new(bytes / 4 * 3),
-            dominance: Dominance::new(game, bytes / 4),
+            known: Table::new(bytes),
+            unfinished: Table::new(bytes),
+            dominance: Dominance::new(game, bytes),
             rows,
+            seat: Seat::ALONE,
+            news: News::default(),
+        };
+        prover.limit(bytes);
+        prover
+    }
+
+    /// Shares so much memory out among the tables.
+    fn limit(&mut self, bytes: u64) {
+        self.known.shrink(bytes / 16 * 11);
+        self.unfinished.shrink(bytes / 16);
+        self.dominance.iter_mut().for_each(|it| it.shrink(bytes / 4));
+    }
+
+    /// Another prover that knows as much, but for the [`rows`].
+    fn twin(&self) -> Self {
+        Self {
+            known: self.known.clone(),
+            unfinished: self.unfinished.clone(),
+            dominance: self.dominance.clone(),
+            rows: None,
+            news: News::default(),
+            ..*self
         }
+    }
+
+    fn read(&mut self, news: &News) {
+        for ((state, rounds, ahead), ruling) in &news.rulings {
+            self.remember(state, *rounds, *ahead, ruling);
+        }
+        news.closed.iter().for_each(|(task, closed)| self.put_aside(task, closed));
+    }
+
+    /// Keeps what a pass has done so far, for when it is taken up again.
+    fn put_aside(&mut self, task: &Task, more: &[Move]) {
+        let mut closed = self.unfinished.get(task).map(std::mem::take).unwrap_or_default();
+        closed.extend(more.iter().cloned());
+        let bytes = task.0.bytes() + closed.len() * 100 * task.0.groups.len();
+        self.unfinished.insert(task.clone(), closed, bytes);
     }
 
     /// Looks further and further ahead, up to `horizon` rounds, until the state is decided.
@@ -135,6 +199,7 @@ impl<'a> Prover<'a> {
         ahead: u32,
         meter: &mut Meter,
     ) -> Result<Ruling, Halt> {
+        let before = meter.spent();
         let short_cut = match &mut self.rows {
             Some(rows) if ahead >= rounds => rows.first_move(state, rounds, meter)?,
             _ if rounds == 1 && has_shapes(self.game, state) => {
@@ -154,6 +219,9 @@ impl<'a> Prover<'a> {
             _ => moves::judge_all(self, state, rounds, ahead, meter)?,
         };
         self.remember(state, rounds, ahead, &ruling);
+        if self.seat.has_company() && meter.spent() - before >= NOTABLE_STEPS {
+            self.news.rulings.push(((state.clone(), rounds, ahead), ruling.clone()));
+        }
         Ok(ruling)
     }
 
@@ -185,7 +253,8 @@ impl<'a> Prover<'a> {
         match ruling {
             Ruling::Open => self.known.update(state, bytes, |known| known.open = (rounds, ahead)),
             Ruling::Solved(witness) => self.known.update(state, bytes + witness.bytes(), |known| {
-                known.witness = Some(Arc::clone(witness));
+                known.witness.take_if(|old| old.depth > witness.depth);
+                known.witness.get_or_insert_with(|| Arc::clone(witness));
             }),
             Ruling::Refuted => {
                 let image = (rounds > 1).then(|| mirror_image(self.game, state)).flatten();

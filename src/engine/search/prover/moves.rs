@@ -3,6 +3,9 @@
 //! A move is judged while it is still being placed: the cases whose fakes are placed make a part of
 //! each outcome, and fewer cases are no harder. If such a part is refuted, so is every way to finish
 //! the move. The parts are small and come up again and again, so most are found in the tables.
+//!
+//! A pass that runs out of steps leaves word of the begun moves that it has closed, so that it can be
+//! taken up again, by any prover of a team. Each then starts with its own share of the begun moves.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -11,7 +14,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Prover, Ruling};
+use super::{Closed, NOTABLE_STEPS, Prover, Ruling};
 use crate::engine::search::bounds::room;
 use crate::engine::search::listing::{Bins, Tally, Visit, Visitor, show_moves};
 use crate::engine::search::rank::{hardness, placing_order};
@@ -21,6 +24,8 @@ use crate::run::{Halt, Meter};
 
 /// Moves are collected and tried, the most even first, in batches that grow to this size.
 const LARGEST_BATCH: usize = 2_048;
+/// A team shares the moves out by their first group, then what is left by the first two, and so on.
+const SHARED_GROUPS: usize = 3;
 
 pub(super) fn judge_all(
     prover: &mut Prover,
@@ -38,8 +43,17 @@ pub(super) fn judge_all(
     for share in ordered.patterns().filter_map(|pattern| pattern.shares.last()) {
         settles[share.group as usize] = true;
     }
+    let closed = match prover.unfinished.is_empty() {
+        true => None,
+        false => prover.unfinished.get(&(state.clone(), rounds, ahead)).cloned(),
+    };
+    let shared_groups =
+        if closed.is_some() && prover.seat.has_company() { SHARED_GROUPS } else { 0 };
     let mut pass = Pass {
         prover,
+        closed: closed.unwrap_or_default(),
+        newly_closed: Vec::new(),
+        shared_by: None,
         state,
         order,
         ordered,
@@ -52,9 +66,19 @@ pub(super) fn judge_all(
         most_fakes: ordered.most_fakes(),
         viable: FxHashMap::default(),
     };
-    let listed = show_moves(game, ordered, tally, room, meter, &mut pass)?;
-    let judged = if listed.is_break() { listed } else { pass.judge_batch(meter)? };
-    Ok(judged.break_value().unwrap_or(Ruling::Refuted))
+    let shares = (0..shared_groups.min(ordered.placed_groups().end)).map(Some);
+    for shared_by in shares.chain([None]) {
+        pass.shared_by = shared_by;
+        let judged = show_moves(game, ordered, tally, room, meter, &mut pass).and_then(|listed| {
+            if listed.is_break() { Ok(listed) } else { pass.judge_batch(meter) }
+        });
+        match judged {
+            Ok(Continue(())) => {}
+            Ok(Break(ruling)) => return Ok(ruling),
+            Err(Halt) => return Err(pass.put_aside()),
+        }
+    }
+    Ok(Ruling::Refuted)
 }
 
 struct Pass<'a, 'game> {
@@ -73,9 +97,22 @@ struct Pass<'a, 'game> {
     most_fakes: Vec<u32>,
     /// For each rough move that was begun, whether it can be finished without being refuted.
     viable: FxHashMap<Move, bool>,
+    closed: Closed,
+    newly_closed: Vec<Move>,
+    /// While it keeps to its own share: the group whose parts decide whose a move is.
+    shared_by: Option<usize>,
 }
 
 impl Pass<'_, '_> {
+    fn put_aside(self) -> Halt {
+        let task = (self.state.clone(), self.rounds, self.ahead);
+        self.prover.put_aside(&task, &self.newly_closed);
+        if self.prover.seat.has_company() {
+            self.prover.news.closed.push((task, self.newly_closed));
+        }
+        Halt
+    }
+
     fn judge_batch(&mut self, meter: &mut Meter) -> Visit<Ruling> {
         self.batch.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (_, mv) in self.batch.drain(..) {
@@ -102,6 +139,21 @@ impl Visitor for Pass<'_, '_> {
             self.batch_size = LARGEST_BATCH.min(2 * self.batch_size);
         }
         self.judge_batch(meter)
+    }
+
+    fn passes_over(&self, begun: &Move, group: usize) -> bool {
+        self.shared_by == Some(group) && !self.prover.seat.owns(begun)
+            || !self.closed.is_empty() && self.closed.contains(begun)
+    }
+
+    fn has_listed(&mut self, begun: &Move, group: usize, steps: u64) {
+        let is_whole = self.shared_by.is_none_or(|shared| shared <= group) && self.batch.is_empty();
+        if is_whole && steps >= NOTABLE_STEPS {
+            self.newly_closed.push(begun.clone());
+            if self.shared_by.is_some() {
+                self.closed.insert(begun.clone());
+            }
+        }
     }
 
     fn screens(&self) -> bool {

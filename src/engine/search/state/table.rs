@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 /// Two generations of entries. When the young one has filled half the limit, the old one is
 /// dropped; an old entry that is asked for becomes young again. Whole keys are kept, not hashes,
 /// so an entry is never mistaken for another.
+#[derive(Clone)]
 pub(crate) struct Table<K, V> {
     young: FxHashMap<K, (V, usize)>,
     old: FxHashMap<K, (V, usize)>,
@@ -18,6 +19,18 @@ impl<K: Hash + Eq + Clone, V> Table<K, V> {
     pub fn new(limit: u64) -> Self {
         let limit = usize::try_from(limit).unwrap_or(usize::MAX);
         Self { young: FxHashMap::default(), old: FxHashMap::default(), young_bytes: 0, limit }
+    }
+
+    /// Lowers the limit, and forgets what passes it.
+    pub fn shrink(&mut self, limit: u64) {
+        self.limit = self.limit.min(limit.try_into().unwrap_or(usize::MAX));
+        if !self.old.is_empty() || self.young_bytes > self.limit {
+            *self = Self::new(self.limit as u64);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.young.is_empty()
     }
 
     pub fn get(&mut self, key: &K) -> Option<&mut V> {

@@ -17,7 +17,10 @@ use crate::run::Meter;
 use crate::solution::Ruling;
 
 /// The steps that an outcome is first given, and more for one with many answers.
-const LEAST_ALLOWANCE: u64 = 4_000;
+const FIRST_ALLOWANCE: u64 = 4_000;
+/// The allowance has halved when so many moves are put off, and falls no lower than the least.
+const FAVOURED: u64 = 4;
+const LEAST_ALLOWANCE: u64 = 100;
 
 pub(super) struct Choice {
     pub row: Row,
@@ -95,7 +98,7 @@ impl RowProver<'_> {
             reached: 0,
             is_listed: false,
             put_off: VecDeque::new(),
-            first_allowance: LEAST_ALLOWANCE + u64::from(answers(rows)).pow(2) / 20,
+            first_allowance: FIRST_ALLOWANCE + u64::from(answers(rows)).pow(2) / 20,
             is_mirrored: totals.all_equal_value().is_ok_and(|total| total.is_some()),
         })
     }
@@ -122,18 +125,19 @@ impl RowProver<'_> {
                 rows.copied().sorted().rev().collect()
             });
             meter.spend(40)?;
-            let ruling = match self.is_any_refuted(&outcomes, pass.rounds, meter)? {
-                true => Ruling::Refuted,
-                false => {
-                    self.judge_outcomes(&outcomes, pass.rounds, (*allowance, deadline), meter)?
-                }
-            };
-            match (ruling, pass.put_off.pop_front()) {
-                (Ruling::Solved(()), _) => return Ok(Ruling::Solved(())),
-                (Ruling::Open, Some((cuts, allowance))) => {
-                    pass.put_off.push_back((cuts, allowance.saturating_mul(2)))
-                }
-                _ => {}
+            let allowance = *allowance;
+            if self.is_any_refuted(&outcomes, pass.rounds, meter)? {
+                pass.put_off.pop_front();
+                continue;
+            }
+            let ruling = self.judge_outcomes(&outcomes, pass.rounds, (allowance, deadline), meter);
+            if let (Some((cuts, _)), Ok(Ruling::Open) | Err(_)) =
+                (pass.put_off.pop_front(), &ruling)
+            {
+                pass.put_off.push_back((cuts, allowance.saturating_mul(2)));
+            }
+            if let Ruling::Solved(()) = ruling? {
+                return Ok(Ruling::Solved(()));
             }
         }
         Ok(Ruling::Refuted)
@@ -149,11 +153,12 @@ impl RowProver<'_> {
         meter: &mut Meter,
     ) -> Result<Ruling<()>, Stop> {
         if position == pass.choices.len() {
-            let ruling =
-                self.judge_outcomes(before, pass.rounds, (pass.first_allowance, deadline), meter)?;
+            // The moves come most promising first, so the later ones get less.
+            let share = pass.first_allowance * FAVOURED / (FAVOURED + pass.put_off.len() as u64);
+            let allowance = share.max(LEAST_ALLOWANCE);
+            let ruling = self.judge_outcomes(before, pass.rounds, (allowance, deadline), meter)?;
             let Ruling::Open = ruling else { return Ok(ruling) };
-            pass.put_off
-                .push_back((pass.choices.iter().map(|it| it.made).collect(), pass.first_allowance));
+            pass.put_off.push_back((pass.choices.iter().map(|it| it.made).collect(), allowance));
             self.bytes.0 += 64;
             return Ok(Ruling::Refuted);
         }

@@ -1,0 +1,78 @@
+//! The fast path and the team must rule as one plain prover does, on puzzles past the oracle's reach.
+
+use itertools::{Itertools, iproduct};
+
+use super::*;
+use crate::engine::search::bounds::ANY_ROUNDS;
+use crate::engine::search::state::Position;
+use crate::run::Watch;
+use crate::{Options, Puzzle};
+
+const BYTES: u64 = 50_000_000;
+
+fn least(mut settle: impl FnMut(u32, &mut Meter) -> Result<Ruling, Halt>) -> u32 {
+    let watch = Watch::new(&Options::default());
+    let is_solved = |&rounds: &u32| match settle(rounds, &mut Meter::unlimited(&watch)) {
+        Ok(Ruling::Solved(_)) => true,
+        Ok(Ruling::Refuted) => false,
+        _ => panic!("{rounds} rounds are left open"),
+    };
+    (1..20).find(is_solved).unwrap()
+}
+
+fn plainly(game: &Game, state: &State) -> u32 {
+    let mut prover = Prover { rows: None, ..Prover::new(game, BYTES) };
+    least(|rounds, meter| prover.settle(state, rounds, ANY_ROUNDS, meter))
+}
+
+fn with_start(toml: &str, check: impl FnOnce(&Game, &State)) {
+    let puzzle = Puzzle::from_toml(toml).unwrap();
+    let game = Game::new(&puzzle).unwrap();
+    check(&game, &Position::after(&game, &[]).unwrap().state);
+}
+
+#[test]
+fn rows_rule_as_the_plain_prover_does() {
+    let sorts = [
+        "count = 2\noff = -1",
+        "count = [0, 2]\noff = -1",
+        "count = [1, 2]\noff = 2",
+        "count = 2\noff = [-1, 1]",
+        "count = [0, 2]\noff = [-1, 1]",
+        "off = -1\n[[fakes]]\noff = 1",
+        "off = -1\n[[fakes]]\noff = -2",
+        "off = 1\namong = [1, 2, 3]\n[[fakes]]\noff = 1\namong = [3, 4, 5]",
+    ];
+    let mut served = 0;
+    for (coins, sort, goal) in iproduct!(5..=14, sorts, ["fakes", "fakes-and-direction"]) {
+        let toml = format!(
+            "coins = {coins}\nweight = 10\nfind = '{goal}'\nscale.kind = 'digital'\n[[fakes]]\n{sort}"
+        );
+        with_start(&toml, |game, state| {
+            let mut prover = Prover::new(game, BYTES);
+            served += usize::from(prover.rows.is_some());
+            let by_rows = least(|rounds, meter| prover.settle(state, rounds, ANY_ROUNDS, meter));
+            assert_eq!(by_rows, plainly(game, state), "{toml}");
+        });
+    }
+    assert!(served >= 100, "{served}");
+}
+
+#[test]
+fn a_team_in_short_shifts_rules_as_one_prover_does() {
+    let goals = ["fakes", "count", "one-fake", "one-genuine"];
+    let scales = ["", "scale.lies = 1", "rules.pan = 2", "scale = { count = 2, together = true }"];
+    let mut sizes = Vec::new();
+    for (coins, goal, scale) in iproduct!(6..=8, goals, scales) {
+        let toml = format!(
+            "coins = {coins}\nfind = '{goal}'\n{scale}\n[[fakes]]\ncount = [1, 2]\noff = 'light'"
+        );
+        with_start(&toml, |game, state| {
+            let mut team = Team::with_shifts(game, BYTES, 500);
+            let by_team = least(|rounds, meter| team.settle(state, rounds, ANY_ROUNDS, meter));
+            assert_eq!(by_team, plainly(game, state), "{toml}");
+            sizes.push(team.members.len());
+        });
+    }
+    assert!(sizes.iter().unique().count() >= 3, "{sizes:?}");
+}
