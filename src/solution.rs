@@ -133,6 +133,13 @@ pub enum Reason {
         /// The weighings that each lie and each broken scale adds.
         each: u32,
     },
+    /// A fixed plan must still hold one for honest scales, once the results that may be wrong are
+    /// set aside.
+    #[non_exhaustive]
+    SetAside {
+        /// The weighings that a plan for honest scales is proved to need.
+        honest: u32,
+    },
     /// Some run of results calls for more coins on the pans than their limit lets them hold.
     #[non_exhaustive]
     Handling {

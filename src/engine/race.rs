@@ -21,6 +21,12 @@ impl<'a, T> Race<'a, T> {
         Self { watch, within, lower_bound: 0, reason: Reason::Trivial, best: None }
     }
 
+    /// The same race, on another clock.
+    pub fn under(self, watch: &Watch) -> Race<'_, T> {
+        let Self { within, lower_bound, reason, best, .. } = self;
+        Race { watch, within, lower_bound, reason, best }
+    }
+
     pub fn length(&self) -> Option<u32> {
         self.best.as_ref().map(|&(length, _)| length)
     }

@@ -185,3 +185,31 @@ fn rounds_already_made_narrow_the_cases_and_count_as_uses() {
     );
     assert_eq!(with_uses(1), Err(FlawKind::UsedTooOften(0)));
 }
+
+#[test]
+fn comparing_runs_accepts_just_the_plans_that_a_replay_does() {
+    let (mut rng, mut verdicts) = (Rng::with_seed(3), Vec::new());
+    let errors = [(1, 0, 1), (2, 0, 1), (1, 0, 2), (0, 1, 3), (0, 1, 4), (1, 1, 3)];
+    let goals = [Goal::FakesAndDirection, Goal::Fakes, Goal::Count];
+    for ((lies, broken, scales), goal, length) in itertools::iproduct!(errors, goals, 4..40) {
+        let stated =
+            Puzzle::from_toml("coins = 4\ngenuine = 2\n[[fakes]]\ncount = [0, 1]").unwrap();
+        let builder = stated.to_builder().find(goal).lies(lies).scales(scales).broken(broken);
+        let puzzle = builder.build().unwrap();
+        let mut coins: Vec<Coin> = (0..6).collect();
+        let rounds = (0..length.min(9 * scales).min(24)).map(|round| {
+            rng.shuffle(&mut coins);
+            let pan = rng.usize(1..=3);
+            let weighing = Weighing::new(coins[..pan].to_vec(), coins[pan..2 * pan].to_vec());
+            let mut load = load::Load::empty(&puzzle);
+            load.put(&puzzle, &weighing.on(round % scales));
+            vec![load]
+        });
+        let (rounds, watch) = (rounds.collect_vec(), Watch::new(&Options::default()));
+        let mut walk = Walk::new(&puzzle, CASES_WORTH_A_PATTERN, &watch).unwrap();
+        let is_right = Counted::all(&puzzle).go_on(&mut walk, &rounds[..]).is_ok();
+        assert_eq!(distance::are_apart(&walk, &rounds), is_right, "{}", puzzle.to_toml());
+        verdicts.push(is_right);
+    }
+    assert!(verdicts.into_iter().counts().values().all(|&count| (100..550).contains(&count)));
+}

@@ -99,6 +99,10 @@ pub fn reason(puzzle: &Puzzle, solution: &Solution) -> String {
             let cost = format!(", and each lie or broken scale costs {each} more");
             format!("even honest scales need {honest}{}", if each > 0 { &cost } else { "" })
         }
+        Reason::SetAside { honest } => format!(
+            "even on honest scales a plan needs {honest}, and fewer are left once the results that \
+             may be wrong are set aside"
+        ),
         &Reason::Handling { placements, room } => format!(
             "at worst, coins must go on the pans {} times, and the pans have room for {}",
             with_commas(placements),

@@ -23,6 +23,8 @@ pub(super) struct Instance<'a> {
     pub take: i32,
     /// For each coin, the cases in which it is fake, each with its offset.
     pub cases_of: Vec<Vec<(u32, i32)>>,
+    /// In a [`coarse`](super::coarse) instance, the coins that each of its own stands for.
+    pub bundles: Vec<u32>,
 }
 
 /// The one right answer of each case, as a number from 0.
@@ -60,10 +62,7 @@ impl<'a> Instance<'a> {
             Counterweight::Within(_) => (false, true, u32::MAX),
         };
         let width = (puzzle.coins() + puzzle.spares().min(useful_spares)) as usize;
-        let mut cases_of = vec![Vec::new(); width];
-        for (case, fakes) in (0..).zip(cases.iter()) {
-            fakes.iter().for_each(|fake| cases_of[fake.coin as usize].push((case, fake.offset)));
-        }
+        let cases_of = cases_of(&cases, width);
         let (take, labels) = (rules.most_load() as i32, Labels::new(puzzle, &cases));
         Ok(Self {
             puzzle,
@@ -75,7 +74,15 @@ impl<'a> Instance<'a> {
             width,
             take,
             cases_of,
+            bundles: Vec::new(),
         })
+    }
+
+    /// The instance whose coins are bundles of these sizes, with cases in which a bundle may be fake twice.
+    pub fn in_bundles(&self, bundles: Vec<u32>, cases: CaseList) -> Self {
+        let (labels, cases_of) =
+            (Labels::new(self.puzzle, &cases), cases_of(&cases, bundles.len()));
+        Self { width: bundles.len(), take: 1, cases, labels, cases_of, bundles, ..*self }
     }
 
     /// The most coins on a pan.
@@ -141,6 +148,14 @@ impl<'a> Instance<'a> {
     pub fn even_layout(&self, rounds: u32) -> Vec<Slot> {
         self.layouts(rounds).next().unwrap_or_default()
     }
+}
+
+fn cases_of(cases: &CaseList, coins: usize) -> Vec<Vec<(u32, i32)>> {
+    let mut cases_of = vec![Vec::new(); coins];
+    for (case, fakes) in (0..).zip(cases.iter()) {
+        fakes.iter().for_each(|fake| cases_of[fake.coin as usize].push((case, fake.offset)));
+    }
+    cases_of
 }
 
 /// The falling lists of up to `parts` numbers, none above `largest`, that add up to `sum`.

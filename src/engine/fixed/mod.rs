@@ -11,6 +11,7 @@ mod anneal;
 mod bounds;
 mod cells;
 mod close_pairs;
+mod coarse;
 mod code;
 mod construct;
 mod cost;
@@ -18,6 +19,7 @@ mod cover;
 mod direct;
 mod exhaust;
 mod greedy;
+mod honest;
 mod instance;
 mod partition;
 mod single_path;
@@ -37,6 +39,7 @@ use anneal::Origin;
 use code::Code;
 pub(crate) use construct::OneFake;
 use cost::Cost;
+use honest::Honest;
 use instance::Instance;
 
 /// The steps of the first turn. Each turn has twice those of the one before.
@@ -59,22 +62,8 @@ pub(crate) fn solve(
     watch: &Watch,
 ) -> Result<Finding> {
     let mut race = Race::new(watch, watch.options.weighings);
-    let fits = |race: &Race<Code>| Cost::of(puzzle, race.lower_bound, &watch.options).fits(watch);
-    if let Some(one_fake) = constructed {
-        race.raise(one_fake.bound());
-        if !race.is_over() && !fits(&race)? {
-            return Ok(race.finish().0);
-        }
-        if !race.is_over()
-            && let Some(code) = one_fake.code(watch)?.filter(|it| it.keeps_limits(puzzle))
-        {
-            Cost::of(puzzle, code.length(), &watch.options).reserve(watch);
-            race.offer(code.length(), code);
-        }
-    }
-    if !race.is_over() {
-        // A plan is also an adaptive strategy, so what bounds those bounds it.
-        race.raise(search::quick_bound(puzzle, watch)?);
+    if !race.open(puzzle, constructed)? {
+        return Ok(race.finish().0);
     }
     if may_search && !race.is_over() {
         race.try_direct_codes(puzzle, race.length(), FIRST_BUDGET)?;
@@ -83,7 +72,7 @@ pub(crate) fn solve(
         if race.best.is_none() && !race.is_over() {
             return Err(construct::refusal("the coins are too few, or the limits too tight"));
         }
-    } else if !race.is_over() && (race.best.is_some() || fits(&race)?) {
+    } else if !race.is_over() && (race.best.is_some() || race.may_fit(puzzle)?) {
         race.search(&Instance::new(puzzle)?)?;
     }
     let (bound, best) = race.finish();
@@ -92,6 +81,31 @@ pub(crate) fn solve(
 }
 
 impl Race<'_, Code> {
+    /// Takes the `constructed` plan and the quick bounds. Says whether there may be time for a plan.
+    fn open(&mut self, puzzle: &Puzzle, constructed: Option<OneFake>) -> Result<bool> {
+        if let Some(one_fake) = constructed {
+            self.raise(one_fake.bound());
+            if !self.is_over() && !self.may_fit(puzzle)? {
+                return Ok(false);
+            }
+            if !self.is_over()
+                && let Some(code) = one_fake.code(self.watch)?.filter(|it| it.keeps_limits(puzzle))
+            {
+                Cost::of(puzzle, code.length(), &self.watch.options).reserve(self.watch);
+                self.offer(code.length(), code);
+            }
+        }
+        if !self.is_over() {
+            // A plan is also an adaptive strategy, so what bounds those bounds it.
+            self.raise(search::quick_bound(puzzle, self.watch)?);
+        }
+        Ok(true)
+    }
+
+    fn may_fit(&self, puzzle: &Puzzle) -> Result<bool> {
+        Cost::of(puzzle, self.lower_bound, &self.watch.options).fits(self.watch)
+    }
+
     /// Offers a code, and keeps back the time that the best one will take to verify.
     fn offer_code(&mut self, puzzle: &Puzzle, mut code: Code) {
         if self.length().is_none_or(|length| code.length() < length) {
@@ -108,36 +122,55 @@ impl Race<'_, Code> {
         }
         self.check_length(instance)?;
         let mut rng = Rng::with_seed(self.watch.options.seed);
+        let honest = instance.puzzle.with_honest_scales().transpose()?;
+        let mut honest = match &honest {
+            Some(honest) => Honest::new(instance, honest, self.watch)?,
+            None => None,
+        };
         for turn in 0..TURNS {
-            if self.best.is_none() && !self.is_over() {
-                match greedy::code(instance, rng.u64(..), self.watch) {
-                    Ruling::Solved(code) => self.offer_code(instance.puzzle, code),
-                    Ruling::Refuted => self.rule_out_all(Reason::Inseparable(None)),
-                    Ruling::Open => {}
-                }
+            if let Some(honest) = &mut honest {
+                honest.take_turn(self, turn, &mut rng)?;
             }
-            let meter = Meter::new(self.watch, FIRST_BUDGET << turn);
-            if !self.is_over() {
-                self.try_direct_codes(instance.puzzle, self.length(), 4 * meter.allowance)?;
+            if !self.is_over() && !honest.as_ref().is_some_and(Honest::tells_all) {
+                self.take_turn(instance, turn, &mut rng)?;
             }
-            while !self.is_over() && self.refute(instance, &meter)? {}
-            // Where answers are few, the refuters here have little to count.
-            if !self.is_over() && !instance.puzzle.simplest_question().names_all_fakes() {
-                let steps = 4 * meter.allowance;
-                self.raise(search::bound_within(instance.puzzle, steps, self.watch)?);
-            }
-            // For one fake counting is often tight, and then this saves the long way down.
-            let least = self.lower_bound;
-            if !self.is_over() && self.aim(turn) > least && OneFake::of(instance.puzzle).is_ok() {
-                self.find(instance, least, &meter, rng.u64(..));
-            }
-            while !self.is_over() && self.find(instance, self.aim(turn), &meter, rng.u64(..)) {}
             if self.is_over() {
                 return Ok(());
             }
         }
         let too_large = || Error::too_large("the puzzle is too large to search for a fixed plan");
         self.best.as_ref().map(drop).ok_or_else(too_large)
+    }
+
+    fn take_turn(&mut self, instance: &Instance, turn: u32, rng: &mut Rng) -> Result<()> {
+        if (self.best.is_none() || turn == 0) && !self.is_over() {
+            match greedy::code(instance, rng.u64(..), self.watch) {
+                Ruling::Solved(code) => self.offer_code(instance.puzzle, code),
+                Ruling::Refuted => self.rule_out_all(Reason::Inseparable(None)),
+                Ruling::Open => {}
+            }
+        }
+        let meter = Meter::new(self.watch, FIRST_BUDGET << turn);
+        if !self.is_over() {
+            self.try_direct_codes(instance.puzzle, self.length(), 4 * meter.allowance)?;
+        }
+        while !self.is_over() && self.refute(instance, &meter)? {}
+        // Where answers are few, the refuters here have little to count.
+        if !self.is_over() && !instance.puzzle.simplest_question().names_all_fakes() {
+            self.raise(search::bound_within(instance.puzzle, 4 * meter.allowance, self.watch)?);
+        }
+        if coarse::serves(instance) {
+            while !self.is_over() && self.find_coarse(instance, self.aim(turn), &meter, rng.u64(..))
+            {
+            }
+        }
+        // For one fake counting is often tight, and then this saves the long way down.
+        let least = self.lower_bound;
+        if !self.is_over() && self.aim(turn) > least && OneFake::of(instance.puzzle).is_ok() {
+            self.find(instance, least, &meter, rng.u64(..));
+        }
+        while !self.is_over() && self.find(instance, self.aim(turn), &meter, rng.u64(..)) {}
+        Ok(())
     }
 
     /// Ends the race if the bound has passed the longest plan that makes sense, or the limit.
@@ -176,6 +209,14 @@ impl Race<'_, Code> {
             (None, None) => least + (1 + least / 8) * turn,
         };
         rounds.min(limits::WEIGHINGS)
+    }
+
+    fn find_coarse(&mut self, instance: &Instance, rounds: u32, meter: &Meter, seed: u64) -> bool {
+        let meter = Meter::new(self.watch, meter.allowance / 2);
+        let search =
+            |chain| coarse::search(instance, rounds, seed.wrapping_add(chain), meter.clone());
+        let found = (0..2 * CHAINS).into_par_iter().find_map_first(search);
+        found.map(|code| self.offer_code(instance.puzzle, code)).is_some()
     }
 
     /// Looks for a code of at most so many rounds; says whether it found one.

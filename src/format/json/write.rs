@@ -167,6 +167,7 @@ impl Serialize for View<'_, &Solution> {
             Reason::Errors { honest, each } => {
                 ("errors", &[("honest", honest.into()), ("each", each.into())], &[])
             }
+            Reason::SetAside { honest } => ("set-aside", &[("honest", honest.into())], &[]),
             Reason::Handling { placements, room } => {
                 ("handling", &[("placements", placements.into()), ("room", room.into())], &[])
             }

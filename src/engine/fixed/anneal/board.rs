@@ -46,8 +46,9 @@ impl<'a> Loads<'a> {
         let cell = self.columns[index].slot.round * self.instance.width + coin;
         let before = self.breaches(index, coin, cell);
         let old = std::mem::replace(&mut self.columns[index].loads[coin], load);
-        self.pans[index][0] += i64::from(load.max(0) - old.max(0));
-        self.pans[index][1] -= i64::from(load.min(0) - old.min(0));
+        let size = self.instance.bundles.get(coin).map_or(1, |&size| size.into());
+        self.pans[index][0] += size * i64::from(load.max(0) - old.max(0));
+        self.pans[index][1] -= size * i64::from(load.min(0) - old.min(0));
         self.uses[coin] -= u32::from(self.taken[cell] > 0);
         self.taken[cell] += load.abs() - old.abs();
         self.uses[coin] += u32::from(self.taken[cell] > 0);
@@ -61,7 +62,9 @@ impl<'a> Loads<'a> {
         let overfull = (left - instance.pan()).max(0) + (right - instance.pan()).max(0);
         let overdrawn = (self.taken[cell] as u32).saturating_sub(instance.puzzle.rules().take);
         let overused = self.uses[coin].saturating_sub(instance.uses());
-        unequal + overfull + OVERUSE * i64::from(overdrawn + overused)
+        let in_bundles = |&size: &u32| (unequal + overfull + i64::from(size) - 1) / i64::from(size);
+        instance.bundles.first().map_or(unequal + overfull, in_bundles)
+            + OVERUSE * i64::from(overdrawn + overused)
     }
 }
 

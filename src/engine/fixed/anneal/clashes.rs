@@ -98,7 +98,7 @@ impl<'a> Dissent<'a> {
         self.votes.update(run, |votes| {
             let before = votes.dissent;
             votes.cases += change;
-            votes.fake_in.resize(puzzle.coins() as usize, 0);
+            votes.fake_in.resize(self.instance.width.min(puzzle.coins() as usize), 0);
             fakes.iter().for_each(|fake| votes.fake_in[fake.coin as usize] += change);
             let counts = votes.fake_in.iter().copied();
             votes.dissent = match puzzle.goal().question().seeks_fake() == Some(true) {
@@ -123,7 +123,7 @@ impl Clashes for Dissent<'_> {
     }
 
     fn steps(&self) -> usize {
-        8 + self.instance.puzzle.coins() as usize / 8
+        8 + self.instance.width.min(self.instance.puzzle.coins() as usize) / 8
     }
 }
 
