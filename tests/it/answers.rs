@@ -45,3 +45,9 @@ fn one_step_from_the_honest_balance() {
 fn at_the_edge_of_what_is_known() {
     assert_rows_hold("reach");
 }
+
+#[test]
+#[ignore = "slow: run it with `cargo test --release -- --ignored`"]
+fn where_counting_says_little() {
+    assert_rows_hold("frontier");
+}
