@@ -18,17 +18,14 @@ const MOST_ROUNDS: u32 = 64;
 
 pub(in crate::engine::fixed) fn code(puzzle: &Puzzle) -> Option<Code> {
     let take = u64::from(puzzle.rules().most_load());
-    let fitting = |number: u32| {
-        (1..).take_while(move |&count| distinct_sums(count)[0] <= take << (number.count_ones() - 1))
-    };
+    let most = |number: u32| take << (number.count_ones() - 1);
+    let fitting = |number| (1..).take_while(move |&count| distinct_sums(count)[0] <= most(number));
     let owners = (1..=MOST_ROUNDS).flat_map(|number| fitting(number).map(move |_| number));
     let owners = owners.take(puzzle.coins() as usize).collect_vec();
     let rounds = *owners.get(puzzle.coins() as usize - 1)?;
     let mut columns = Column::in_turn(rounds, puzzle.coins());
-    let amounts = owners
-        .iter()
-        .dedup_with_count()
-        .flat_map(|(count, _)| distinct_sums(count).into_iter().rev());
+    let runs = owners.iter().dedup_with_count();
+    let amounts = runs.flat_map(|(count, &owner)| few_coins(count, most(owner)));
     for (coin, (&owner, amount)) in owners.iter().zip(amounts).enumerate() {
         let odd =
             (1..=owner).filter(|&it| it & owner == it && it.count_ones() % 2 == 1).collect_vec();
@@ -39,6 +36,18 @@ pub(in crate::engine::fixed) fn code(puzzle: &Puzzle) -> Option<Code> {
         }
     }
     Some(Code::new(columns))
+}
+
+/// So many amounts up to `most`, rising, of which no two sets have one sum. Powers of two have the least
+/// total, so it starts with as many of those as fit: they are the low bits of a sum, and the other
+/// amounts leave those bits alone.
+fn few_coins(count: usize, most: u64) -> Vec<u64> {
+    let with_powers = |powers: usize| {
+        let others = distinct_sums(count - powers).into_iter().rev().map(|it| it << powers);
+        (0..powers).map(|bit| 1 << bit).chain(others).collect_vec()
+    };
+    let fitting = (1..count).rev().map(with_powers).find(|amounts| amounts[count - 1] <= most);
+    fitting.unwrap_or_else(|| with_powers(0))
 }
 
 /// So many amounts, falling, of which no two sets have one sum (Conway and Guy, 1968; Bohman, 1996).
@@ -55,13 +64,16 @@ fn distinct_sums(count: usize) -> Vec<u64> {
 mod tests {
     use itertools::Itertools;
 
-    use super::distinct_sums;
+    use super::{distinct_sums, few_coins};
 
     #[test]
     fn no_two_sets_of_amounts_have_one_sum() {
         let largest = (1..=10).map(|count| distinct_sums(count)[0]).collect_vec();
         assert_eq!(largest, [1, 2, 4, 7, 13, 24, 44, 84, 161, 309]);
-        let sets = distinct_sums(14).into_iter().powerset();
-        assert!(sets.map(|set| set.iter().sum::<u64>()).all_unique());
+        for most in [4484, 5000, 7000, 8192] {
+            let amounts = few_coins(14, most);
+            assert!(amounts.iter().all(|&amount| amount <= most));
+            assert!(amounts.iter().powerset().map(|set| set.into_iter().sum::<u64>()).all_unique());
+        }
     }
 }
