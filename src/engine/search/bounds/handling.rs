@@ -17,25 +17,27 @@ struct Neighbours {
     base: Shares,
     /// The group of the further fake.
     group: Option<u32>,
+    is_light: bool,
     answer: Option<AnswerKey>,
     /// The wrong results that leave such a case possible.
     tolerance: u32,
 }
 
-/// Sorted by base, and then by group.
+/// Sorted by base, then by group, and then by direction.
 fn neighbours(game: &Game, state: &State) -> Vec<Neighbours> {
     let mut all = Vec::new();
     for pattern in state.patterns() {
         let (shares, tolerance) = (pattern.shares, game.trusts.tolerance(pattern.trust));
-        let mut add = |base, group| {
-            all.push(Neighbours { base, group, answer: game.question.key(shares), tolerance });
+        let mut add = |base, group, is_light| {
+            let answer = game.question.key(shares);
+            all.push(Neighbours { base, group, is_light, answer, tolerance });
         };
-        add(shares.into(), None);
+        add(shares.into(), None, false);
         for (position, share) in shares.iter().enumerate() {
             let mut base: Shares = shares.into();
             base[position].count -= 1;
             base.retain(|share| share.count > 0);
-            add(base, Some(share.group));
+            add(base, Some(share.group), share.offset < 0);
         }
     }
     all.sort_unstable();
@@ -50,23 +52,54 @@ pub(crate) fn room_on_pans(game: &Game) -> Option<u64> {
 
 /// How many times coins must be put on a pan, on the worst path, if that is more than `room`.
 pub(crate) fn placements_beyond(game: &Game, state: &State, room: u64) -> Option<u64> {
+    beyond(game, state, room, 1)
+}
+
+/// Whether the pans hold too few coins in so many rounds.
+///
+/// Where answers name the fakes, the last rounds hold fewer still. A placement only counts if its case
+/// is still possible and shows something other than the base does. The cases that show the same have
+/// different coins, hence different answers, and the rounds that are left must tell those apart. A
+/// light and a heavy coin move the scale opposite ways, so each direction may also be counted apart.
+pub(crate) fn are_pans_too_small(game: &Game, state: &State, rounds: u32) -> bool {
+    let Some(room) = room_on_pans(game) else { return false };
+    // Where true weights count, what the base shows may be no outcome of any case.
+    let others = game.branching - u128::from(game.is_odd_in_offsets());
+    let told_apart = |left: u32| others.saturating_mul(game.capacity(left));
+    if !game.names_coins() || game.puzzle.rules().take > 1 || told_apart(rounds - 1) < room.into() {
+        return beyond(game, state, room * u64::from(rounds), 1).is_some();
+    }
+    let has_both = !state.shares().iter().map(|share| share.offset < 0).all_equal();
+    (1..=1 + u64::from(has_both)).any(|directions| {
+        let each = room * directions;
+        let unused = (0..rounds).map_while(|left| u128::from(each).checked_sub(told_apart(left)));
+        let room = each * u64::from(rounds) - unused.sum::<u128>() as u64;
+        beyond(game, state, room, directions).is_some()
+    })
+}
+
+/// The placements, if they are more than `room`. With two `directions`, a coin's are counted for each.
+fn beyond(game: &Game, state: &State, room: u64, directions: u64) -> Option<u64> {
     let coins: u64 = state.groups[state.placed_groups()].iter().map(|it| u64::from(it.size)).sum();
-    if coins * u64::from(game.trusts.most_tolerance() + 1) <= room
+    if coins * directions * u64::from(game.trusts.most_tolerance() + 1) <= room
         || !game.puzzle.is_in(scope::handling)
         || !game.has_one_answer_a_case()
     {
         return None;
     }
     let all = neighbours(game, state);
-    let of_bases = all.chunk_by(|a, b| a.base == b.base).map(|it| placements(game, state, it));
-    of_bases.max().filter(|&needed| needed > room)
+    let of_bases = all.chunk_by(|a, b| a.base == b.base);
+    of_bases.map(|it| placements(game, state, it, directions)).max().filter(|&needed| needed > room)
 }
 
 /// The placements after which the neighbours of one base that are left may share an answer.
-fn placements(game: &Game, state: &State, all: &[Neighbours]) -> u64 {
+fn placements(game: &Game, state: &State, all: &[Neighbours], directions: u64) -> u64 {
+    let go_together = |a: &Neighbours, b: &Neighbours| {
+        a.group == b.group && (directions == 1 || a.is_light == b.is_light)
+    };
     // For each group: its coins outside the base, and the weighings that rule one of them out.
     let costs = |spared: &Option<AnswerKey>| {
-        let of_groups = all.chunk_by(|a, b| a.group == b.group).filter_map(|equal| {
+        let of_groups = all.chunk_by(go_together).filter_map(|equal| {
             let (group, rivals) = (equal[0].group?, equal.iter().filter(|it| it.answer != *spared));
             let coins = state.groups[group as usize].size - fakes_in(&equal[0].base, group);
             Some((u64::from(coins), u64::from(rivals.map(|it| it.tolerance).max()? + 1)))
@@ -79,7 +112,7 @@ fn placements(game: &Game, state: &State, all: &[Neighbours]) -> u64 {
     } else if game.names_coins() {
         // Each further fake makes another answer, and one of them may stay.
         let (sum, most) = costs(&None);
-        sum - most
+        sum.saturating_sub(most * directions)
     } else {
         all.iter().map(|it| &it.answer).dedup().map(|it| costs(it).0).min().unwrap_or(0)
     }

@@ -9,7 +9,7 @@ use std::convert::Infallible;
 use std::ops::ControlFlow::{Break, Continue};
 
 pub(crate) use errors::{cost_of_an_error, with_an_error_fewer};
-pub(crate) use handling::{is_worn_out, placements_beyond, room_on_pans};
+pub(crate) use handling::{are_pans_too_small, is_worn_out, placements_beyond, room_on_pans};
 use itertools::Itertools;
 
 use super::listing::{Tally, for_each_move};
@@ -72,9 +72,8 @@ pub(crate) fn rules_out(game: &Game, state: &State, rounds: u32) -> bool {
         0 => verdict(game, state).is_none(),
         ANY_ROUNDS => is_worn_out(game, state),
         _ => {
-            let is_overfull = |room| placements_beyond(game, state, room * u64::from(rounds));
             demand(game, state, rounds).is_unmet()
-                || room_on_pans(game).and_then(is_overfull).is_some()
+                || are_pans_too_small(game, state, rounds)
                 || is_worn_out(game, state)
         }
     }
