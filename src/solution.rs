@@ -140,6 +140,14 @@ pub enum Reason {
         /// The weighings that a plan for honest scales is proved to need.
         honest: u32,
     },
+    /// A fixed plan needs a run of results for each answer, and so many cannot lie far enough apart.
+    #[non_exhaustive]
+    Distance {
+        /// The different answers.
+        answers: u128,
+        /// The results in which any two of their runs must differ, on scales that are not broken.
+        apart: u32,
+    },
     /// Some run of results calls for more coins on the pans than their limit lets them hold.
     #[non_exhaustive]
     Handling {

@@ -33,6 +33,7 @@ pub enum ScaleKind {
 }
 
 impl ScaleKind {
+    #[inline]
     pub(crate) fn has_two_pans(self) -> bool {
         match self {
             Self::Balance | Self::Difference => true,

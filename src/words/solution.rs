@@ -103,6 +103,11 @@ pub fn reason(puzzle: &Puzzle, solution: &Solution) -> String {
             "even on honest scales a plan needs {honest}, and fewer are left once the results that \
              may be wrong are set aside"
         ),
+        &Reason::Distance { answers, apart } => format!(
+            "to outlast the errors, the results for any two answers must differ in {apart} places, \
+             and no {} runs of results lie so far apart",
+            with_commas(answers)
+        ),
         &Reason::Handling { placements, room } => format!(
             "at worst, coins must go on the pans {} times, and the pans have room for {}",
             with_commas(placements),

@@ -18,22 +18,43 @@ pub(super) fn least_length(obstacle: impl Fn(u32) -> Option<Reason>) -> Finding 
 pub(super) fn counting(instance: &Instance) -> Finding {
     let answers = instance.labels.as_ref().map_or(1, |labels| labels.count as u128);
     let results = u128::from(instance.puzzle.most_readings());
-    let reach = Reach::of(instance, answers);
+    let (reach, lies) = (Reach::of(instance, answers), instance.puzzle.scales().lies);
     least_length(|rounds| {
         let weighings = rounds * instance.puzzle.scales().at_once();
         let outcomes = results.saturating_pow(weighings);
         if answers > outcomes {
             return Some(Reason::Counting { answers, outcomes });
         }
-        let packing = (answers > 1).then(|| packing(instance, rounds, answers));
+        let packing = trusted(instance, rounds).filter(|_| answers > 1).map(|trusted| {
+            let each = runs_with_at_most(lies, trusted, results);
+            (answers.saturating_mul(each), results.saturating_pow(trusted))
+        });
         let reach = reach.as_ref().map(|reach| (reach.needed, reach.runs(weighings)));
-        let (needed, outcomes) = packing.flatten().into_iter().chain(reach).find(|(a, b)| a > b)?;
-        Some(Reason::Volume { needed, outcomes })
+        if let Some((needed, outcomes)) = packing.into_iter().chain(reach).find(|(a, b)| a > b) {
+            return Some(Reason::Volume { needed, outcomes });
+        }
+        let apart = 2 * lies + 1;
+        are_too_close(answers, trusted(instance, rounds)?, apart, results)
+            .then_some(Reason::Distance { answers, apart })
     })
 }
 
-/// The sphere-packing bound (Hamming, 1950): the runs that the answers take up on unreliable
-/// scales, and the runs that there are.
+/// Plotkin's bound (1960): whether so many runs cannot all differ in `apart` of so many weighings.
+///
+/// A weighing tells the most pairs of runs apart if it shares them evenly among its results. The same
+/// holds for the runs that agree on the first few weighings, and some such set has its fair share.
+fn are_too_close(runs: u128, weighings: u32, apart: u32, results: u128) -> bool {
+    let pairs = |runs: u128| runs * runs.saturating_sub(1) / 2;
+    let shares = std::iter::successors(Some(runs), |runs| Some(runs.div_ceil(results)));
+    (0..=weighings).rev().zip(shares).any(|(left, runs)| {
+        let (fair, larger) = (runs / results, runs % results);
+        let together = larger * pairs(fair + 1) + (results - larger) * pairs(fair);
+        u128::from(left) * (pairs(runs) - together) < u128::from(apart) * pairs(runs)
+    })
+}
+
+/// On unreliable scales: the weighings that must make a code for the lies alone, to which the
+/// sphere-packing bound (Hamming, 1950) and Plotkin's apply.
 ///
 /// Take two cases with different answers. One may have `broken` scales at fault, and the other as
 /// many more, so between them they explain any results at all on any `2 * broken` scales. The
@@ -44,16 +65,10 @@ pub(super) fn counting(instance: &Instance) -> Finding {
 /// That holds whichever scales are set aside, so set aside those that the plan uses most. No plan
 /// leaves more weighings on the others than one that uses all scales evenly, and more weighings
 /// never make the runs fit worse. Hence a length that fails in the even layout fails in all.
-fn packing(instance: &Instance, rounds: u32, answers: u128) -> Option<(u128, u128)> {
+fn trusted(instance: &Instance, rounds: u32) -> Option<u32> {
     let scales = instance.puzzle.scales();
-    if scales.is_honest() {
-        return None;
-    }
-    let layout = instance.even_layout(rounds);
-    let trusted = layout.iter().filter(|slot| slot.scale >= 2 * scales.broken).count() as u32;
-    let results = u128::from(instance.puzzle.most_readings());
-    let each = runs_with_at_most(scales.lies, trusted, results);
-    Some((answers.saturating_mul(each), results.saturating_pow(trusted)))
+    let layout = (!scales.is_honest()).then(|| instance.even_layout(rounds))?;
+    Some(layout.iter().filter(|slot| slot.scale >= 2 * scales.broken).count() as u32)
 }
 
 /// Equal pans truly tilt only if they hold a fake, so limits on pans and uses leave few tilts.
@@ -107,4 +122,21 @@ fn is_its_own_mirror(puzzle: &Puzzle) -> bool {
     puzzle.is_in(scope::mirror)
         && !question.asks_directions()
         && patterns.iter().map(Pattern::shares).all(has_image)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::are_too_close;
+
+    #[test]
+    fn known_ternary_codes_pass_and_larger_ones_fail() {
+        // Length, distance and words: the repetition code, the tetracode, the Golay code and its kin.
+        for (weighings, apart, runs) in [(5, 5, 3), (4, 3, 9), (6, 5, 4), (8, 5, 27), (11, 5, 729)]
+        {
+            assert!(!are_too_close(runs, weighings, apart, 3));
+        }
+        for (weighings, apart, runs) in [(5, 5, 4), (4, 3, 10), (6, 5, 5), (8, 5, 37), (2, 3, 2)] {
+            assert!(are_too_close(runs, weighings, apart, 3));
+        }
+    }
 }

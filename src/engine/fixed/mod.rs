@@ -221,8 +221,7 @@ impl Race<'_, Code> {
 
     /// Looks for a code of at most so many rounds; says whether it found one.
     fn find(&mut self, instance: &Instance, rounds: u32, meter: &Meter, seed: u64) -> bool {
-        let one_fake = OneFake::of(instance.puzzle).ok();
-        let draft = one_fake.and_then(|one_fake| one_fake.draft(rounds, &mut Rng::with_seed(seed)));
+        let draft = draft(instance.puzzle, rounds, seed, meter);
         // The first chain that succeeds counts, whichever thread is done first.
         let found = (0..CHAINS).into_par_iter().find_map_first(|chain| {
             let origin = match (chain, &draft, &self.best) {
@@ -235,4 +234,11 @@ impl Race<'_, Code> {
         });
         found.map(|code| self.offer_code(instance.puzzle, code)).is_some()
     }
+}
+
+/// The constructed start for the finder, if there is one.
+fn draft(puzzle: &Puzzle, rounds: u32, seed: u64, meter: &Meter) -> Option<Code> {
+    let (scales, honest) = (puzzle.scales(), puzzle.with_honest_scales().transpose().ok()?);
+    let one_fake = OneFake::of(honest.as_ref().unwrap_or(puzzle)).ok();
+    one_fake.filter(|_| scales.broken == 0)?.draft(rounds, scales.lies, seed, meter.clone())
 }

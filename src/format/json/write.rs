@@ -168,6 +168,9 @@ impl Serialize for View<'_, &Solution> {
                 ("errors", &[("honest", honest.into()), ("each", each.into())], &[])
             }
             Reason::SetAside { honest } => ("set-aside", &[("honest", honest.into())], &[]),
+            Reason::Distance { answers, apart } => {
+                ("distance", &[("answers", answers), ("apart", apart.into())], &[])
+            }
             Reason::Handling { placements, room } => {
                 ("handling", &[("placements", placements.into()), ("room", room.into())], &[])
             }

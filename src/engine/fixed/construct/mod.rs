@@ -2,6 +2,7 @@
 
 mod digits;
 mod dyson;
+mod linear;
 pub(super) mod ratios;
 mod sparse;
 pub(super) mod subsets;
@@ -9,14 +10,17 @@ pub(super) mod subsets;
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::code::Code;
+use super::code::{Code, Column};
 use crate::engine::one_fake::suspects_of;
 use crate::engine::scope;
 use crate::error::{Error, Result};
 use crate::puzzle::CoinRanges;
-use crate::run::Watch;
+use crate::run::{Meter, Watch};
 use crate::solution::Finding;
 use crate::{Coin, Puzzle};
+
+/// The weighings in which a coin lies, each with its side.
+type Word = Vec<(usize, i32)>;
 
 /// What the puzzle allows a coin to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,11 +116,48 @@ impl<'a> OneFake<'a> {
         Ok(Finding { planned: has_code.then_some(rounds), ..bound })
     }
 
-    /// A start for the finder, if pans or uses are limited on a balance.
-    pub(super) fn draft(&self, rounds: u32, rng: &mut Rng) -> Option<Code> {
-        let rules = self.puzzle.rules();
-        let is_limited = rules.pan.or(rules.uses).is_some();
-        (is_limited && !self.is_numbered()).then(|| sparse::draft(self, rounds, rng))
+    /// A start for the finder, if a balance may tell so many `lies` or has limits on pans or uses. Its
+    /// runs lie far enough apart, but its pans may be unequal or overfull.
+    pub(super) fn draft(
+        &self,
+        rounds: u32,
+        lies: u32,
+        seed: u64,
+        mut meter: Meter,
+    ) -> Option<Code> {
+        let (rules, rng) = (self.puzzle.rules(), &mut Rng::with_seed(seed));
+        if lies > 0 {
+            let suspects = self.count(Kind::Light) + self.count(Kind::Heavy);
+            let runs =
+                suspects + 2 * self.count(Kind::Either) - u64::from(self.may_skip_an_either());
+            let wanted = (runs as usize + usize::from(self.may_have_none), 2 * lies as usize + 1);
+            let words = linear::words(rounds as usize, wanted, rng, &mut meter)?;
+            return Some(self.with_words(rounds, words.into_iter()));
+        }
+        let is_limited = rules.pan.or(rules.uses).is_some() && !self.is_numbered();
+        is_limited.then(|| self.with_words(rounds, sparse::words(rounds as usize, rng)))
+    }
+
+    /// Gives the coins these words and their opposites.
+    fn with_words(&self, rounds: u32, mut words: impl Iterator<Item = Word>) -> Code {
+        let mut columns = Column::in_turn(rounds, self.puzzle.all_coins());
+        let mut may_skip = !self.may_have_none;
+        for kind in [Kind::Light, Kind::Heavy, Kind::Either] {
+            let coins = self.coins(kind).collect_vec();
+            let (sharing, skips) = match kind {
+                Kind::Either => (1, self.may_skip_an_either()),
+                _ => (2, coins.len() % 2 == 1),
+            };
+            let skipped = usize::from(skips && std::mem::take(&mut may_skip));
+            for (coins, word) in coins[skipped..].chunks(sharing).zip(words.by_ref()) {
+                for (&coin, sign) in coins.iter().zip([1, -1]) {
+                    for &(at, side) in &word {
+                        columns[at].loads[coin as usize] = sign * side;
+                    }
+                }
+            }
+        }
+        Code::new(columns)
     }
 
     /// A code of the bound's length, or failing that a little longer.

@@ -52,47 +52,53 @@ pub(crate) fn room_on_pans(game: &Game) -> Option<u64> {
 
 /// How many times coins must be put on a pan, on the worst path, if that is more than `room`.
 pub(crate) fn placements_beyond(game: &Game, state: &State, room: u64) -> Option<u64> {
-    beyond(game, state, room, 1)
+    let all = neighbours_beyond(game, state, room);
+    let of_bases = all.chunk_by(|a, b| a.base == b.base).map(|it| placements(game, state, it, 1));
+    of_bases.max().filter(|&needed| needed > room)
 }
 
-/// Whether the pans hold too few coins in so many rounds.
+/// Whether the pans hold too few coins in so many rounds, of which the last are of less use.
 ///
-/// Where answers name the fakes, the last rounds hold fewer still. A placement only counts if its case
-/// is still possible and shows something other than the base does. The cases that show the same have
-/// different coins, hence different answers, and the rounds that are left must tell those apart. A
-/// light and a heavy coin move the scale opposite ways, so each direction may also be counted apart.
+/// A base that is a case itself can put its last few results down to errors, so the others must be
+/// ruled out before those.
+///
+/// And a placement only counts if its case is still possible and shows something other than the base
+/// does. Where answers name the fakes, the cases that then show the same have different answers, which
+/// the rounds that are left must tell apart. A light and a heavy coin move the scale opposite ways, so
+/// each direction may also be counted on its own.
 pub(crate) fn are_pans_too_small(game: &Game, state: &State, rounds: u32) -> bool {
     let Some(room) = room_on_pans(game) else { return false };
     // Where true weights count, what the base shows may be no outcome of any case.
     let others = game.branching - u128::from(game.is_odd_in_offsets());
     let told_apart = |left: u32| others.saturating_mul(game.capacity(left));
-    if !game.names_coins() || game.puzzle.rules().take > 1 || told_apart(rounds - 1) < room.into() {
-        return beyond(game, state, room * u64::from(rounds), 1).is_some();
-    }
-    let has_both = !state.shares().iter().map(|share| share.offset < 0).all_equal();
-    (1..=1 + u64::from(has_both)).any(|directions| {
-        let each = room * directions;
-        let unused = (0..rounds).map_while(|left| u128::from(each).checked_sub(told_apart(left)));
-        let room = each * u64::from(rounds) - unused.sum::<u128>() as u64;
-        beyond(game, state, room, directions).is_some()
+    let is_capped =
+        game.names_coins() && game.puzzle.rules().take == 1 && told_apart(rounds - 1) > room.into();
+    let offer = |directions: u64, errors: u32| {
+        let (each, useful) = (room * directions, errors / game.at_once as u32..rounds);
+        let unused =
+            useful.clone().map_while(|left| u128::from(each).checked_sub(told_apart(left)));
+        each * useful.len() as u64 - if is_capped { unused.sum::<u128>() as u64 } else { 0 }
+    };
+    let has_both = is_capped && !state.shares().iter().map(|share| share.offset < 0).all_equal();
+    let directions = 1..=1 + u64::from(has_both);
+    let least = offer(*directions.end(), game.trusts.most_tolerance()) / directions.end();
+    neighbours_beyond(game, state, least).chunk_by(|a, b| a.base == b.base).any(|all| {
+        let errors = if all[0].group.is_none() { all[0].tolerance } else { 0 };
+        directions.clone().any(|it| placements(game, state, all, it) > offer(it, errors))
     })
 }
 
-/// The placements, if they are more than `room`. With two `directions`, a coin's are counted for each.
-fn beyond(game: &Game, state: &State, room: u64, directions: u64) -> Option<u64> {
+/// The neighbours, or none if it is plain that `room` placements are enough for them.
+fn neighbours_beyond(game: &Game, state: &State, room: u64) -> Vec<Neighbours> {
     let coins: u64 = state.groups[state.placed_groups()].iter().map(|it| u64::from(it.size)).sum();
-    if coins * directions * u64::from(game.trusts.most_tolerance() + 1) <= room
-        || !game.puzzle.is_in(scope::handling)
-        || !game.has_one_answer_a_case()
-    {
-        return None;
-    }
-    let all = neighbours(game, state);
-    let of_bases = all.chunk_by(|a, b| a.base == b.base);
-    of_bases.map(|it| placements(game, state, it, directions)).max().filter(|&needed| needed > room)
+    let may_pass = coins * u64::from(game.trusts.most_tolerance() + 1) > room
+        && game.puzzle.is_in(scope::handling)
+        && game.has_one_answer_a_case();
+    if may_pass { neighbours(game, state) } else { Vec::new() }
 }
 
-/// The placements after which the neighbours of one base that are left may share an answer.
+/// The placements after which the neighbours of one base that are left may share an answer. With
+/// two `directions`, a coin's are counted for each.
 fn placements(game: &Game, state: &State, all: &[Neighbours], directions: u64) -> u64 {
     let go_together = |a: &Neighbours, b: &Neighbours| {
         a.group == b.group && (directions == 1 || a.is_light == b.is_light)

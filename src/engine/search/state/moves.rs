@@ -123,9 +123,11 @@ impl LoadedScales<'_> {
         match self.pans {
             _ if kind.shows_number() => lean,
             [pans] => kind.result(lean + pans.excess),
-            _ => (self.game.unpack(lean).zip(self.pans).zip(0..))
-                .map(|((lean, pans), slot)| kind.result(lean + pans.excess) * base.pow(slot))
-                .sum(),
+            _ => {
+                let slots = self.game.unpack(lean).zip(self.pans);
+                let digits = slots.map(|(lean, pans)| kind.result(lean + pans.excess));
+                digits.fold((0, 1), |(sum, unit), digit| (sum + digit * unit, unit * base)).0
+            }
         }
     }
 

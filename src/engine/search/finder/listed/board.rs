@@ -75,6 +75,11 @@ impl<'a> Board<'a> {
         }
     }
 
+    /// About the steps that it takes to try a change of one coin that is fake in so many hypotheses.
+    pub fn steps(&self, fakes: usize) -> usize {
+        if self.is_one_balance && self.cells.is_empty() { 4 + fakes / 2 } else { 6 + 2 * fakes }
+    }
+
     /// Whether the hypotheses that have any mass lie in more than one outcome.
     pub fn is_progress(&self) -> bool {
         !self.tokens.iter().filter(|token| token.mass > 0.0).map(|token| token.bin).all_equal()

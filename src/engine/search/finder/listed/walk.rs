@@ -264,7 +264,7 @@ impl<'a> Walk<'a> {
         let ways = self.game.loads.len().min(24) - 1;
         let patience = (coins * ways + 4) * (1 + 2 * tries.min(8));
         let (mut best, mut stalled, mut steps) = (self.board.cost, 0, 0);
-        let cost_of_a_step = 4 + self.fakes.len() / self.loads.len() / 2;
+        let cost_of_a_step = self.board.steps(self.fakes.len() / self.loads.len());
         self.journal.clear();
         while best > self.nothing && stalled < patience && steps < 12 * patience {
             // Each further step back is half as likely.
