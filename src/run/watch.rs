@@ -43,9 +43,12 @@ impl Watch {
         self.stopped.store(true, Ordering::Relaxed);
     }
 
-    /// Keeps back the time for verifying the best strategy so far, and for writing its verdicts.
+    /// Keeps back the time for verifying the best strategy so far, and for writing its verdicts. That
+    /// is only an estimate, so it keeps up to three times as much where time is plentiful.
     pub fn reserve(&self, nanos_to_verify: u64, verdicts: u64) {
-        self.reserve.store(self.nanos_to_finish(nanos_to_verify, verdicts), Ordering::Relaxed);
+        let needed = self.nanos_to_finish(nanos_to_verify, verdicts);
+        let plentiful = self.remaining().map_or(0, |it| (it / 2).as_nanos() as u64);
+        self.reserve.store(plentiful.clamp(needed, needed.saturating_mul(3)), Ordering::Relaxed);
     }
 
     /// Whether such a strategy could still be finished.

@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 
 use super::listed::in_order;
 use super::load::Load;
-use super::meaning::{is_right, wrong_readings};
+use super::meaning::is_right;
 use super::walk::{Cases, Checked, Parts};
-use crate::{Answer, Case, Fake, Puzzle, Reading, Scales, limits};
+use crate::{Answer, Case, Fake, Puzzle, Reading, Scales, Weight, limits};
 
 /// For each scale, how many of its results were wrong.
 #[derive(Clone, Copy, Default)]
@@ -22,6 +22,9 @@ impl WrongResults {
     #[inline]
     pub fn and_one_on(mut self, scale: u32, scales: &Scales) -> Option<Self> {
         self.0[scale as usize] = self.0[scale as usize].saturating_add(1);
+        if scales.broken == 0 {
+            return (self.0.into_iter().map(u32::from).sum::<u32>() <= scales.lies).then_some(self);
+        }
         let rising = &mut { self.0 }[..scales.count as usize];
         rising.sort_unstable();
         let working = &rising[..rising.len() - scales.broken as usize];
@@ -61,22 +64,20 @@ impl Cases for Doubted<'_> {
     }
 
     fn split(self, puzzle: &Puzzle, load: &Load) -> Checked<Parts<Reading, Self>> {
-        let mut parts = Parts::<Reading, Self>::new();
-        let mut keep = |reading, case| {
-            let at = parts.iter().position(|part| part.0 == reading).unwrap_or_else(|| {
-                parts.push((reading, Self::default()));
-                parts.len() - 1
-            });
-            parts[at].1.0.push(case);
-        };
+        let readings = Weight::ALL.map(Reading::Tilt);
+        let mut parts = readings.map(|_| Self(SmallVec::with_capacity(self.0.len())));
         for &(case, wrong) in &self.0 {
-            let truth = load.reading(load.difference(case));
-            keep(truth, (case, wrong));
-            if let Some(wrong) = wrong.and_one_on(load.scale, puzzle.scales()) {
-                wrong_readings(truth).for_each(|lie| keep(lie, (case, wrong)));
+            let truth = match load.reading(load.difference(case)) {
+                Reading::Tilt(tilt) => tilt,
+                Reading::Number(_) => unreachable!("only a balance may err"),
+            };
+            let doubted = wrong.and_one_on(load.scale, puzzle.scales());
+            for (part, tilt) in parts.iter_mut().zip(Weight::ALL) {
+                if let Some(wrong) = if tilt == truth { Some(wrong) } else { doubted } {
+                    part.0.push((case, wrong));
+                }
             }
         }
-        parts.sort_unstable_by_key(|part| part.0);
-        Ok(parts)
+        Ok(readings.into_iter().zip(parts).filter(|(_, part)| !part.0.is_empty()).collect())
     }
 }

@@ -19,7 +19,7 @@ use crate::{Reason, Strategy, limits};
 pub(crate) const FIRST_STEPS: u64 = 400_000;
 /// Where counting is a poor guide, the prover gets so many times the steps.
 const UNGUIDED_SHARE: u64 = 6;
-/// What it takes, at most about, to unfold and verify a verdict.
+/// What it takes, roughly, to unfold and verify a verdict.
 const NANOS_TO_VERIFY: u64 = 600;
 /// The steps for looking at all first moves, before any turn.
 const GLANCE_STEPS: u64 = 20_000_000;
@@ -32,7 +32,7 @@ impl Race<'_> {
     pub fn offer_witness(&mut self, witness: Arc<Witness>) {
         let can_keep = witness.verdicts <= limits::LISTED_CASES
             || self.watch.options.is_summary && witness.is_unfolded();
-        let nanos = witness.verdicts.saturating_mul(NANOS_TO_VERIFY / 2);
+        let nanos = witness.verdicts.saturating_mul(NANOS_TO_VERIFY);
         if self.best.is_some() && !(can_keep && self.watch.has_time_for(nanos, witness.verdicts)) {
             return;
         }

@@ -38,6 +38,8 @@ const PARALLEL_CASES: u128 = 1_000;
 const CASES_A_PATTERN: u128 = 30;
 /// Smaller states are left to the search over groups, whose weighings are tidier.
 const FEWEST_CASES: u128 = 7;
+/// So many cases are quickly listed.
+const FEW_CASES: u128 = 200_000;
 /// With more patterns than this, a state is listed anyway.
 const MOST_PATTERNS: usize = 600;
 
@@ -84,8 +86,10 @@ pub(crate) fn find(
     };
     // Groups stay few with one fake, and coarse with few answers. Their moves ignore wear.
     let spreads = game.names_coins() && game.puzzle.most_fakes() > 1;
-    let lists =
-        if spreads && game.puzzle.is_in(scope::no_wear) { Lists::Late } else { Lists::AtOnce };
+    // On several scales, one move cuts the groups into more parts than counting them saves.
+    let stay_whole = game.at_once == 1 || state.case_count() > FEW_CASES;
+    let has_groups = spreads && stay_whole && game.puzzle.is_in(scope::no_wear);
+    let lists = if has_groups { Lists::Late } else { Lists::AtOnce };
     if anneal::serves(game) || !listed::suits(game, state) {
         attempt(Lists::Late)
     } else if spreads && state.case_count() > PARALLEL_CASES {
