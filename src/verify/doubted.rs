@@ -19,16 +19,21 @@ impl WrongResults {
 
     /// With one more on `scale`, if that can be: the scales that were wrong most often may be the
     /// broken ones, and `lies` must cover the others.
-    #[inline]
+    #[inline(always)]
     pub fn and_one_on(mut self, scale: u32, scales: &Scales) -> Option<Self> {
         self.0[scale as usize] = self.0[scale as usize].saturating_add(1);
-        if scales.broken == 0 {
-            return (self.0.into_iter().map(u32::from).sum::<u32>() <= scales.lies).then_some(self);
-        }
+        let lies = match scales.broken {
+            0 => self.0[..scales.count as usize].iter().copied().map(u32::from).sum(),
+            _ => self.on_working_scales(scales),
+        };
+        (lies <= scales.lies).then_some(self)
+    }
+
+    fn on_working_scales(self, scales: &Scales) -> u32 {
         let rising = &mut { self.0 }[..scales.count as usize];
         rising.sort_unstable();
         let working = &rising[..rising.len() - scales.broken as usize];
-        (working.iter().copied().map(u32::from).sum::<u32>() <= scales.lies).then_some(self)
+        working.iter().copied().map(u32::from).sum()
     }
 }
 

@@ -8,6 +8,8 @@ use crate::{Options, Puzzle, limits};
 /// What it takes, roughly, to verify one case in one weighing, and to make a row of a table.
 const NANOS_TO_VERIFY: f64 = 25.0;
 const NANOS_A_READING: f64 = 40.0;
+/// The most weighings in one of the blocks by which runs are compared.
+const MOST_IN_A_BLOCK: u32 = 21;
 /// The bytes that a coin takes in each weighing, a case in a list, and a reading in a table.
 const BYTES_A_LOAD: f64 = 12.0;
 const BYTES_A_CASE: f64 = 64.0;
@@ -34,7 +36,10 @@ impl Cost {
         let readings = if options.is_summary { 0.0 } else { rows * f64::from(weighings) };
         let runs = runs_in(weighings * 2 / 3, blamed * 2 / 3) * 4.0;
         // Where each case has one answer, the runs of those that lie close are compared instead.
-        let is_compared = options.is_summary && puzzle.goal().question().seeks_fake().is_none();
+        let blocks = (2 * scales.lies + 1) * if scales.broken > 0 { scales.count } else { 1 };
+        let is_compared = options.is_summary
+            && puzzle.goal().question().seeks_fake().is_none()
+            && weighings <= blocks * MOST_IN_A_BLOCK;
         let each = if is_compared { runs.min(4.0 + cases / 200.0) } else { runs };
         let followed = cases * (each + f64::from(weighings));
         Self {

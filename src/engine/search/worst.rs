@@ -19,8 +19,9 @@ use crate::{Reason, Strategy, limits};
 pub(crate) const FIRST_STEPS: u64 = 400_000;
 /// Where counting is a poor guide, the prover gets so many times the steps.
 const UNGUIDED_SHARE: u64 = 6;
-/// What it takes, roughly, to unfold and verify a verdict.
+/// What it takes, roughly, to unfold and verify a verdict. Past so many, it is twice that.
 const NANOS_TO_VERIFY: u64 = 600;
+const QUICK_VERDICTS: u64 = 2_000_000;
 /// The steps for looking at all first moves, before any turn.
 const GLANCE_STEPS: u64 = 20_000_000;
 
@@ -32,14 +33,19 @@ impl Race<'_> {
     pub fn offer_witness(&mut self, witness: Arc<Witness>) {
         let can_keep = witness.verdicts <= limits::LISTED_CASES
             || self.watch.options.is_summary && witness.is_unfolded();
-        let nanos = witness.verdicts.saturating_mul(NANOS_TO_VERIFY);
+        let nanos = nanos_to_verify(witness.verdicts);
         if self.best.is_some() && !(can_keep && self.watch.has_time_for(nanos, witness.verdicts)) {
             return;
         }
         self.offer(witness.depth, witness);
         let verdicts = self.best.as_ref().map_or(0, |(_, best)| best.verdicts);
-        self.watch.reserve(verdicts.saturating_mul(NANOS_TO_VERIFY), verdicts);
+        self.watch.reserve(nanos_to_verify(verdicts), verdicts);
     }
+}
+
+fn nanos_to_verify(verdicts: u64) -> u64 {
+    let slow = verdicts.saturating_sub(QUICK_VERDICTS);
+    verdicts.saturating_add(slow).saturating_mul(NANOS_TO_VERIFY)
 }
 
 pub(crate) struct Search<'a> {
