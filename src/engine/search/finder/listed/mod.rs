@@ -57,18 +57,32 @@ pub(crate) fn solve(
         state.groups.iter().zip(state.most_fakes()).filter(|&(_, fakes)| fakes > 0);
     // A canonical state has its genuine coins last.
     let first_genuine: Coin = suspect_groups.map(|(group, _)| group.size).sum();
-    let (suspects, genuine) =
+    let (suspects, genuine): (_, Vec<_>) =
         ((0..first_genuine).collect_vec(), (first_genuine..uses.len() as Coin).rev().collect());
-    let runs = listing.node(&all, rounds).runs;
-    let task = Task {
-        listing,
-        watch,
-        waste_a_run: (allowance as f64 / runs).max(200.0),
-        thrift: 0.3 + 0.7 * rng.f64(),
-    };
-    let mut builder = Builder::new(&task, rng, uses, genuine);
-    let depth = builder.solve(&all, &suspects, rounds).ok_or(builder.spent)?;
-    Ok(Witness::follow(state, builder.tree.finish(), depth, builder.verdicts))
+    let Node { runs, least, .. } = listing.node(&all, rounds);
+    let waste_a_run = (allowance as f64 / runs).max(200.0);
+    let (mut task, mut wasted) = (Task { listing, watch, waste_a_run, thrift: 0.0 }, 0);
+    for thrift in thrifts(game, least, rounds) {
+        task.thrift = thrift * (0.6 + 0.8 * rng.f64());
+        let mut builder = Builder::new(&task, rng.clone(), uses.clone(), genuine.clone());
+        match builder.solve(&all, &suspects, rounds) {
+            Some(depth) => {
+                return Ok(Witness::follow(state, builder.tree.finish(), depth, builder.verdicts));
+            }
+            None => wasted = builder.spent.saturating_add(wasted),
+        }
+    }
+    Err(wasted)
+}
+
+/// How much to spare the coins, on each try. A short strategy must use them freely, and a thrifty one
+/// is the likeliest to reach an end.
+fn thrifts(game: &Game, least: u32, rounds: u32) -> Vec<f64> {
+    if game.puzzle.rules().uses.is_some() && rounds > limits::WEIGHINGS / 2 {
+        return vec![0.3, 0.6, 1.1];
+    }
+    let slack = f64::from(rounds.saturating_sub(least)) / f64::from(least.max(4));
+    vec![(0.05 + 0.2 * slack).min(0.7)]
 }
 
 struct Task<'a> {
@@ -76,7 +90,7 @@ struct Task<'a> {
     watch: &'a Watch,
     /// The steps that a node may spend on failed rounds, for each run of results that it needs.
     waste_a_run: f64,
-    /// How much a coin's wear counts, from 0 to 1.
+    /// How much a coin's wear counts, from 0 to about 1.
     thrift: f64,
 }
 

@@ -94,7 +94,9 @@ impl<'a> Walk<'a> {
         self.wear.resize(suspects.len(), 1.0);
         let may_wear_out = uses.clone().any(|uses| uses != ANY_USES && uses < 2 * node.horizon);
         if may_wear_out {
-            self.count_wear(uses, node.horizon + 1, stock.thrift);
+            let errors =
+                node.left.iter().map(|it| game.trusts.tolerance(it.trust)).fold(0, u32::max);
+            self.count_wear(uses, (node.horizon + 1, errors), stock.thrift);
         }
         let labels = self.board.tokens.iter().map(|token| token.label as usize + 1);
         self.labels = if game.names_coins() && !may_wear_out { None } else { labels.max() };
@@ -187,9 +189,18 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// A fake with few uses left can reach few runs of results, so its hypotheses count for more.
-    fn count_wear(&mut self, uses: impl Iterator<Item = u32>, rounds: u32, thrift: f64) {
-        let reach = |uses: u32| (runs_with_at_most(uses, rounds.min(60), 3) as f64).powf(thrift);
+    /// A fake with few uses left can reach few runs of results, so its hypotheses count for more:
+    /// twice as much for each use that it lacks to outlast so many errors.
+    fn count_wear(
+        &mut self,
+        uses: impl Iterator<Item = u32>,
+        (rounds, errors): (u32, u32),
+        thrift: f64,
+    ) {
+        let reach = |uses: u32| {
+            let runs = (runs_with_at_most(uses, rounds.min(60), 3) as f64).powf(thrift);
+            runs / 2_f64.powi((errors + 1).saturating_sub(uses) as i32)
+        };
         let mut known = Vec::new();
         for (suspect, uses) in uses.map(|uses| uses.min(rounds + 1) as usize).enumerate() {
             known.extend((known.len()..=uses).map(|uses| reach(uses as u32)));
