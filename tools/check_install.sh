@@ -6,6 +6,9 @@ repository=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+# Optimising would only slow the check.
+export CARGO_PROFILE_DEV_OPT_LEVEL=0
+
 install_and_run() {
   cargo install --quiet --locked --debug --target-dir "$repository/target/install" --root "$@"
   "$1/bin/oddcoin" solve 12 --summary | grep 'Optimal: 3 weighings'

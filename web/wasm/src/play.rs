@@ -155,7 +155,8 @@ impl Match {
             if standing.coins.len() > view::MOST_DRAWN { &[][..] } else { &standing.coins };
         let form = VerdictForm::of(puzzle);
         let are_marked = !(form.claims.is_empty() && form.choices.is_empty());
-        let coins = (0..).zip(on_table).map(|(coin, &it)| Suspect::new(puzzle, coin, it, are_marked));
+        let coins =
+            (0..).zip(on_table).map(|(coin, &it)| Suspect::new(puzzle, coin, it, are_marked));
         let made = game.made().iter().map(|(round, outcome)| (round, &outcome[..]));
         let log = made.chain(game.waiting().iter().map(|round| (round, &[][..])));
         let log = log.map(|(round, shown)| Logged {
@@ -170,7 +171,12 @@ impl Match {
             standing: standing.to_string(),
             log: log.collect(),
             trays: form.claims.iter().copied().map(capitalised).collect(),
-            choices: form.choices.iter().filter(|_| form.choices.len() <= view::MOST_DRAWN + 1).map(say).collect(),
+            choices: form
+                .choices
+                .iter()
+                .filter(|_| form.choices.len() <= view::MOST_DRAWN + 1)
+                .map(say)
+                .collect(),
             hint: hint.as_ref().map(|hint| Hint {
                 text: hint.to_string(),
                 round: match &hint.step {
@@ -198,7 +204,8 @@ fn round(scales: Vec<(Vec<Coin>, Vec<Coin>)>) -> Result<Round> {
 
 /// The verdict that the coins in the board's trays stand for.
 fn verdict(puzzle: &Puzzle, trays: Vec<Vec<Coin>>) -> Result<Step> {
-    let filled = trays.into_iter().zip(VerdictForm::of(puzzle).claims).filter(|it| !it.0.is_empty());
+    let filled =
+        trays.into_iter().zip(VerdictForm::of(puzzle).claims).filter(|it| !it.0.is_empty());
     let claims = filled.map(|(coins, claim)| {
         format!("{} are {claim}", format::coins(puzzle, &CoinList::from_iter(coins)))
     });
