@@ -6,114 +6,220 @@
 
 use std::time::Duration;
 
-use oddcoin::{Error, Fakes, Most, Options, Puzzle, PuzzleBuilder, Status, most};
+use oddcoin::{
+    Amount, Error, Fakes, Goal, Options, Puzzle, PuzzleBuilder, ScaleKind, Status, most, solve,
+};
 
-/// The time that each entry may take.
+/// The time for each entry: on a balance, and where counting is too weak a bound to end a search.
 const SECONDS: u64 = 120;
+const FEW_SECONDS: u64 = 20;
 /// A table ends where its puzzles would pass about five million cases.
 const MOST_WEIGHINGS: u32 = 14;
-const MOST_FIXED_WEIGHINGS: u32 = 8;
+const MOST_LABELS: i64 = 10;
+
+/// The most coins, and what is proved of larger numbers.
+type Entry = (Option<u32>, String);
+type Compute = dyn Fn(u32, &Options) -> Result<Entry, Error>;
 
 struct Family {
     title: String,
-    flags: String,
-    puzzle: PuzzleBuilder,
-    most_weighings: u32,
-    /// The source, and its (weighings, coins).
+    command: String,
+    /// The heading of the first column, and its values.
+    rows: (&'static str, Vec<u32>),
+    seconds: u64,
+    compute: Box<Compute>,
+    /// The source, and its coins for some rows.
     published: (&'static str, &'static [(u32, u32)]),
 }
 
-fn families() -> Vec<Family> {
-    let family = |title: &str, flags: &str, sorts: Vec<Fakes>, published| Family {
-        title: title.to_owned(),
-        flags: flags.to_owned(),
-        puzzle: sorts.into_iter().fold(Puzzle::builder(1), PuzzleBuilder::fakes),
-        most_weighings: MOST_WEIGHINGS,
-        published,
-    };
-    let light = |count: u64, published| {
-        let (title, flags) =
-            (format!("Exactly {count} light fakes"), format!("1 --fakes {count} --off light"));
-        family(&title, &flags, vec![Fakes::exactly(count).light()], published)
-    };
-    let at_most = |count: u64| {
-        let (title, flags) =
-            (format!("At most {count} light fakes"), format!("1 --fakes 0..{count} --off light"));
-        family(&title, &flags, vec![Fakes::between(0, count).light()], ("", &[]))
-    };
-    let knop = (
-        "Knop and Polubasov, *Two counterfeit coins revisited* (2015), as tabulated in Tanya \
-         Khovanova's *Two Fake Coins*; see also OEIS A266498",
-        &[(4, 13), (5, 22), (6, 38), (7, 66), (8, 115), (9, 198), (10, 344), (11, 585), (12, 1026)]
-            [..],
-    );
-    let mut fixed = light(2, ("IBM Ponder This, May 2018", &[(3, 7), (4, 11)]));
-    fixed.title += ", fixed plans";
-    fixed.flags += " --fixed";
-    (fixed.puzzle, fixed.most_weighings) = (fixed.puzzle.fixed(true), MOST_FIXED_WEIGHINGS);
+impl Family {
+    fn new(title: &str, flags: &str, puzzle: PuzzleBuilder) -> Self {
+        Self {
+            title: title.to_owned(),
+            command: format!("`oddcoin most {flags} --weighings W`"),
+            rows: ("W", (2..=MOST_WEIGHINGS).collect()),
+            seconds: SECONDS,
+            compute: Box::new(move |weighings, options| most_coins(&puzzle, weighings, options)),
+            published: ("", &[]),
+        }
+    }
 
-    let mut families = vec![light(2, knop)];
-    families.extend((3..=6).map(|count| light(count, ("", &[]))));
-    families.extend([
-        at_most(2),
-        at_most(3),
-        family(
-            "One heavy and one light fake that cancel",
-            "heavy-and-light-9",
-            vec![Fakes::exactly(1).heavy(), Fakes::exactly(1).light()],
-            ("Liu, Zhang and Nie (2005)", &[(4, 9)]),
-        ),
-        family(
-            "Two alike fakes of unknown direction",
-            "1 --fakes 2",
-            vec![Fakes::exactly(2)],
-            ("Liu and Nie (2004)", &[(6, 27)]),
-        ),
-        fixed,
-    ]);
-    families
+    fn up_to(self, weighings: u32, seconds: u64) -> Self {
+        Self { rows: ("W", (2..=weighings).collect()), seconds, ..self }
+    }
+
+    fn beside(self, source: &'static str, figures: &'static [(u32, u32)]) -> Self {
+        Self { published: (source, figures), ..self }
+    }
+
+    fn print(&self) -> Result<(), Error> {
+        let Self { title, command, rows: (heading, rows), seconds, .. } = self;
+        let (source, figures) = self.published;
+        println!("\n## {title}\n\n{command}, with {seconds} seconds for each entry.\n");
+        println!("| {heading} | coins | | published |\n|---|---|---|---|");
+        for &row in rows {
+            let options = Options::default().time_limit(Duration::from_secs(*seconds));
+            let (coins, standing) = (self.compute)(row, &options)?;
+            let published = match figures.iter().find(|figure| figure.0 == row) {
+                Some(&(_, figure)) if coins > Some(figure) => {
+                    format!("{figure} (beyond the best published figure that we found)")
+                }
+                figure => figure.map_or(String::new(), |it| it.1.to_string()),
+            };
+            let coins = coins.map_or("none".to_owned(), |coins| coins.to_string());
+            println!("| {row} | {coins} | {standing} | {published} |");
+        }
+        if !source.is_empty() {
+            println!("\nPublished figures: {source}.");
+        }
+        Ok(())
+    }
 }
 
-fn print_row(entry: Most, published: Option<u32>) {
-    let coins = entry.coins.map_or("none".to_owned(), |coins| coins.to_string());
+fn most_coins(puzzle: &PuzzleBuilder, weighings: u32, options: &Options) -> Result<Entry, Error> {
+    let entry = most(puzzle, weighings..=weighings, None, options)?[0];
     let standing = match (entry.status, entry.upper_limit) {
         (Status::Optimal | Status::Impossible, _) => "proved".to_owned(),
         (_, Some(limit)) => format!("reached; at most {limit}"),
         (_, None) => "reached".to_owned(),
     };
-    let published = published.map_or(String::new(), |figure| match entry.coins {
-        Some(coins) if coins > figure => {
-            format!("{figure} (beyond the best published figure that we found)")
+    Ok((entry.coins, standing))
+}
+
+/// Each number of labels is a puzzle of its own, so nothing is proved of those that are not tried.
+fn most_labels(weighings: u32, options: &Options) -> Result<Entry, Error> {
+    let (options, mut coins) = (options.clone().weighings(weighings), None);
+    for count in 2..=MOST_LABELS {
+        let puzzle = Puzzle::builder(count as u64).weights(1..=count).shuffled();
+        if solve(&puzzle.find(Goal::AnyFake).build()?, &options)?.weighings.is_none() {
+            break;
         }
-        _ => figure.to_string(),
-    });
-    println!("| {} | {coins} | {standing} | {published} |", entry.weighings);
+        coins = Some(count as u32);
+    }
+    Ok((coins, "reached".to_owned()))
+}
+
+fn with(fakes: Fakes) -> PuzzleBuilder {
+    Puzzle::builder(1).fakes(fakes)
+}
+
+fn on_a_balance() -> Vec<Family> {
+    let light = |count: u64| {
+        let (title, flags) =
+            (format!("Exactly {count} light fakes"), format!("1 --fakes {count} --off light"));
+        Family::new(&title, &flags, with(Fakes::exactly(count).light()))
+    };
+    let at_most = |count: u64| {
+        let (title, flags) =
+            (format!("At most {count} light fakes"), format!("1 --fakes 0..{count} --off light"));
+        Family::new(&title, &flags, with(Fakes::between(0, count).light()))
+    };
+    let mut families = vec![light(2).beside(
+        "Knop and Polubasov, *Two counterfeit coins revisited* (2015), as tabulated in Tanya \
+         Khovanova's *Two Fake Coins*; see also OEIS A266498",
+        &[(4, 13), (5, 22), (6, 38), (7, 66), (8, 115), (9, 198), (10, 344), (11, 585), (12, 1026)],
+    )];
+    families.extend((3..=6).map(light).chain((2..=3).map(at_most)));
+    families.extend([
+        Family::new(
+            "One heavy and one light fake that cancel",
+            "heavy-and-light-9",
+            with(Fakes::exactly(1).heavy()).fakes(Fakes::exactly(1).light()),
+        )
+        .beside("Liu, Zhang and Nie (2005)", &[(4, 9)]),
+        Family::new("Two alike fakes of unknown direction", "1 --fakes 2", with(Fakes::exactly(2)))
+            .beside("Liu and Nie (2004)", &[(6, 27)]),
+        Family::new(
+            "Exactly 2 light fakes, fixed plans",
+            "1 --fakes 2 --off light --fixed",
+            with(Fakes::exactly(2).light()).fixed(true),
+        )
+        .up_to(8, SECONDS)
+        .beside("IBM Ponder This, May 2018", &[(3, 7), (4, 11)]),
+    ]);
+    families
+}
+
+/// A family of one of the examples.
+macro_rules! example {
+    ($title:literal, $name:literal) => {{
+        let text = include_str!(concat!("../puzzles/", $name, ".toml"));
+        Family::new($title, $name, PuzzleBuilder::from_toml(text)?)
+    }};
+}
+
+fn further_families() -> Result<Vec<Family>, Error> {
+    let any_set = with(Fakes::amounts(0.into(), Amount::AllBut(0)).off([-1]));
+    let any_set = any_set.weight(10).scale(ScaleKind::Digital);
+    let any_flags = "spring-two-fakes-38 --fakes 0..n";
+    let bags = any_set.clone();
+    Ok(vec![
+        example!("Any number of light fakes, with spares", "any-light-22")
+            .up_to(MOST_WEIGHINGS, FEW_SECONDS)
+            .beside("OEIS A160511", &[(7, 11), (14, 22)]),
+        example!("One fake to name, on two balances at once", "two-balances-312")
+            .up_to(4, FEW_SECONDS)
+            .beside("Khovanova, *Parallel weighings* (2013); the figure is recalled", &[(4, 311)]),
+        example!("Are all the coins equal?", "all-equal-10")
+            .up_to(4, FEW_SECONDS)
+            .beside("Kozlov and Vu (1997); 30 is recalled", &[(3, 10), (4, 30)]),
+        Family {
+            command: format!("`oddcoin solve seven-labels`, for 2 to {MOST_LABELS} coins"),
+            compute: Box::new(most_labels),
+            ..example!("Are the labels of coins of 1 to n grams all right?", "seven-labels")
+        }
+        .up_to(3, FEW_SECONDS)
+        .beside("OEIS A186313", &[(2, 6), (3, 19)]),
+        example!("Two light fakes on a digital scale", "spring-two-fakes-38")
+            .up_to(9, SECONDS)
+            .beside("the program fedork/radio (2026)", &[(6, 22), (7, 38), (8, 65), (9, 112)]),
+        Family::new(
+            "Any number of light fakes on a digital scale, fixed plans",
+            &format!("{any_flags} --fixed"),
+            any_set.fixed(true),
+        )
+        .up_to(11, FEW_SECONDS)
+        .beside(
+            "Lindström (1965)",
+            &[
+                (2, 2),
+                (3, 4),
+                (4, 5),
+                (5, 7),
+                (6, 9),
+                (7, 12),
+                (8, 13),
+                (9, 15),
+                (10, 17),
+                (11, 20),
+            ],
+        ),
+        Family {
+            title: "Any number of light bags, in one weighing".to_owned(),
+            command: format!("`oddcoin most {any_flags} --take T --weighings 1`"),
+            rows: ("T", vec![2, 4, 7, 13, 24, 44, 84, 161, 309]),
+            seconds: FEW_SECONDS,
+            compute: Box::new(move |take, options| {
+                most_coins(&bags.clone().take(take), 1, options)
+            }),
+            published: (
+                "Conway and Guy (1968); OEIS A276661",
+                &[(2, 2), (4, 3), (7, 4), (13, 5), (24, 6), (44, 7), (84, 8), (161, 9), (309, 10)],
+            ),
+        },
+    ])
 }
 
 fn main() -> Result<(), Error> {
     println!(
         "# Records\n\n\
-         The most coins that a number of weighings can handle, on one honest balance and without\n\
-         spares. Every figure comes with a strategy that was verified. It is *proved* if every\n\
-         larger number of coins is refuted, and *reached* if some larger number was still open\n\
-         after {SECONDS} seconds. The last column is empty where we found no published figure.\n\n\
+         The most coins that a number of weighings can handle: on one honest balance and without\n\
+         spares, unless a title says otherwise. Every figure comes with a strategy that was verified.\n\
+         It is *proved* if every larger number of coins is refuted, and *reached* if some larger\n\
+         number was still open when the time was up. The last column has the best published figure\n\
+         that we found, if any.\n\n\
          This page is the output of one command:\n\n\
          ```sh\ncargo run --release --example records > docs/records.md\n```"
     );
-    let options = Options::default().time_limit(Duration::from_secs(SECONDS));
-    for Family { title, flags, puzzle, most_weighings, published: (source, figures) } in families()
-    {
-        println!("\n## {title}\n\n`oddcoin most {flags} --weighings W`\n");
-        println!("| W | coins | | published |\n|---|---|---|---|");
-        for weighings in 2..=most_weighings {
-            let published = figures.iter().find(|figure| figure.0 == weighings);
-            for entry in most(&puzzle, weighings..=weighings, None, &options)? {
-                print_row(entry, published.map(|figure| figure.1));
-            }
-        }
-        if !source.is_empty() {
-            println!("\nPublished figures: {source}.");
-        }
-    }
-    Ok(())
+    on_a_balance().iter().chain(&further_families()?).try_for_each(Family::print)
 }
