@@ -16,6 +16,7 @@ use crate::{
 pub(super) const TIME_TO_ADVISE: Duration = Duration::from_secs(5);
 /// The same for one whose answer only adds to a report.
 pub(super) const TIME_TO_REMARK: Duration = Duration::from_secs(2);
+const LAST_MOMENT: Duration = Duration::from_millis(150);
 
 /// A strategy of more verdicts is not waited for.
 const VERDICTS_IN_TIME: u128 = 5_000_000;
@@ -80,11 +81,25 @@ impl<'a> Planner<'a> {
         self.solve(made, &self.options(1))
     }
 
+    /// The rounds of the shortest strategy that it can verify without keeping it.
+    pub fn length(&self) -> Option<u32> {
+        self.solve(&[], &self.options(1).summary(true)).ok()?.weighings
+    }
+
     /// Where a strategy is too large to find in the time: a round that parts the cases evenly.
     pub fn likely_round(&self, made: &History) -> Option<Round> {
-        let (puzzle, options) = (self.puzzle.adaptive().ok()?, &self.watch.options);
-        let round = || search::likely_round(&puzzle, made, VERDICTS_IN_TIME, &self.watch);
-        on_threads(options, round).ok().flatten()
+        self.even_round(made, VERDICTS_IN_TIME, &self.watch)
+    }
+
+    /// The same for any position, once the search for a strategy has used up the time.
+    pub fn last_resort(&self, made: &History) -> Option<Round> {
+        self.even_round(made, 0, &Watch::new(&self.watch.options.clone().time_limit(LAST_MOMENT)))
+    }
+
+    fn even_round(&self, made: &History, verdicts: u128, watch: &Watch) -> Option<Round> {
+        let puzzle = self.puzzle.adaptive().ok()?;
+        let round = || search::likely_round(&puzzle, made, verdicts, watch);
+        on_threads(&watch.options, round).ok().flatten()
     }
 
     /// A strategy with the least average.

@@ -15,10 +15,11 @@ use crate::{
     Answer, Case, Cursor, Options, Outcome, Puzzle, Round, Solution, Step, Weight, limits,
 };
 
-/// A larger strategy is not built whole. Its first rounds are made as they come, until what is left
-/// has no more verdicts than the second figure.
-const MOST_VERDICTS: u128 = limits::LISTED_CASES as u128;
-const VERDICTS_AT_THE_END: u128 = 2_000_000;
+/// A strategy past the limit on verdicts, or past what the time allows, is not built whole. Its first
+/// rounds are made as they come, until so many verdicts are left.
+const VERDICTS_AT_THE_END: u128 = 100_000;
+/// What it takes, roughly, to find and verify a verdict.
+const NANOS_A_VERDICT: u128 = 1_000;
 
 /// A run of a strategy, which [`format::write_trace`](crate::format::write_trace) puts in words.
 #[derive(Clone, Debug)]
@@ -123,7 +124,8 @@ fn follow(
 ) -> Result<Trace> {
     let (known, watch) = (Knowledge::new(puzzle)?, Watch::new(options));
     let mut run = Run { puzzle, scenario, hidden, known, history: Vec::new(), made: Vec::new() };
-    let mut verdicts = MOST_VERDICTS;
+    let in_time = watch.remaining().map_or(u128::MAX, |left| left.as_nanos() / NANOS_A_VERDICT);
+    let mut verdicts = in_time.clamp(VERDICTS_AT_THE_END, limits::LISTED_CASES.into());
     while let Some(round) = method.likely_round(puzzle, &run.history, verdicts, &watch)? {
         run.make(round)?;
         verdicts = VERDICTS_AT_THE_END;

@@ -51,7 +51,9 @@ pub fn headline(puzzle: &Puzzle, solution: &Solution) -> String {
         (Status::Unknown, Some(most)) => {
             format!("Unknown: the run stopped before it settled whether {most} will do.")
         }
-        (Status::Unknown, None) => "Unknown: the run stopped before it found a strategy.".into(),
+        (Status::Unknown, None) => {
+            "Unknown: no strategy was found within the limits of time and size.".into()
+        }
     }
 }
 

@@ -132,6 +132,7 @@ fn with_spinner<T>(job: impl FnOnce(&ProgressBar) -> T) -> T {
 
 fn describe(Progress { lower_bound, best, trying, .. }: Progress) -> String {
     match (trying, best) {
+        (Some((weighings, 1)), _) => format!("{weighings} weighings: trying 1 coin"),
         (Some((weighings, coins)), _) => format!("{weighings} weighings: trying {coins} coins"),
         (None, Some(best)) => format!("weighings: at least {lower_bound}, best so far {best}"),
         (None, None) => format!("weighings: at least {lower_bound}, no strategy yet"),

@@ -64,8 +64,9 @@ impl Game {
         let weighings = match options.weighings {
             Some(weighings) => weighings,
             None => {
+                let planner = Planner::new(puzzle, options, TIME_TO_ADVISE);
                 let best = session.outlook(0)?;
-                best.weighings.ok_or_else(|| {
+                best.weighings.or_else(|| planner.length()).ok_or_else(|| {
                     let (headline, reason) =
                         (words::headline(puzzle, best), words::reason(puzzle, best));
                     Error::unsupported(format!(

@@ -35,7 +35,7 @@ impl Hint {
     fn likely(puzzle: &Puzzle, round: Round) -> Self {
         let pans = words::round(puzzle, &round).to_string();
         let text = format!(
-            "Weigh {pans}. The way on is too large to hold, so its worst case is not verified."
+            "Weigh {pans}. No whole strategy is at hand, so its worst case is not verified."
         );
         Self { step: Some(Step::Weigh(round)), weighings: None, status: Status::Unknown, text }
     }
@@ -103,7 +103,8 @@ impl Session {
                 return Ok(hint);
             }
         }
-        let planner = Planner::new(&self.puzzle, &self.options, TIME_TO_ADVISE);
+        let puzzle = self.puzzle.clone();
+        let planner = Planner::new(&puzzle, &self.options, TIME_TO_ADVISE);
         if let Some(round) = planner.likely_round(&self.made).filter(|_| !is_fixed) {
             return Ok(Hint::likely(&self.puzzle, round));
         }
@@ -113,8 +114,11 @@ impl Session {
             follow(position.outlook.as_ref()?, &self.made[rounds..])
         });
         let Some((round, weighings)) = ways_on.min_by_key(|&(_, weighings)| weighings) else {
-            let puzzle = self.puzzle.clone();
-            return Ok(Hint::without_strategy(&puzzle, self.outlook(self.made.len())?));
+            let may_go_on = !is_fixed && least < u32::MAX;
+            return Ok(match may_go_on.then(|| planner.last_resort(&self.made)).flatten() {
+                Some(round) => Hint::likely(&puzzle, round),
+                None => Hint::without_strategy(&puzzle, self.outlook(self.made.len())?),
+            });
         };
         let mut remark = match weighings == least {
             true => String::new(),

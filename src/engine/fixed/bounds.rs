@@ -1,11 +1,16 @@
 //! Lower bounds by counting runs of results.
 
+use rustc_hash::FxHashMap;
+
 use super::instance::Instance;
 use crate::combinatorics::{runs_with, runs_with_at_most};
 use crate::engine::scope;
 use crate::puzzle::{Pattern, Share, mirrored};
 use crate::solution::Finding;
 use crate::{Puzzle, Reason, limits};
+
+/// The most cases among which those are looked for that differ in one coin.
+const MOST_COMPARED: usize = 200_000;
 
 /// The least length that meets no obstacle, with the obstacle to the one before.
 pub(super) fn least_length(obstacle: impl Fn(u32) -> Option<Reason>) -> Finding {
@@ -19,6 +24,7 @@ pub(super) fn counting(instance: &Instance) -> Finding {
     let answers = instance.labels.as_ref().map_or(1, |labels| labels.count as u128);
     let results = u128::from(instance.puzzle.most_readings());
     let (reach, lies) = (Reach::of(instance, answers), instance.puzzle.scales().lies);
+    let placements = placements(instance);
     least_length(|rounds| {
         let weighings = rounds * instance.puzzle.scales().at_once();
         let outcomes = results.saturating_pow(weighings);
@@ -33,10 +39,39 @@ pub(super) fn counting(instance: &Instance) -> Finding {
         if let Some((needed, outcomes)) = packing.into_iter().chain(reach).find(|(a, b)| a > b) {
             return Some(Reason::Volume { needed, outcomes });
         }
+        let room = (instance.pan() as u64).saturating_mul(2 * u64::from(weighings));
+        if placements > room {
+            return Some(Reason::Handling { placements, room });
+        }
         let apart = 2 * lies + 1;
         are_too_close(answers, trusted(instance, rounds)?, apart, results)
             .then_some(Reason::Distance { answers, apart })
     })
+}
+
+/// On unreliable balances with small pans: how often coins must be put on them.
+///
+/// Two cases that differ in one coin show the same unless that coin is weighed. If their answers
+/// differ, it must be weighed more often than both together can put down to errors.
+fn placements(instance: &Instance) -> u64 {
+    let scales = instance.puzzle.scales();
+    let is_served = !scales.is_honest()
+        && instance.puzzle.rules().pan.is_some()
+        && instance.cases.len() <= MOST_COMPARED;
+    let Some(labels) = instance.labels.as_ref().filter(|_| is_served) else { return 0 };
+    let label = |case: u32| labels.of_case[case as usize];
+    let of_cases: FxHashMap<_, _> = instance.cases.iter().zip(&labels.of_case).collect();
+    let matters = |(coin, cases): &(usize, &Vec<(u32, i32)>)| {
+        let mut seen = FxHashMap::default();
+        cases.iter().any(|&(case, _)| {
+            let fakes = instance.cases.get(case as usize).iter().copied();
+            let others: Vec<_> = fakes.filter(|fake| fake.coin as usize != *coin).collect();
+            of_cases.get(&others[..]).is_some_and(|&&genuine| genuine != label(case))
+                || *seen.entry(others).or_insert(label(case)) != label(case)
+        })
+    };
+    let coins = instance.cases_of.iter().enumerate().filter(matters).count() as u64;
+    coins * u64::from(2 * (scales.lies + scales.broken) + 1)
 }
 
 /// Plotkin's bound (1960): whether so many runs cannot all differ in `apart` of so many weighings.

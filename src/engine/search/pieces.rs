@@ -82,7 +82,7 @@ impl Cutter<'_> {
         } else if verdicts <= (options.memory_limit / bytes).clamp(10_000, 2_500_000).into() {
             return self.piece(state, places, rounds, pass);
         }
-        let seed = options.seed.wrapping_add(u64::from(pass.turn) << 40);
+        let seed = Effort::new(game, state, pass.turn, options).seed;
         let fitting =
             promising_moves(game, state, rounds, seed, self.watch).take(1 + 2 * pass.turn as usize);
         let any = pass

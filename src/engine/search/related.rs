@@ -6,15 +6,19 @@ use super::bounds::cost_of_an_error;
 use super::repeat::with_repetitions;
 use super::state::{Game, Witness};
 use super::worst::Race;
-use super::{bound_within, parts, run_turns};
+use super::{bound_within, parts, quick_bound, run_turns};
+use crate::engine::grow::grow;
 use crate::engine::scope;
 use crate::error::Result;
 use crate::run::Watch;
 use crate::solution::Finding;
-use crate::{Puzzle, Reason, Round, Step, Tree, limits};
+use crate::{Goal, Puzzle, Reading, Reason, Round, Step, Strategy, Tree, limits};
 
 /// With fewer cases, the finder has a strategy for unreliable scales at once.
 const CASES_WORTH_REPEATING: u128 = 500;
+/// The most fakes, over all cases, that are followed through a strategy, and the time for a case.
+const MOST_FAKES_TO_FOLLOW: u128 = 50_000_000;
+const NANOS_TO_FOLLOW: u64 = 1_500;
 
 /// The bounds that the puzzle inherits, with so many steps of the prover for each.
 pub(super) fn bounds(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Vec<Finding>> {
@@ -49,6 +53,7 @@ pub(super) fn advise(game: &Game, race: &mut Race) -> Result<()> {
         && puzzle.case_count() >= CASES_WORTH_REPEATING
         && puzzle.is_in(scope::no_wear)
     {
+        // The repetitions choose the scale, so the honest strategy keeps to one.
         let honest = puzzle.to_builder().lies(0).broken(0).together(false).scales(1).build()?;
         let found = run_turns(&honest, 1, watch)?.1;
         let repeated = found.and_then(|(tree, _)| with_repetitions(game, &tree, watch));
@@ -65,6 +70,42 @@ pub(super) fn advise(game: &Game, race: &mut Race) -> Result<()> {
         let kept = found.filter(|(tree, witness)| keeps_limits(puzzle, tree, witness));
         kept.into_iter()
             .for_each(|(tree, it)| race.offer_witness(Witness::whole(tree, it.depth, it.verdicts)));
+    }
+    Ok(())
+}
+
+/// For a goal with few answers: follows a strategy that names all the fakes, if that may be shorter,
+/// and stops as soon as the goal is met.
+pub(super) fn name_all_fakes(game: &Game, race: &mut Race) -> Result<()> {
+    let (puzzle, watch, cases) = (game.puzzle, &race.watch.silent(), game.puzzle.case_count());
+    if race.is_over()
+        || game.names_coins()
+        || !game.is_honest()
+        || game.at_once > 1
+        || cases > limits::LISTED_CASES.into()
+        || cases.saturating_mul(puzzle.most_fakes().into()) > MOST_FAKES_TO_FOLLOW
+    {
+        return Ok(());
+    }
+    let named = puzzle.to_builder().find(Goal::FakesAndDirection).build()?;
+    let least = quick_bound(&named, watch)?.lower_bound;
+    if race.length().is_some_and(|length| length <= least + least / 8) {
+        return Ok(());
+    }
+    let Some((tree, _)) = run_turns(&named, 2, watch)?.1 else { return Ok(()) };
+    let next = |_: &[usize], results: &[Reading]| {
+        let node = results
+            .iter()
+            .try_fold(tree.root(), |node, &shown| node.after(&std::iter::once(shown).collect()))?;
+        if let Step::Weigh(round) = node.step() { round.first().cloned() } else { None }
+    };
+    // Fakes of different sizes may leave a direction open, even when all are named.
+    if watch.has_time_for(cases as u64 * NANOS_TO_FOLLOW, 0)
+        && let Ok(Strategy::Tree(cut)) = grow(puzzle, &puzzle.list_cases()?, &next)
+    {
+        let depth =
+            cut.root().preorder(usize::MAX).map(|(level, ..)| level as u32).fold(0, u32::max);
+        race.offer_witness(Witness::whole(cut, depth, cases as u64));
     }
     Ok(())
 }

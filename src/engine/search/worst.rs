@@ -29,12 +29,13 @@ pub(super) type Race<'a> = race::Race<'a, Arc<Witness>>;
 
 impl Race<'_> {
     /// Offers a strategy, and keeps back the time that the best one will take to verify. One that is
-    /// too large to finish does not replace another.
+    /// too large to finish does not replace another, and a summary has no use for it.
     pub fn offer_witness(&mut self, witness: Arc<Witness>) {
-        let can_keep = witness.verdicts <= limits::LISTED_CASES
-            || self.watch.options.is_summary && witness.is_unfolded();
-        let nanos = nanos_to_verify(witness.verdicts);
-        if self.best.is_some() && !(can_keep && self.watch.has_time_for(nanos, witness.verdicts)) {
+        let is_summary = self.watch.options.is_summary;
+        let can_keep =
+            witness.verdicts <= limits::LISTED_CASES || is_summary && witness.is_unfolded();
+        let has_time = self.watch.has_time_for(nanos_to_verify(witness.verdicts), witness.verdicts);
+        if self.best.is_some() && !(can_keep && has_time) || is_summary && !can_keep {
             return;
         }
         self.offer(witness.depth, witness);
@@ -106,6 +107,9 @@ impl<'a> Search<'a> {
             } else {
                 self.bound_more(&mut provers, &mut race, steps / 3)?;
                 self.find(&mut race, &effort, turn);
+            }
+            if turn == 0 && self.is_start {
+                related::name_all_fakes(game, &mut race)?;
             }
             self.ask_for_plans(&mut race, steps)?;
         }
@@ -207,7 +211,7 @@ impl<'a> Search<'a> {
         let is_guided = self.game.is_guided();
         if race.best.is_none() || turn == 0 {
             // Where counting is a poor guide, a first strategy must not wait for a short one.
-            let hopes = [lower, ANY_ROUNDS, lower + 1 + turn].into_iter();
+            let hopes = [lower, ANY_ROUNDS, lower + 1 + turn, 2 * lower + 2 + turn].into_iter();
             hopes.skip(usize::from(!is_guided)).any(|rounds| attempt(race, rounds));
         }
         let gap = |race: &Race| race.length().map_or(0, |length| length.saturating_sub(lower));

@@ -92,6 +92,9 @@ pub fn run(args: Args) -> Ending {
     Ok(rows.last().map_or(Exit::Unknown, |row| row.status.into()))
 }
 
+/// A cap so high is only the limit on any puzzle's coins.
+const MOST_COINS: u32 = 4_000_000_000;
+
 fn counted(count: u32, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -107,6 +110,7 @@ fn remark(row: &Most) -> String {
         (_, _, Some(cap)) if row.coins == Some(cap) => "the search stops at this cap".into(),
         (_, Some(limit), _) => format!("no count above {limit} is solvable"),
         (_, None, cap) => {
+            let cap = cap.filter(|&cap| cap < MOST_COINS);
             let cap = cap.map_or(String::new(), |cap| format!(", and none above {cap} was tried"));
             format!("larger counts are not ruled out{cap}")
         }

@@ -68,24 +68,47 @@ pub(crate) fn placements_beyond(game: &Game, state: &State, room: u64) -> Option
 /// each direction may also be counted on its own.
 pub(crate) fn are_pans_too_small(game: &Game, state: &State, rounds: u32) -> bool {
     let Some(room) = room_on_pans(game) else { return false };
-    // Where true weights count, what the base shows may be no outcome of any case.
-    let others = game.branching - u128::from(game.is_odd_in_offsets());
-    let told_apart = |left: u32| others.saturating_mul(game.capacity(left));
-    let is_capped =
-        game.names_coins() && game.puzzle.rules().take == 1 && told_apart(rounds - 1) > room.into();
-    let offer = |directions: u64, errors: u32| {
-        let (each, useful) = (room * directions, errors / game.at_once as u32..rounds);
-        let unused =
-            useful.clone().map_while(|left| u128::from(each).checked_sub(told_apart(left)));
-        each * useful.len() as u64 - if is_capped { unused.sum::<u128>() as u64 } else { 0 }
-    };
-    let has_both = is_capped && !state.shares().iter().map(|share| share.offset < 0).all_equal();
-    let directions = 1..=1 + u64::from(has_both);
-    let least = offer(*directions.end(), game.trusts.most_tolerance()) / directions.end();
-    neighbours_beyond(game, state, least).chunk_by(|a, b| a.base == b.base).any(|all| {
+    let offer = Offer::new(game, room, rounds);
+    let has_both_directions = !state.shares().iter().map(|share| share.offset < 0).all_equal();
+    let most_directions = if offer.outcomes.is_some() && has_both_directions { 2 } else { 1 };
+    let poorest = offer.placements(most_directions, game.trusts.most_tolerance()) / most_directions;
+    neighbours_beyond(game, state, poorest).chunk_by(|a, b| a.base == b.base).any(|all| {
         let errors = if all[0].group.is_none() { all[0].tolerance } else { 0 };
-        directions.clone().any(|it| placements(game, state, all, it) > offer(it, errors))
+        (1..=most_directions)
+            .any(|it| placements(game, state, all, it) > offer.placements(it, errors))
     })
+}
+
+/// The placements that some rounds can make count.
+struct Offer<'a> {
+    game: &'a Game<'a>,
+    /// The coins on the pans in one round.
+    room: u64,
+    rounds: u32,
+    /// The outcomes that differ from the base's, where the cases in each must be told apart. It is
+    /// left out where that limits every round, as counting then says as much.
+    outcomes: Option<u128>,
+}
+
+impl<'a> Offer<'a> {
+    fn new(game: &'a Game, room: u64, rounds: u32) -> Self {
+        // Where true weights count, what the base shows may be no outcome of any case.
+        let outcomes = game.branching - u128::from(game.is_odd_in_offsets());
+        let applies = game.names_coins()
+            && game.puzzle.rules().take == 1
+            && outcomes.saturating_mul(game.capacity(rounds - 1)) > room.into();
+        Self { game, room, rounds, outcomes: applies.then_some(outcomes) }
+    }
+
+    /// With a coin counted for so many directions, against a base that outlasts so many errors.
+    fn placements(&self, directions: u64, errors: u32) -> u64 {
+        let (full, rounds_left) =
+            (self.room * directions, errors / self.game.at_once as u32..self.rounds);
+        let unused = rounds_left.clone().map_while(|left| {
+            u128::from(full).checked_sub(self.outcomes?.saturating_mul(self.game.capacity(left)))
+        });
+        full * rounds_left.len() as u64 - unused.sum::<u128>() as u64
+    }
 }
 
 /// The neighbours, or none if it is plain that `room` placements are enough for them.

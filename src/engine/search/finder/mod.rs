@@ -38,8 +38,11 @@ const PARALLEL_CASES: u128 = 1_000;
 const CASES_A_PATTERN: u128 = 30;
 /// Smaller states are left to the search over groups, whose weighings are tidier.
 const FEWEST_CASES: u128 = 7;
-/// So many cases are quickly listed.
-const FEW_CASES: u128 = 200_000;
+/// So many are first tried over groups, for the same reason.
+const TIDY_CASES: u128 = 1_000;
+/// So many cases are quickly listed; with few answers, one for so many steps of a turn.
+const SHORT_LIST: u128 = 200_000;
+const STEPS_A_LISTED_CASE: u64 = 4;
 /// With more patterns than this, a state is listed anyway.
 const MOST_PATTERNS: usize = 600;
 
@@ -68,7 +71,7 @@ pub(crate) struct Finder<'a> {
     attempts: Mutex<Table<(State, u32), Attempt>>,
 }
 
-/// A strategy within `rounds`, wasting at most about `steps` on failures.
+/// A strategy within `rounds`, wasting about as much as the `effort` allows on failures.
 pub(crate) fn find(
     game: &Game,
     state: &State,
@@ -84,19 +87,30 @@ pub(crate) fn find(
             .attempt(state, rounds, 0)
             .ok()
     };
-    // Groups stay few with one fake, and coarse with few answers. Their moves ignore wear.
-    let spreads = game.names_coins() && game.puzzle.most_fakes() > 1;
-    // On several scales, one move cuts the groups into more parts than counting them saves.
-    let stay_whole = game.at_once == 1 || state.case_count() > FEW_CASES;
-    let has_groups = spreads && stay_whole && game.puzzle.is_in(scope::no_wear);
-    let lists = if has_groups { Lists::Late } else { Lists::AtOnce };
+    ways_to_list(game, state, effort).into_iter().find_map(attempt)
+}
+
+/// The searches that are tried, one after the other.
+fn ways_to_list(game: &Game, state: &State, effort: &Effort) -> Vec<Lists> {
+    let cases = state.case_count();
     if anneal::serves(game) || !listed::suits(game, state) {
-        attempt(Lists::Late)
-    } else if spreads && state.case_count() > PARALLEL_CASES {
-        attempt(lists)
-    } else {
-        attempt(Lists::Never(effort.steps.saturating_mul(4))).or_else(|| attempt(lists))
+        return vec![Lists::Late];
     }
+    let over_groups = Lists::Never(effort.steps.saturating_mul(4));
+    if !game.names_coins() {
+        // Groups stay coarse, and a long list must wait for a turn that can pay for it.
+        let is_short = cases <= u128::from(effort.steps / STEPS_A_LISTED_CASE);
+        return [over_groups].into_iter().chain(is_short.then_some(Lists::AtOnce)).collect();
+    } else if game.puzzle.most_fakes() == 1 {
+        return vec![over_groups, Lists::AtOnce];
+    }
+    // Moves over groups ignore wear. Several scales cut the groups up at once, and small pans leave
+    // long ways on which they hardly shrink.
+    let has_small_pans = game.puzzle.rules().pan.is_some_and(|pan| pan < game.puzzle.coins() / 16);
+    let lists_early = (game.at_once > 1 || has_small_pans) && cases <= SHORT_LIST;
+    let lists =
+        if lists_early || !game.puzzle.is_in(scope::no_wear) { Lists::AtOnce } else { Lists::Late };
+    if cases > TIDY_CASES { vec![lists] } else { vec![over_groups, lists] }
 }
 
 /// The moves that the finder would try first with so many rounds to go, each with its outcomes.
@@ -115,7 +129,7 @@ pub(crate) fn promising_moves<'a>(
 pub(crate) struct Effort {
     pub steps: u64,
     bytes: u64,
-    seed: u64,
+    pub seed: u64,
 }
 
 impl Effort {
@@ -155,10 +169,10 @@ impl Finder<'_> {
         let levels = levels(self.game, rounds, least);
         let allowance = (LEAST_ALLOWANCE * self.growth.powi(levels as i32)) as u64;
         let rng = Rng::with_seed(FxBuildHasher.hash_one((self.effort.seed, state)));
-        let lists = self.lists(state);
-        let attempt = if lists && anneal::suits(self.game, state, rounds) {
+        let should_list = self.should_list(state);
+        let attempt = if should_list && anneal::suits(self.game, state, rounds) {
             anneal::solve(self.game, state, rounds.min(least + 8), allowance, rng, self.watch)
-        } else if lists && listed::suits(self.game, state) {
+        } else if should_list && listed::suits(self.game, state) {
             let rounds = rounds.min(limits::WEIGHINGS - made);
             listed::solve(self.game, state, rounds, allowance, rng, self.watch)
         } else {
@@ -175,7 +189,7 @@ impl Finder<'_> {
             || self.watch.must_stop()
     }
 
-    fn lists(&self, state: &State) -> bool {
+    fn should_list(&self, state: &State) -> bool {
         let (cases, patterns) = (state.case_count(), state.pattern_count());
         let is_spread = cases < CASES_A_PATTERN * patterns as u128 || patterns > MOST_PATTERNS;
         match self.lists {
