@@ -4,7 +4,7 @@ use crate::measure::{run, table, time};
 
 const SECONDS: f64 = 2.0;
 
-/// Arguments and standard input. Each is too hard for the limit, and asks for a single reply.
+/// Arguments and standard input. Each is large or hard for the limit, and asks for a single reply.
 const COMMANDS: [(&str, &str); 13] = [
     ("solve 30 --fakes 0..n-1 --off light --find count --summary", ""),
     ("solve 3093 --fakes 2 --off light", ""),

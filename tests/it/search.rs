@@ -66,6 +66,12 @@ fn rules_meet_their_closed_forms() {
 }
 
 #[test]
+fn small_pans_on_a_lying_scale_are_settled() {
+    assert_eq!(least(light(1, 100).lies(1).pan(3)), 34);
+    assert_eq!(least(Puzzle::builder(100).find(Goal::Fakes).lies(1).pan(3)), 35);
+}
+
+#[test]
 fn halving_tells_whether_any_coin_is_fake() {
     let puzzle = Puzzle::builder(64).fakes(Fakes::between(0, 63).light()).find(Goal::AnyFake);
     let solution = solve(&puzzle.build().unwrap(), &search().weighings(6)).unwrap();

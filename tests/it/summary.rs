@@ -1,6 +1,8 @@
 //! A summary is verified without being kept, and says what the whole solution does.
 
-use oddcoin::{ErrorKind, Fakes, Options, Puzzle, Solution, Status, solve};
+use std::time::Duration;
+
+use oddcoin::{ErrorKind, Fakes, Goal, Options, Puzzle, Solution, Status, solve};
 
 use crate::random::{Chance, Mix, samples};
 use crate::support::example;
@@ -38,6 +40,13 @@ fn past_all_limits_the_bound_is_still_given() {
     let summary = solve(&puzzle, &Options::default().summary(true)).unwrap();
     assert_eq!(summary.status, Status::Unknown);
     assert!(3_u128.pow(summary.lower_bound) >= puzzle.case_count());
+}
+
+#[test]
+fn a_strategy_too_large_to_hold_does_not_end_the_search() {
+    let puzzle = Puzzle::builder(100).fakes(Fakes::between(0, 5)).find(Goal::Count);
+    let options = Options::default().summary(true).time_limit(Duration::from_secs(2));
+    assert!(solve(&puzzle.build().unwrap(), &options).unwrap().lower_bound >= 2);
 }
 
 #[test]
