@@ -181,6 +181,17 @@ pub(crate) fn parts(feature: Feature) -> Decision {
     }
 }
 
+/// Solving the coins in blocks, each with the same strategy.
+pub(crate) fn blocks(feature: Feature) -> Decision {
+    match feature {
+        Weighted | Find(Weights) => Err("one block's strategy does not fit another's weights"),
+        Fixed | UnknownSizes => Err("the blocks' trees are followed case by case"),
+        Find(FakesAndDirection | Fakes | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine) | Scale(Balance | Digital | Difference) => Ok(()),
+        SeveralFakes | Lies | Broken | AtOnce | PanLimit | UseLimit | Bags => Ok(()),
+    }
+}
+
 /// Each lie costs a round or two: any case with a lie to spare fits any outcome of a round.
 pub(crate) fn cost_of_errors(feature: Feature) -> Decision {
     match feature {

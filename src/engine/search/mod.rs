@@ -5,6 +5,7 @@
 //! with what [`related`] puzzles can tell. A strategy too large to hold is made in [`pieces`].
 
 mod average;
+mod blocks;
 mod bounds;
 mod finder;
 mod listing;

@@ -6,7 +6,7 @@ use super::bounds::cost_of_an_error;
 use super::repeat::with_repetitions;
 use super::state::{Game, Witness};
 use super::worst::Race;
-use super::{bound_within, parts, quick_bound, run_turns};
+use super::{blocks, bound_within, parts, quick_bound, run_turns};
 use crate::engine::grow::grow;
 use crate::engine::scope;
 use crate::error::Result;
@@ -19,6 +19,8 @@ const CASES_WORTH_REPEATING: u128 = 500;
 /// The most fakes, over all cases, that are followed through a strategy, and the time for a case.
 const MOST_FAKES_TO_FOLLOW: u128 = 50_000_000;
 const NANOS_TO_FOLLOW: u64 = 1_500;
+/// The sizes of blocks that are tried, in this order.
+const BLOCK_SIZES: [u32; 6] = [20, 12, 8, 6, 4, 3];
 
 /// The bounds that the puzzle inherits, with so many steps of the prover for each.
 pub(super) fn bounds(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Vec<Finding>> {
@@ -57,10 +59,7 @@ pub(super) fn advise(game: &Game, race: &mut Race) -> Result<()> {
         let honest = puzzle.to_builder().lies(0).broken(0).together(false).scales(1).build()?;
         let found = run_turns(&honest, 1, watch)?.1;
         let repeated = found.and_then(|(tree, _)| with_repetitions(game, &tree, watch));
-        let can_write = |it: &Arc<Witness>| {
-            it.verdicts <= limits::LISTED_CASES && watch.has_time_for(0, it.verdicts)
-        };
-        repeated.into_iter().filter(can_write).for_each(|witness| race.offer_witness(witness));
+        offer_if_it_fits(race, repeated, watch);
     }
     if let Some(unlimited) = puzzle.without_limits().filter(|_| !race.is_over()).transpose()?
         && may_not_bind(puzzle, race.lower_bound)
@@ -74,6 +73,41 @@ pub(super) fn advise(game: &Game, race: &mut Race) -> Result<()> {
     Ok(())
 }
 
+/// Where coins wear out and the finder has met only dead ends: solves the coins in blocks, as large
+/// as can be solved.
+pub(super) fn solve_in_blocks(game: &Game, race: &mut Race) -> Result<()> {
+    let (puzzle, watch) = (game.puzzle, &race.watch.silent());
+    let may_be_long = race.within.is_none_or(|most| most > 2 * race.lower_bound);
+    if !may_be_long
+        || !puzzle.is_in(scope::blocks)
+        || puzzle.is_in(scope::no_wear)
+        || !can_follow(puzzle)
+    {
+        return Ok(());
+    }
+    for size in BLOCK_SIZES.into_iter().filter(|size| 2 * size <= puzzle.coins()) {
+        if race.best.is_none() && !race.is_over() {
+            offer_if_it_fits(race, blocks::of_size(game, size, watch)?, watch);
+        }
+    }
+    Ok(())
+}
+
+/// Offers a long strategy, unless it has too many verdicts to keep or to write in time.
+fn offer_if_it_fits(race: &mut Race, found: Option<Arc<Witness>>, watch: &Watch) {
+    let fits = |it: &Arc<Witness>| {
+        it.verdicts <= limits::LISTED_CASES && watch.has_time_for(0, it.verdicts)
+    };
+    found.into_iter().filter(fits).for_each(|witness| race.offer_witness(witness));
+}
+
+/// Whether the cases are few enough to follow each through a strategy.
+fn can_follow(puzzle: &Puzzle) -> bool {
+    let cases = puzzle.case_count();
+    cases <= limits::LISTED_CASES.into()
+        && cases.saturating_mul(puzzle.most_fakes().into()) <= MOST_FAKES_TO_FOLLOW
+}
+
 /// For a goal with few answers: follows a strategy that names all the fakes, if that may be shorter,
 /// and stops as soon as the goal is met.
 pub(super) fn name_all_fakes(game: &Game, race: &mut Race) -> Result<()> {
@@ -82,8 +116,7 @@ pub(super) fn name_all_fakes(game: &Game, race: &mut Race) -> Result<()> {
         || game.names_coins()
         || !game.is_honest()
         || game.at_once > 1
-        || cases > limits::LISTED_CASES.into()
-        || cases.saturating_mul(puzzle.most_fakes().into()) > MOST_FAKES_TO_FOLLOW
+        || !can_follow(puzzle)
     {
         return Ok(());
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::state::{FULL, Game, RULED_OUT, Trust, Witness};
+use super::state::{FULL, Game, RULED_OUT, Size, Trust, Witness};
 use crate::run::{Halt, Meter, Watch};
 use crate::strategy::TreeBuilder;
 use crate::{Node, Reading, Step, Tree, Weighing};
@@ -32,12 +32,6 @@ pub(super) fn with_repetitions(game: &Game, honest: &Tree, watch: &Watch) -> Opt
     Some(Witness::whole(Arc::unwrap_or_clone(tree), size.depth, verdicts))
 }
 
-#[derive(Clone, Copy)]
-struct Size {
-    depth: u32,
-    verdicts: u64,
-}
-
 /// What stands for one node of the honest tree, for each trust from [`FULL`] on.
 type Subtrees = Vec<(Arc<Tree>, Size)>;
 
@@ -56,7 +50,7 @@ impl Writer<'_> {
         let weighing = match node.step() {
             Step::Weigh(round) => round[0].clone(),
             Step::Answer(answer) => {
-                let end = (Arc::new(Tree::answer(&answer)), Size { depth: 0, verdicts: 1 });
+                let end = (Arc::new(Tree::answer(&answer)), Size::VERDICT);
                 return Ok(vec![end; trusts.len()]);
             }
         };
@@ -98,13 +92,11 @@ impl Writer<'_> {
         self.bytes.spend(BYTES_A_ROUND + 4 * (weighing.left.len() + weighing.right.len()))?;
         self.rounds += 1;
         let open = tree.weigh(&[weighing.clone().on(scale)]);
-        let mut size = Size { depth: 0, verdicts: 0 };
+        let mut size = Size::default();
         for (shown, left) in signs.iter().map(|&it| (it, after(scale, it))) {
             if !left.is_empty() {
                 tree.branch(&[shown]);
-                let Size { depth, verdicts } = self.repeat(weighing, &left, below, tree)?;
-                size.depth = size.depth.max(depth + 1);
-                size.verdicts = size.verdicts.saturating_add(verdicts);
+                size.add_branch(self.repeat(weighing, &left, below, tree)?);
             }
         }
         tree.close(open);

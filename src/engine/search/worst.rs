@@ -110,6 +110,7 @@ impl<'a> Search<'a> {
             }
             if turn == 0 && self.is_start {
                 related::name_all_fakes(game, &mut race)?;
+                related::solve_in_blocks(game, &mut race)?;
             }
             self.ask_for_plans(&mut race, steps)?;
         }

@@ -32,7 +32,7 @@ use smallvec::{SmallVec, smallvec};
 pub(crate) use split::{Child, children, outcomes, split, sure_outcomes};
 pub(crate) use table::Table;
 pub(crate) use trust::{FULL, RULED_OUT, Trust};
-pub(crate) use witness::{Members, Witness, gather, lay_out, readings, round_of, sizes};
+pub(crate) use witness::{Members, Size, Witness, gather, lay_out, readings, round_of, sizes};
 
 use crate::puzzle::{Counterweight, Share, by_group, ways};
 

@@ -39,6 +39,22 @@ struct Branch {
     next: Arc<Witness>,
 }
 
+/// The most rounds on any path of a tree that is being written, and its verdicts.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Size {
+    pub depth: u32,
+    pub verdicts: u64,
+}
+
+impl Size {
+    pub const VERDICT: Self = Self { depth: 0, verdicts: 1 };
+
+    pub fn add_branch(&mut self, branch: Self) {
+        self.depth = self.depth.max(branch.depth + 1);
+        self.verdicts = self.verdicts.saturating_add(branch.verdicts);
+    }
+}
+
 /// The actual coins of each group of a state, sorted.
 pub(crate) type Members = Vec<Vec<Coin>>;
 
