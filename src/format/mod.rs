@@ -6,6 +6,7 @@ mod picture;
 mod text;
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 pub use json::{SavedResult, read_result};
 pub use text::{write_abridged, write_trace};
@@ -13,7 +14,11 @@ pub use text::{write_abridged, write_trace};
 use crate::error::Error;
 use crate::run::on_threads;
 pub use crate::words::{answer, case, coins, family, headline, reason, round, shown, statement};
-use crate::{Options, Puzzle, Solution};
+use crate::{Options, Puzzle, Solution, Strategy};
+
+/// What it takes, roughly, to write one step of a strategy.
+const NANOS_A_LINE: u128 = 1_000;
+const NANOS_A_JSON_NODE: u128 = 300;
 
 /// A way to write a [`Solution`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,6 +52,17 @@ impl Format {
             Self::Html => picture::HTML,
         };
         limit.admit(puzzle)
+    }
+
+    /// Whether the solution can be written in about so much time, going by its size.
+    pub fn writes_within(self, solution: &Solution, time: Duration) -> bool {
+        let nanos = if self == Self::Json { NANOS_A_JSON_NODE } else { NANOS_A_LINE };
+        let most = usize::try_from(time.as_nanos() / nanos).unwrap_or(usize::MAX);
+        match &solution.strategy {
+            Some(Strategy::Tree(tree)) => tree.root().preorder(usize::MAX).nth(most).is_none(),
+            Some(Strategy::Plan(plan)) => plan.table().len() <= most,
+            None => true,
+        }
     }
 }
 

@@ -72,6 +72,25 @@ fn small_pans_on_a_lying_scale_are_settled() {
 }
 
 #[test]
+fn coins_that_wear_out_on_a_broken_scale_get_a_strategy() {
+    let puzzle = light(2, 81).find(Goal::OneFake).scales(3).broken(1).uses(4).build().unwrap();
+    assert_eq!(solve(&puzzle, &search().weighings(100)).unwrap().status, Status::Feasible);
+}
+
+#[test]
+fn only_a_small_strategy_is_written_in_a_moment() {
+    let moment = Duration::from_micros(100);
+    for (coins, is_fixed) in [(12, false), (12, true), (3000, false), (3000, true)] {
+        let puzzle = Puzzle::builder(coins).fixed(is_fixed).build().unwrap();
+        let solution = solve(&puzzle, &Options::default()).unwrap();
+        for format in [Format::Text, Format::Json] {
+            assert_eq!(format.writes_within(&solution, moment), coins == 12);
+            assert!(format.writes_within(&solution, Duration::MAX));
+        }
+    }
+}
+
+#[test]
 fn halving_tells_whether_any_coin_is_fake() {
     let puzzle = Puzzle::builder(64).fakes(Fakes::between(0, 63).light()).find(Goal::AnyFake);
     let solution = solve(&puzzle.build().unwrap(), &search().weighings(6)).unwrap();

@@ -65,8 +65,11 @@ impl SearchArgs {
 
     /// The options for a further job, with what is left of the time limit.
     pub fn after(&self, spent: Duration, options: &Options) -> Options {
-        let left = self.time_limit.map(|limit| limit.saturating_sub(spent));
-        left.into_iter().fold(options.clone(), Options::time_limit)
+        self.time_left(spent).into_iter().fold(options.clone(), Options::time_limit)
+    }
+
+    pub fn time_left(&self, spent: Duration) -> Option<Duration> {
+        self.time_limit.map(|limit| limit.saturating_sub(spent))
     }
 
     /// Runs one search, with its progress. Ctrl-C or SIGTERM stops it; a second one quits.

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use oddcoin::format::{self, Format};
 use oddcoin::proof::{self, Attempt};
@@ -17,6 +17,8 @@ use crate::search_args::SearchArgs;
 
 /// A strategy of up to so many lines is printed whole even on a low terminal.
 const SHORT_ENOUGH: usize = 50;
+/// A strategy is still written if that ends so little past the time limit.
+const GRACE: Duration = Duration::from_millis(300);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,8 +66,9 @@ pub fn run(args: Args) -> Ending {
     let file = args.proof.as_ref().filter(|_| !prints_proof);
     let file = file.map(|name| ProofFile::new(name, args.puzzle.path())).transpose()?;
 
-    let (solution, why, attempt) = args.search.run(|options| {
-        let (options, start) = (args.engine.apply(options)?.summary(args.summary), Instant::now());
+    let start = Instant::now();
+    let (mut solution, why, attempt) = args.search.run(|options| {
+        let options = args.engine.apply(options)?.summary(args.summary);
         let solution = oddcoin::solve(&puzzle, &options)?;
         let in_time_left = || args.search.after(start.elapsed(), &options);
         let why = args.why.then(|| proof::why(&puzzle, &solution, &in_time_left()));
@@ -73,14 +76,18 @@ pub fn run(args: Args) -> Ending {
             args.proof.is_some().then(|| proof::prove(&puzzle, &solution, &in_time_left()));
         Ok::<_, Failure>((solution, why, attempt))
     })?;
-    let format = args.format;
-    if !prints_proof {
-        print(|out| match format {
-            Format::Text if !args.full && io::stdout().is_terminal() => {
-                write_for_terminal(&puzzle, &solution, out)
-            }
-            format => format::write(&puzzle, &solution, format, out),
-        })?;
+    let (format, mut exit) = (args.format, solution.status.into());
+    if !prints_proof && format == Format::Text && !args.full && io::stdout().is_terminal() {
+        print(|out| write_for_terminal(&puzzle, &solution, out))?;
+    } else if !prints_proof {
+        let time_left = args.search.time_left(start.elapsed());
+        if time_left
+            .is_some_and(|left| !format.writes_within(&solution, left.saturating_add(GRACE)))
+        {
+            remark("The strategy is verified, but left out: writing it would pass the time limit.");
+            (solution.strategy, exit) = (None, Exit::Unknown);
+        }
+        print(|out| format::write(&puzzle, &solution, format, out))?;
     }
     match why {
         Some(why) if matches!(format, Format::Text) && !prints_proof => print(|out| {
@@ -102,7 +109,7 @@ pub fn run(args: Args) -> Ending {
             return Ok(Exit::Unknown);
         }
     }
-    Ok(solution.status.into())
+    Ok(exit)
 }
 
 /// Prints on standard error, beside the result. If that is closed, nobody is left to tell.
