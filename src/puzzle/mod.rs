@@ -224,6 +224,19 @@ impl Puzzle {
         (!self.scales().is_honest()).then(|| self.to_builder().lies(0).broken(0).build())
     }
 
+    /// The puzzle of naming the fakes in a block of so many of the coins, whichever they are and
+    /// without the spares. Any of the fakes, or none, may lie there.
+    pub(crate) fn block(&self, coins: u64) -> Result<Self> {
+        let mut block = self.to_builder().coins(coins).genuine(0).find(Goal::FakesAndDirection);
+        let file = &mut block.file;
+        (file.not_light, file.not_heavy) = Default::default();
+        for sort in file.fakes.get_or_insert_with(|| vec![file::Sort::default()]) {
+            let most = sort.count.bounds().1.among(self.coins().into()).min(coins);
+            (sort.count, sort.among) = (file::Count::Between(0.into(), most.into()), None);
+        }
+        block.build()
+    }
+
     /// The same puzzle without `fixed`.
     pub(crate) fn adaptive(&self) -> Result<Cow<'_, Self>> {
         match self.rules().fixed {

@@ -14,19 +14,20 @@ use crate::error::Result;
 use crate::puzzle::{CaseList, Errors};
 use crate::run::{Halt, Meter, Watch};
 use crate::strategy::TreeBuilder;
-use crate::{Coin, Goal, Node, Outcome, Puzzle, Step, Tree, Weighing};
+use crate::{Coin, Node, Outcome, Step, Tree, Weighing};
 
 /// About the memory for one round.
 const BYTES_A_ROUND: usize = 150;
 
-/// The strategy with blocks of at least so many coins, if each can be solved by itself.
+/// The strategy with blocks of at least so many coins, if each can be solved by itself: the
+/// spares would wear out.
 pub(super) fn of_size(game: &Game, size: u32, watch: &Watch) -> Result<Option<Arc<Witness>>> {
     let (puzzle, count) = (game.puzzle, game.puzzle.coins() / size);
     let starts = (0..=count).map(|block| block * puzzle.coins() / count);
     let blocks = starts.tuple_windows().map(|(start, end)| start..end).collect_vec();
     let mut trees = BTreeMap::new();
     for size in blocks.iter().map(Range::len).unique() {
-        let Ok(block) = block_of(puzzle, size as u64) else { return Ok(None) };
+        let Ok(block) = puzzle.block(size as u64) else { return Ok(None) };
         let Some((tree, _)) = run_turns(&block, 1, watch)?.1 else { return Ok(None) };
         trees.insert(size, tree);
     }
@@ -35,12 +36,6 @@ pub(super) fn of_size(game: &Game, size: u32, watch: &Watch) -> Result<Option<Ar
     let mut writer = Writer { game, cases, blocks, written: FxHashMap::default(), bytes };
     let whole = writer.blocks_from(0, &(0..cases.len()).collect_vec(), Errors::default());
     Ok(whole.ok().map(|(tree, size)| Witness::whole(Tree::clone(&tree), size.depth, size.verdicts)))
-}
-
-/// Any of the fakes, or none, may lie in a block. The spares would wear out.
-fn block_of(puzzle: &Puzzle, coins: u64) -> Result<Puzzle> {
-    let block = puzzle.to_builder().coins(coins).genuine(0).find(Goal::FakesAndDirection);
-    block.fake_count(0, coins.min(puzzle.most_fakes().into()))?.build()
 }
 
 /// The cases that agree on the present block and all before it, and the errors that they imply.
@@ -134,23 +129,39 @@ impl Writer<'_> {
 mod tests {
     use super::*;
     use crate::engine::search::set_up;
-    use crate::{Fakes, Options, Strategy, verify};
+    use crate::{Fakes, Goal, Options, Puzzle, Strategy, verify};
+
+    fn assert_blocks_solve(puzzle: &Puzzle) {
+        let watch = Watch::new(&Options::default());
+        let (game, position) = set_up(puzzle, &[], &watch).unwrap();
+        let witness = of_size(&game, 4, &watch).unwrap().unwrap();
+        let strategy = Strategy::Tree(witness.unfold(&game, &position.members));
+        assert_eq!(verify(puzzle, &strategy).unwrap().unwrap().worst, witness.depth);
+    }
+
+    #[test]
+    fn blocks_serve_named_coins_and_several_sorts_of_fake() {
+        let (coins, light) = (Puzzle::builder(13).uses(6), || Fakes::exactly(1).light());
+        for puzzle in [
+            coins.clone().not_light([2]).not_heavy([13]),
+            coins.clone().fakes(light().among(3..=12)),
+            coins.fakes(light().among(1..=6)).fakes(light().among(7..=13)),
+        ] {
+            assert_blocks_solve(&puzzle.build().unwrap());
+        }
+    }
 
     #[test]
     fn blocks_make_a_right_strategy_of_the_stated_length() {
         let goals = [Goal::FakesAndDirection, Goal::Count, Goal::OneFake, Goal::OneGenuine];
         let fakes = [Fakes::between(1, 2).light(), Fakes::exactly(1)];
         let scales = [(1, 0, 0, false), (1, 1, 0, false), (3, 0, 1, false), (2, 0, 0, true)];
-        let watch = Watch::new(&Options::default());
         for (goal, fakes, (count, lies, broken, together)) in
             itertools::iproduct!(goals, fakes, scales)
         {
             let builder = Puzzle::builder(13).fakes(fakes).find(goal).uses(6).scales(count);
             let puzzle = builder.lies(lies).broken(broken).together(together).build().unwrap();
-            let (game, position) = set_up(&puzzle, &[], &watch).unwrap();
-            let witness = of_size(&game, 4, &watch).unwrap().unwrap();
-            let strategy = Strategy::Tree(witness.unfold(&game, &position.members));
-            assert_eq!(verify(&puzzle, &strategy).unwrap().unwrap().worst, witness.depth);
+            assert_blocks_solve(&puzzle);
         }
     }
 }
