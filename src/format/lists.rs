@@ -17,23 +17,33 @@ const MOST_LISTS: u32 = 100_000;
 /// The limit on the lists times the coins, since each list spells out its pans.
 const MOST_LISTED_COINS: u32 = 100_000_000;
 
+fn most_lists(puzzle: &Puzzle) -> u32 {
+    MOST_LISTS.min(MOST_LISTED_COINS / puzzle.all_coins())
+}
+
+fn too_many(puzzle: &Puzzle) -> Error {
+    Error::too_large(format!(
+        "the puzzle's {} cases need more than {} lists, which is the limit for {} coins; \
+         the text and JSON formats take more",
+        with_commas(puzzle.case_count()),
+        with_commas(most_lists(puzzle)),
+        with_commas(puzzle.all_coins())
+    ))
+}
+
+/// Each case has at least one list.
+pub(super) fn admit(puzzle: &Puzzle) -> Result<(), Error> {
+    if puzzle.case_count() > most_lists(puzzle).into() { Err(too_many(puzzle)) } else { Ok(()) }
+}
+
 pub(super) fn write(puzzle: &Puzzle, solution: &Solution, out: &mut dyn Write) -> io::Result<()> {
     let Some(strategy) = &solution.strategy else { return write_summary(puzzle, solution, out) };
-    let most = MOST_LISTS.min(MOST_LISTED_COINS / puzzle.all_coins());
-    let too_many = || {
-        refusal(Error::too_large(format!(
-            "the puzzle's {} cases need more than {} lists, which is the limit for {} coins; \
-             the text and JSON formats take more",
-            with_commas(puzzle.case_count()),
-            with_commas(most),
-            with_commas(puzzle.all_coins())
-        )))
-    };
-    if puzzle.case_count() > most.into() {
-        return Err(too_many());
-    } else if !puzzle.scales().is_honest() {
-        let mut room = 0..most;
-        for_each_list(puzzle, strategy, |_, _, _| room.next().map(drop).ok_or_else(too_many))?;
+    admit(puzzle).map_err(refusal)?;
+    if !puzzle.scales().is_honest() {
+        let mut room = 0..most_lists(puzzle);
+        for_each_list(puzzle, strategy, |_, _, _| {
+            room.next().map(drop).ok_or_else(|| refusal(too_many(puzzle)))
+        })?;
     }
     write_summary(puzzle, solution, out)?;
     for_each_list(puzzle, strategy, |case, steps, verdict| {

@@ -12,13 +12,9 @@ pub use json::{SavedResult, read_result};
 pub use text::{write_abridged, write_trace};
 
 use crate::error::Error;
-use crate::run::on_threads;
+use crate::run::{NANOS_A_STEP, on_threads};
 pub use crate::words::{answer, case, coins, family, headline, reason, round, shown, statement};
 use crate::{Options, Puzzle, Solution, Strategy};
-
-/// What it takes, roughly, to write one step of a strategy.
-const NANOS_A_LINE: u128 = 1_000;
-const NANOS_A_JSON_NODE: u128 = 300;
 
 /// A way to write a [`Solution`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,7 +41,8 @@ impl Format {
     /// Refuses, before any search, a puzzle whose every strategy is too large for this format.
     pub fn admit(self, puzzle: &Puzzle) -> Result<(), Error> {
         let limit = match self {
-            Self::Text | Self::Json | Self::Lists => return Ok(()),
+            Self::Text | Self::Json => return Ok(()),
+            Self::Lists => return lists::admit(puzzle),
             Self::Dot => picture::DOT,
             Self::Mermaid => picture::MERMAID,
             Self::Svg => picture::SVG,
@@ -56,8 +53,13 @@ impl Format {
 
     /// Whether the solution can be written in about so much time, going by its size.
     pub fn writes_within(self, solution: &Solution, time: Duration) -> bool {
-        let nanos = if self == Self::Json { NANOS_A_JSON_NODE } else { NANOS_A_LINE };
-        let most = usize::try_from(time.as_nanos() / nanos).unwrap_or(usize::MAX);
+        let nanos = match self {
+            Self::Text => NANOS_A_STEP,
+            Self::Json => NANOS_A_STEP / 2,
+            // These refuse a large strategy, whatever the time.
+            Self::Lists | Self::Dot | Self::Mermaid | Self::Svg | Self::Html => return true,
+        };
+        let most = usize::try_from(time.as_nanos() / u128::from(nanos)).unwrap_or(usize::MAX);
         match &solution.strategy {
             Some(Strategy::Tree(tree)) => tree.root().preorder(usize::MAX).nth(most).is_none(),
             Some(Strategy::Plan(plan)) => plan.table().len() <= most,

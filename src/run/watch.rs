@@ -10,8 +10,10 @@ use super::{Options, Progress};
 
 /// A strategy that was found in time may be verified for so long past the limit.
 const GRACE: Duration = Duration::from_millis(300);
-/// What it takes, roughly, to write a verdict out.
-const NANOS_TO_WRITE: u64 = 1_500;
+/// What it takes, roughly, to write one step of a strategy.
+pub(crate) const NANOS_A_STEP: u64 = 1_000;
+/// The same for a verdict: a tree whose weighings branch has fewer of them than verdicts.
+const NANOS_TO_WRITE: u64 = 2 * NANOS_A_STEP;
 
 pub(crate) struct Watch {
     pub options: Options,

@@ -91,6 +91,15 @@ fn only_a_small_strategy_is_written_in_a_moment() {
 }
 
 #[test]
+fn a_strategy_too_large_for_its_format_is_not_blamed_on_the_time() {
+    let puzzle = Puzzle::builder(10_000).build().unwrap();
+    let solution = solve(&puzzle, &Options::default()).unwrap();
+    assert!(Format::Svg.writes_within(&solution, Duration::ZERO));
+    assert!(Format::Lists.admit(&puzzle).unwrap_err().message().contains("10,000 lists"));
+    assert!(Format::Lists.admit(&Puzzle::builder(12).build().unwrap()).is_ok());
+}
+
+#[test]
 fn halving_tells_whether_any_coin_is_fake() {
     let puzzle = Puzzle::builder(64).fakes(Fakes::between(0, 63).light()).find(Goal::AnyFake);
     let solution = solve(&puzzle.build().unwrap(), &search().weighings(6)).unwrap();

@@ -28,7 +28,7 @@ Examples:
   oddcoin solve 13 --fakes 2 --off light
   oddcoin play 12
 
-Exit status: 0 yes, 1 no, 2 bad input or a limit passed, 3 out of time with no answer.";
+Exit status: 0 yes, 1 no, 2 bad input or a limit passed, 3 out of time.";
 
 fn main() -> ExitCode {
     exit::status(Cli::parse().command.run())

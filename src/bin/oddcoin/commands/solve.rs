@@ -84,7 +84,9 @@ pub fn run(args: Args) -> Ending {
         if time_left
             .is_some_and(|left| !format.writes_within(&solution, left.saturating_add(GRACE)))
         {
-            remark("The strategy is verified, but left out: writing it would pass the time limit.");
+            remark(
+                "The strategy is verified, but left out: writing it needs a longer --time-limit.",
+            );
             (solution.strategy, exit) = (None, Exit::Unknown);
         }
         print(|out| format::write(&puzzle, &solution, format, out))?;
