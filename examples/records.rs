@@ -15,7 +15,8 @@ const SECONDS: u64 = 120;
 const FEW_SECONDS: u64 = 20;
 /// A table ends where its puzzles would pass about five million cases.
 const MOST_WEIGHINGS: u32 = 14;
-const MOST_LABELS: i64 = 10;
+/// Ten labels can be shuffled in more ways than a puzzle may have.
+const MOST_LABELS: i64 = 9;
 
 /// The most coins, and what is proved of larger numbers.
 type Entry = (Option<u32>, String);
