@@ -19,6 +19,8 @@ use crate::{Reason, Strategy, limits};
 pub(crate) const FIRST_STEPS: u64 = 400_000;
 /// Where counting is a poor guide, the prover gets so many times the steps.
 const UNGUIDED_SHARE: u64 = 6;
+/// The finder's steps grow with the answers, but never to more than so many times the prover's.
+const MOST_FINDER_SHARE: u64 = 100;
 /// What it takes, roughly, to unfold and verify a verdict. Past so many, it is twice that.
 const NANOS_TO_VERIFY: u64 = 600;
 const QUICK_VERDICTS: u64 = 2_000_000;
@@ -96,8 +98,11 @@ impl<'a> Search<'a> {
             limits::check_length(race.lower_bound)?;
             self.watch.report(race.lower_bound, race.length());
             let effort = Effort::new(game, state, turn, &self.watch.options);
-            let steps = if game.is_guided() { 1 } else { UNGUIDED_SHARE }
-                * FIRST_STEPS.saturating_mul(3_u64.saturating_pow(turn));
+            let steps = FIRST_STEPS.saturating_mul(3_u64.saturating_pow(turn));
+            let steps = match game.is_guided() {
+                true => steps.max(effort.steps / MOST_FINDER_SHARE),
+                false => steps.saturating_mul(UNGUIDED_SHARE),
+            };
             if turn > 0 {
                 self.side_by_side(&mut provers, &mut race, (&effort, steps), turn)?;
             } else if game.is_guided() {
