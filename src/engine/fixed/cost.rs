@@ -5,9 +5,10 @@ use crate::error::Result;
 use crate::run::Watch;
 use crate::{Options, Puzzle, limits};
 
-/// What it takes, roughly, to verify one case in one weighing, and to make a row of a table.
+/// What it takes, roughly, to verify one case in one weighing, and to make and sort one reading of
+/// a table. Two threads are taken to halve both; the table gains little, so its figure is doubled.
 const NANOS_TO_VERIFY: f64 = 25.0;
-const NANOS_A_READING: f64 = 40.0;
+const NANOS_A_READING: f64 = 200.0;
 /// The most weighings in one of the blocks by which runs are compared.
 const MOST_IN_A_BLOCK: u32 = 21;
 /// The bytes that a coin takes in each weighing, a case in a list, and a reading in a table.
