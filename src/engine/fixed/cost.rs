@@ -5,10 +5,13 @@ use crate::error::Result;
 use crate::run::Watch;
 use crate::{Options, Puzzle, limits};
 
-/// What it takes, roughly, to verify one case in one weighing, and to make and sort one reading of
-/// a table. Two threads are taken to halve both; the table gains little, so its figure is doubled.
+/// The limit on the results in a table, counted over all its rows.
+pub(super) const MOST_READINGS: usize = 150_000_000;
+/// What it takes, roughly, to verify one case in one weighing, to make one reading of a table, and
+/// to sort one row into it.
 const NANOS_TO_VERIFY: f64 = 25.0;
-const NANOS_A_READING: f64 = 200.0;
+const NANOS_A_READING: f64 = 40.0;
+const NANOS_A_ROW: f64 = 2200.0;
 /// The most weighings in one of the blocks by which runs are compared.
 const MOST_IN_A_BLOCK: u32 = 21;
 /// The bytes that a coin takes in each weighing, a case in a list, and a reading in a table.
@@ -21,6 +24,7 @@ pub(super) struct Cost {
     nanos: f64,
     bytes: f64,
     rows: f64,
+    readings: f64,
 }
 
 impl Cost {
@@ -34,7 +38,8 @@ impl Cost {
         let loads = f64::from(weighings) * f64::from(puzzle.all_coins());
         let rows = cases * runs_in(weighings, blamed);
         // Without a table, a run is followed only while it leaves several answers.
-        let readings = if options.is_summary { 0.0 } else { rows * f64::from(weighings) };
+        let listed = if options.is_summary { 0.0 } else { rows };
+        let readings = listed * f64::from(weighings);
         let runs = runs_in(weighings * 2 / 3, blamed * 2 / 3) * 4.0;
         // Where each case has one answer, the runs of those that lie close are compared instead.
         let blocks = (2 * scales.lies + 1) * if scales.broken > 0 { scales.count } else { 1 };
@@ -44,9 +49,12 @@ impl Cost {
         let each = if is_compared { runs.min(4.0 + cases / 200.0) } else { runs };
         let followed = cases * (each + f64::from(weighings));
         Self {
-            nanos: (followed + loads) * NANOS_TO_VERIFY + readings * NANOS_A_READING,
+            nanos: (followed + loads) * NANOS_TO_VERIFY
+                + readings * NANOS_A_READING
+                + listed * NANOS_A_ROW,
             bytes: loads * BYTES_A_LOAD + cases * BYTES_A_CASE + readings * BYTES_A_READING,
             rows,
+            readings,
         }
     }
 
@@ -59,7 +67,11 @@ impl Cost {
         Ok(watch.remaining().is_none_or(|left| self.nanos / 2e9 < left.as_secs_f64() + 0.3))
     }
 
+    /// Keeps back the time to finish the plan. One that cannot be finished gets none, since only
+    /// the search for a shorter one can then give an answer.
     pub fn reserve(&self, watch: &Watch) {
-        watch.reserve(self.nanos as u64, self.rows as u64);
+        if self.readings <= MOST_READINGS as f64 && self.fits(watch).unwrap_or(false) {
+            watch.reserve(self.nanos as u64, self.rows as u64);
+        }
     }
 }
