@@ -7,11 +7,10 @@ use crate::{Options, Puzzle, limits};
 
 /// The limit on the results in a table, counted over all its rows.
 pub(super) const MOST_READINGS: usize = 150_000_000;
-/// What it takes, roughly, to verify one case in one weighing, to make one reading of a table, and
-/// to sort one row into it.
+/// What it takes, roughly, to verify one case in one weighing, and to make and sort one reading of
+/// a table. Two threads are taken to halve both; the table gains little, so its figure is doubled.
 const NANOS_TO_VERIFY: f64 = 25.0;
-const NANOS_A_READING: f64 = 40.0;
-const NANOS_A_ROW: f64 = 2200.0;
+const NANOS_A_READING: f64 = 200.0;
 /// The most weighings in one of the blocks by which runs are compared.
 const MOST_IN_A_BLOCK: u32 = 21;
 /// The bytes that a coin takes in each weighing, a case in a list, and a reading in a table.
@@ -38,8 +37,7 @@ impl Cost {
         let loads = f64::from(weighings) * f64::from(puzzle.all_coins());
         let rows = cases * runs_in(weighings, blamed);
         // Without a table, a run is followed only while it leaves several answers.
-        let listed = if options.is_summary { 0.0 } else { rows };
-        let readings = listed * f64::from(weighings);
+        let readings = if options.is_summary { 0.0 } else { rows * f64::from(weighings) };
         let runs = runs_in(weighings * 2 / 3, blamed * 2 / 3) * 4.0;
         // Where each case has one answer, the runs of those that lie close are compared instead.
         let blocks = (2 * scales.lies + 1) * if scales.broken > 0 { scales.count } else { 1 };
@@ -49,9 +47,7 @@ impl Cost {
         let each = if is_compared { runs.min(4.0 + cases / 200.0) } else { runs };
         let followed = cases * (each + f64::from(weighings));
         Self {
-            nanos: (followed + loads) * NANOS_TO_VERIFY
-                + readings * NANOS_A_READING
-                + listed * NANOS_A_ROW,
+            nanos: (followed + loads) * NANOS_TO_VERIFY + readings * NANOS_A_READING,
             bytes: loads * BYTES_A_LOAD + cases * BYTES_A_CASE + readings * BYTES_A_READING,
             rows,
             readings,
@@ -70,8 +66,27 @@ impl Cost {
     /// Keeps back the time to finish the plan. One that cannot be finished gets none, since only
     /// the search for a shorter one can then give an answer.
     pub fn reserve(&self, watch: &Watch) {
-        if self.readings <= MOST_READINGS as f64 && self.fits(watch).unwrap_or(false) {
-            watch.reserve(self.nanos as u64, self.rows as u64);
+        let (nanos, rows) = (self.nanos as u64, self.rows as u64);
+        if self.readings <= MOST_READINGS as f64 && watch.has_time_for(nanos, rows) {
+            watch.reserve(nanos, rows);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_plan_that_cannot_be_finished_does_not_stop_the_search() {
+        let puzzle = Puzzle::builder(300).lies(2).fixed(true).build().unwrap();
+        // One table takes too long, and the other has too many rows as well.
+        for rounds in [40, 130] {
+            let watch = Watch::new(&Options::default().time_limit(Duration::from_secs(10)));
+            Cost::of(&puzzle, rounds, &watch.options).reserve(&watch);
+            assert!(!watch.must_stop(), "{rounds} rounds");
         }
     }
 }

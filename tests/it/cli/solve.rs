@@ -3,6 +3,7 @@
 use oddcoin::{Options, Puzzle, Weighing, format, solve};
 
 use super::{assert_refused, output};
+use crate::support::oddcoin;
 
 /// The lines that are not all comment.
 fn strategy(text: &str) -> Vec<&str> {
@@ -44,6 +45,14 @@ fn the_header_gives_the_count_and_its_reason() {
     ] {
         let text = output(&format!("solve {arguments} --summary"), "", status);
         assert!(text.contains(sentence) && strategy(&text).is_empty(), "{text}");
+    }
+}
+
+#[test]
+fn a_plan_without_time_for_its_table_points_to_the_summary() {
+    for (flag, has_hint) in [("", true), ("--summary", false)] {
+        let run = oddcoin(&format!("solve 3000000 --fixed --time-limit 0 {flag}"), "");
+        assert_eq!((run.status, run.err.contains("--summary")), (3, has_hint), "{}", run.err);
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use oddcoin::format::{self, Format};
 use oddcoin::proof::{self, Attempt};
-use oddcoin::{Puzzle, Solution};
+use oddcoin::{Puzzle, Solution, Status};
 
 use crate::choice::{FORMATS, one_of};
 use crate::engine_args::EngineArgs;
@@ -90,6 +90,10 @@ pub fn run(args: Args) -> Ending {
             (solution.strategy, exit) = (None, Exit::Unknown);
         }
         print(|out| format::write(&puzzle, &solution, format, out))?;
+    }
+    let has_no_plan = puzzle.rules().fixed && solution.status == Status::Unknown;
+    if has_no_plan && solution.within.is_none() && !args.summary {
+        remark("A plan's table can take far longer than finding the plan; --summary needs none.");
     }
     match why {
         Some(why) if matches!(format, Format::Text) && !prints_proof => print(|out| {
