@@ -13,6 +13,7 @@ pub struct Error {
     kind: ErrorKind,
     message: String,
     place: Option<Place>,
+    reading: Option<Box<str>>,
 }
 
 /// The broad cause of an [`Error`].
@@ -54,7 +55,7 @@ impl Place {
 
 impl Error {
     fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), place: None }
+        Self { kind, message: message.into(), place: None, reading: None }
     }
 
     pub(crate) fn bad_input(message: impl Into<String>) -> Self {
@@ -115,6 +116,12 @@ impl Error {
     /// Where in the input text the cause lies.
     pub fn place(&self) -> Option<&Place> {
         self.place.as_ref()
+    }
+
+    /// For a typed strategy or log that was not judged, the part that was read, in the plain
+    /// grammar. The user can correct this text and have it judged in place of the original.
+    pub fn reading(&self) -> Option<&str> {
+        self.reading.as_deref()
     }
 }
 
