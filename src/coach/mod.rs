@@ -4,7 +4,7 @@
 //! |---|---|
 //! | a strategy, typed or saved | [`check()`] |
 //! | a log of weighings and their results | [`deduce()`] |
-//! | a real scale, one round at a time | [`Session`] |
+//! | a real scale, one round at a time | [`Session`], or [`Assistant`] for typed lines |
 //! | no scale, and a wish to play | [`Game`] |
 //!
 //! Every report prints, through `Display`, as the text that the command line shows. Its fields
@@ -25,7 +25,7 @@ mod typed;
 pub use check::{Failure, Report, Stage, check, check_aloud, failures};
 pub use deduce::{Deduction, deduce};
 pub use game::{Game, Opponent, Review};
-pub use session::{Hint, Session, Standing};
+pub use session::{Assistant, Heard, Hint, Session, Standing};
 pub use typed::{Told, VerdictForm, as_read, log_as_read, read_step, read_told};
 
 pub use crate::puzzle::MayBe;

@@ -1,10 +1,13 @@
 //! A run of weighings that is made one round at a time, and can be taken back.
 
+mod assistant;
 mod hint;
 mod standing;
+mod wording;
 
 use itertools::Itertools;
 
+pub use assistant::{Assistant, Heard};
 pub use hint::Hint;
 pub use standing::Standing;
 pub(super) use standing::cases_left;
@@ -15,7 +18,7 @@ use crate::english::plural;
 use crate::error::{Error, Result};
 use crate::puzzle::{Counterweight, Feature, Knowledge};
 use crate::solve::may_follow;
-use crate::{Options, Outcome, Puzzle, Round, Solution, Weighing, words};
+use crate::{ErrorKind, Options, Outcome, Puzzle, Round, Solution, Weighing, words};
 
 /// Weighings at a real scale: it is told what each round showed, and says what follows.
 ///
@@ -104,6 +107,26 @@ impl Session {
         let last = self.made.pop()?;
         self.positions.pop();
         Some(last)
+    }
+
+    /// The same rounds with another outcome at one position. It is refused if no case fits them all.
+    fn corrected(&self, position: usize, outcome: Outcome) -> Result<Self> {
+        let mut session = self.clone();
+        session.positions.truncate(position + 1);
+        let mut rounds = session.made.split_off(position);
+        rounds[0].1 = outcome;
+        for (round, outcome) in rounds {
+            let is_later = session.made.len() > position;
+            let line = logged(&self.puzzle, &round, &outcome);
+            session.record(round, outcome).map_err(|refusal| match refusal.kind() {
+                ErrorKind::BadInput if is_later => Error::bad_input(format!(
+                    "then `{line}` would be wrong too: {}",
+                    refusal.message()
+                )),
+                _ => refusal,
+            })?;
+        }
+        Ok(session)
     }
 
     /// What is known now.

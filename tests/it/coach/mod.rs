@@ -1,6 +1,7 @@
 //! Typed strategies, logs, sessions and games.
 
 mod agreement;
+mod assist;
 mod check;
 mod claims;
 mod commands;

@@ -1,7 +1,7 @@
 //! `oddcoin assist`.
 
-use oddcoin::coach::{self, Session, Told};
-use oddcoin::{Error, Puzzle, Round, Step, format};
+use oddcoin::coach::{Assistant, Heard};
+use oddcoin::{Error, Puzzle, Step, format};
 
 use super::play::dialogue::{Dialogue, say};
 use crate::exit::{Ending, Exit};
@@ -16,11 +16,12 @@ Examples:
 const HELP: &str = "\
 Type what the scale showed: `<` (the left pan is lighter), `=` or `>`; `down`, `even` or `up`
 of the right pan; or the reading. Or:
-  1 2 < 3 4   another weighing, with its result
-  1 2 v 3 4   another weighing, whose result you type next
-  hint        what is known, and the best next weighing
-  undo        take the last result back
-  quit        leave";
+  1 2 < 3 4     another weighing, with its result
+  1 2 v 3 4     another weighing, whose result you type next
+  hint          what is known, and the best next weighing
+  undo          take the last result back, and be asked for it again
+  correct 1 <   change the first result, and keep the later ones
+  quit          leave";
 
 /// Be told what to weigh on a real scale, and say what it showed
 #[derive(clap::Args)]
@@ -32,28 +33,23 @@ pub struct Args {
     search: SearchArgs,
 }
 
-struct Assistant<'a> {
-    puzzle: &'a Puzzle,
-    session: Session,
-    /// The round that a bare result speaks of.
-    on_scale: Option<Round>,
-}
-
 pub fn run(args: Args) -> Ending {
     let puzzle = &args.puzzle.load()?;
-    let session = Session::new(puzzle, &args.search.options())?;
-    let mut assistant = Assistant { puzzle, session, on_scale: None };
     say(format::statement(puzzle))?;
     say("Say what each weighing shows. Type `help` for the commands.")?;
-    say(assistant.advise()?)?;
+    let assistant = &mut Assistant::new(puzzle, &args.search.options())?;
+    say(situation(assistant))?;
 
     let mut dialogue = Dialogue::new()?;
     while let Some(said) = dialogue.listen("assist> ")? {
         let reply = match said.command().as_str() {
             "help" | "?" => Ok(HELP.to_owned()),
-            "hint" => assistant.advise(),
-            "undo" => assistant.undo(),
-            _ => assistant.hear(said.text()),
+            "hint" => {
+                assistant.return_to_advice();
+                Ok(situation(assistant))
+            }
+            "undo" => undo(puzzle, assistant),
+            _ => hear(puzzle, assistant, said.text()),
         };
         match reply {
             Ok(reply) => say(reply)?,
@@ -63,40 +59,32 @@ pub fn run(args: Args) -> Ending {
     Ok(Exit::Yes)
 }
 
-impl Assistant<'_> {
-    /// Says what is known and what to do, and expects the result of that.
-    fn advise(&mut self) -> Result<String, Error> {
-        self.on_scale = None;
-        let hint = self.session.hint()?;
-        match &hint.step {
-            Some(Step::Answer(_)) => return Ok(format!("{hint}\nType `quit`, or `undo`.")),
-            Some(Step::Weigh(round)) => self.on_scale = Some(round.clone()),
-            None => {}
+/// What is known, and what to do next.
+fn situation(assistant: &Assistant) -> String {
+    let (session, prompt) = (assistant.session(), assistant.prompt());
+    match assistant.advice().step {
+        Some(Step::Answer(_)) if assistant.follows_advice() => {
+            format!("{prompt}\nType `quit`, or `undo`.")
         }
-        Ok(match self.session.made() {
-            [] => hint.to_string(),
-            _ => format!("{}\n{hint}", self.session.standing()),
-        })
+        _ if session.made().is_empty() => prompt,
+        _ => format!("{}\n{prompt}", session.standing()),
     }
+}
 
-    fn hear(&mut self, line: &str) -> Result<String, Error> {
-        let Told { round, outcome, .. } =
-            coach::read_told(self.puzzle, line, self.on_scale.as_ref())?;
-        self.session.allows(&round)?;
-        let Some(outcome) = outcome else {
-            let question = format!("What does {} show?", format::round(self.puzzle, &round));
-            self.on_scale = Some(round);
-            return Ok(question);
-        };
-        let result = format::shown(self.puzzle, &round, &outcome);
-        self.session.record(round, outcome)?;
-        Ok(format!("{result}\n{}", self.advise()?))
-    }
+fn hear(puzzle: &Puzzle, assistant: &mut Assistant, line: &str) -> Result<String, Error> {
+    let Heard { position, note, .. } = assistant.hear(line)?;
+    let Some(position) = position else { return Ok(assistant.prompt()) };
+    let (round, outcome) = &assistant.session().made()[position];
+    let lines =
+        note.into_iter().chain([format::shown(puzzle, round, outcome), situation(assistant)]);
+    Ok(Vec::from_iter(lines).join("\n"))
+}
 
-    fn undo(&mut self) -> Result<String, Error> {
-        let Some((round, _)) = self.session.undo() else {
-            return Ok("There is nothing to take back.".to_owned());
-        };
-        Ok(format!("Took back {}.\n{}", format::round(self.puzzle, &round), self.advise()?))
-    }
+fn undo(puzzle: &Puzzle, assistant: &mut Assistant) -> Result<String, Error> {
+    Ok(match assistant.undo()? {
+        Some(round) => {
+            format!("Took back {}.\n{}", format::round(puzzle, &round), situation(assistant))
+        }
+        None => "There is nothing to take back.".to_owned(),
+    })
 }
