@@ -1,26 +1,34 @@
 import type { ComponentChildren } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { Assist } from "./assist/Assist";
 import { Check } from "./check/Check";
 import { Notice, Problem } from "./parts/Notice";
 import { Words } from "./parts/Words";
-import { Slips } from "./parts/fields";
 import { Play } from "./play/Play";
 import { Setup } from "./puzzle/Setup";
 import { inFormWords, withLabels } from "./puzzle/blame";
+import { read } from "./puzzle/file";
+import { shownSlips } from "./puzzle/layout";
 import { usePuzzle, type Puzzle } from "./puzzle/usePuzzle";
 import { Solve } from "./solve/Solve";
 import { useDesk } from "./state/desk";
 import { toLink } from "./state/link";
 import { TABS, type Sheet, type Tab, type Work } from "./state/sheet";
+import { isAllStored } from "./state/shelf";
 
 const PANELS = { Solve, Play, Assist, Check };
+
+const NOT_STORED =
+  "Your work is not being saved\nThis browser's storage is full or turned off, so a reload may lose some of it. Copy the link, and keep a long strategy in a file.";
 
 export function App() {
   const desk = useDesk();
   const { tab, sheet } = desk;
   const { puzzle, failure, retry } = usePuzzle(sheet.toml, desk.isEditing);
-  const [slips, setSlips] = useState(0);
+  const hasSlip = useMemo(
+    () => Object.keys(shownSlips(read(sheet.toml), sheet.form.slips)).length > 0,
+    [sheet.toml, sheet.form],
+  );
   const refusal = failure?.fault ? undefined : failure;
   return (
     <>
@@ -30,14 +38,16 @@ export function App() {
         <p>Weighing puzzles: solved, played and checked</p>
         <Share tab={tab} sheet={sheet} />
       </header>
-      <Slips value={setSlips}>
-        <Setup desk={desk} refusal={refusal} />
-      </Slips>
+      <Setup desk={desk} refusal={refusal} hasSlip={hasSlip} />
       <main>
+        {!isAllStored() && <Notice tone="bad" role="alert" text={NOT_STORED} />}
         {failure?.fault ? (
           <Problem failure={failure} onRetry={retry} />
-        ) : slips > 0 ? (
-          <Notice tone="open" text={"The puzzle is not complete\nMend the field that is marked."} />
+        ) : hasSlip ? (
+          <Notice
+            tone="open"
+            text={"The puzzle is not complete\nMend the field that is marked in the form."}
+          />
         ) : (
           refusal && (
             <Notice
@@ -48,7 +58,7 @@ export function App() {
         )}
         {!puzzle && !failure && <p class="aside loading">Loading the solver.</p>}
         {puzzle && (
-          <div hidden={slips > 0}>
+          <div hidden={hasSlip}>
             <Statement puzzle={puzzle} />
             <Tabs current={tab} onChange={(tab) => desk.show(tab)} />
             <Panels key={puzzle.toml} puzzle={puzzle} current={tab} work={desk.work} />

@@ -32,13 +32,17 @@ const library = {
     });
     return new Blob(pieces);
   },
-  sit(toml: string, terms: Terms, record: string[]) {
+  sit(toml: string, terms: Terms, record: string[], placed?: Loads) {
     sitting = new Sitting(toml, terms, record);
+    if (placed) sitting.place(placed);
     return sitting.board();
   },
-  play(move: Move, placed?: Loads) {
-    if (placed) sitting.place(placed);
-    sitting.play(move);
+  place(placed: Loads) {
+    sitting.place(placed);
+    return sitting.board();
+  },
+  play(move: Move, turn: string) {
+    sitting.play(move, turn);
     return sitting.board();
   },
 };

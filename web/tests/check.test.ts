@@ -74,3 +74,17 @@ test("a saved result is opened and judged, and a file that is no text changes no
   await sees(page, /^Wrong/);
   assert.equal(await field(page, "Your strategy").inputValue(), "1 v 2");
 });
+
+test("a saved result with a claim that is unconfirmed is not shown as right", async (t) => {
+  const page = await visit(t, "solve", example("three-coins"));
+  const [, json] = await saved(page, "JSON");
+  await press(page, "Check");
+  const toneOf = async (text: string, words: RegExp) => {
+    await field(page, "Your strategy").fill(text);
+    await press(page, "Check my strategy");
+    return page.locator(".notice", { hasText: words }).getAttribute("class");
+  };
+  assert.equal(await toneOf(json, /Right/), "notice good");
+  const unheardOf = JSON.stringify({ ...JSON.parse(json), reason: { kind: "equal-pans" } });
+  assert.equal(await toneOf(unheardOf, /unconfirmed/i), "notice open");
+});

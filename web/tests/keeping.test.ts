@@ -37,6 +37,14 @@ test("the work in every tab outlasts a reload, Back and Forward, and a visit els
   await sees(page, "12 cases are left, and 2 weighings.");
 });
 
+test("a reload keeps the latest work though the browser has dropped its entry's state", async (t) => {
+  const page = await visit(t, "play", TWELVE);
+  await field(page, "Type a move").fill("1 2 v");
+  await page.addInitScript(() => history.replaceState(null, ""));
+  await page.reload();
+  assert.equal(await field(page, "Type a move").inputValue(), "1 2 v");
+});
+
 test("one's own puzzle and game outlast an example and a new game", async (t) => {
   const page = await visit(t, "play", "coins = 7");
   await type(page, "1 v 2", "10 cases are left, and 2 weighings.");
@@ -97,6 +105,101 @@ test("each puzzle that is picked again has its own strategy", async (t) => {
   await field(page, "Your strategy").fill("mine for 13");
   assert.equal(await strategyOf("your own", "7 coins"), "hello");
   assert.equal(await strategyOf("thirteen", "13 coins"), "mine for 13");
+});
+
+test("Back takes back one change, and keeps the work that was done after it", async (t) => {
+  const page = await visit(t, "check", "coins = 3");
+  await field(page, "Coins").fill("4");
+  await sees(page.locator(".statement"), "4 coins");
+  await field(page, "Your strategy").fill("1 v 2");
+  await page.goBack();
+  await sees(page.locator(".statement"), "3 coins");
+  assert.equal(await field(page, "Your strategy").inputValue(), "1 v 2");
+
+  await press(page, "Play");
+  await press(page, "New game");
+  await press(page, "Assist");
+  await type(page, "1 = 2", "2 cases are left");
+  for (let step = 0; step < 3; step++) await page.goBack();
+  await press(page, "Assist");
+  await sees(page, "2 cases are left");
+});
+
+test("a strategy that is rewritten for an edited puzzle does not replace the first", async (t) => {
+  const page = await open(t);
+  const strategy = field(page, "Your strategy");
+  const rewriteFor = async (coins: string) => {
+    await field(page, "Coins").fill(coins);
+    await sees(page.locator(".statement"), `${coins} coins`);
+    await strategy.fill(`# for ${coins}`);
+  };
+  await press(page, "Check");
+  await strategy.fill(PLAN);
+  await rewriteFor("4");
+  await pick(page, "twelve");
+  await sees(page.locator(".statement"), "12 coins");
+  assert.equal(await strategy.inputValue(), PLAN);
+  await rewriteFor("5");
+  await page.goBack();
+  await sees(page.locator(".statement"), "12 coins");
+  assert.equal(await strategy.inputValue(), "# for 5");
+  await page.getByText("Swap in the other text").click();
+  await sees(page, /^Right/);
+});
+
+test("an edited example is another puzzle of one's own", async (t) => {
+  const page = await visit(t, "play", "coins = 7");
+  await type(page, "1 v 2", "10 cases are left");
+  await pick(page, "thirteen");
+  await field(page, "Coins").and(page.locator("input")).fill("5");
+  await sees(page.locator(".statement"), "5 coins");
+  await page.reload();
+  await pick(page, "your own");
+  await sees(page, "10 cases are left, and 2 weighings.");
+  await pick(page, "your own 2");
+  await sees(page.locator(".statement"), "5 coins");
+});
+
+test("a full store is told, the browser asks before a reload, and the address is used", async (t) => {
+  const page = await visit(t, "check", TWELVE);
+  await field(page, "Your strategy").fill("1 v 2");
+  assert.equal(await page.getByRole("alert").count(), 0);
+  await page.evaluate(() => {
+    for (let size = 2 ** 23; size >= 1; size /= 2) {
+      try {
+        sessionStorage.setItem(`${size}`, "x".repeat(size));
+      } catch {
+        // The next filler is smaller.
+      }
+    }
+  });
+  await field(page, "Your strategy").fill(PLAN);
+  await sees(page, "Your work is not being saved");
+  await page.waitForURL(/9\+12$/);
+  const asked: string[] = [];
+  page.on("dialog", (dialog) => void (asked.push(dialog.type()), dialog.accept()));
+  await press(page, "Check my strategy");
+  await page.reload();
+  assert.deepEqual(asked, ["beforeunload"]);
+  assert.equal(await field(page, "Your strategy").inputValue(), PLAN);
+  await sees(page, "Your work is not being saved");
+});
+
+test("text in a marked field outlasts a reload, and goes into the link", async (t) => {
+  const permissions = ["clipboard-read", "clipboard-write"];
+  const page = await visit(t, "solve", TWELVE, { permissions });
+  await page.getByText("The scale", { exact: true }).click();
+  await field(page, "Wrong results").fill("one");
+  await page.reload();
+  await press(page, "Copy link");
+  await sees(page, "Copied");
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+  for (const each of [page, await open(t, link)]) {
+    await sees(each, "The puzzle is not complete");
+    assert.equal(await field(each, "Wrong results").inputValue(), "one");
+    await field(each, "Wrong results").fill("0");
+    await sees(each, "Optimal: 3 weighings.");
+  }
 });
 
 test("the link holds the puzzle, the question, the game and the strategy", async (t) => {

@@ -103,6 +103,18 @@ test("the last weighing can be repeated", async (t) => {
   assert.match(await page.locator(".log li").nth(1).innerText(), /^1-3 v 4-6/);
 });
 
+test("a weighing is repeated on the scale that is chosen", async (t) => {
+  const page = await visit(t, "play", "coins = 9\nscale = { count = 3, broken = 1 }");
+  const again = async (position: number) => {
+    await press(page, "Weigh again");
+    return page.locator(".log b").nth(position).innerText();
+  };
+  await type(page, "1-3 v 4-6 on scale 2", "Weigh again");
+  assert.match(await again(1), /^1-3 v 4-6 .*2$/);
+  await page.getByRole("radio", { name: "3", exact: true }).check();
+  assert.match(await again(2), /^1-3 v 4-6 .*3$/);
+});
+
 test("bags take a number, and no verdict is empty or ruled out by the puzzle", async (t) => {
   const page = await visit(t, "play", example("ten-bags"));
   assert.match(await sees(page, "three coins from bag 7"), /3\*7/);

@@ -106,6 +106,46 @@ test("a choice marks the field that it needs, and coins are named by ranges", as
   await page.waitForURL(({ hash }) => decodeURIComponent(hash).includes('["a",+"b",+"x-y"]'));
 });
 
+test("what a field holds half-way through typing changes no other field", async (t) => {
+  const toml = "coins = 9\nfakes = [{ off = 'light' }]\nscale = { pans = 3, ties = 'shown' }";
+  const page = await visit(t, "check", toml);
+  const retype = async (label: string, ...texts: string[]) => {
+    for (const text of texts) await field(page, label).fill(text);
+  };
+  const chosen = (name: string) => page.getByRole("combobox", { name }).inputValue();
+  const unfold = async () => {
+    for (const title of ["The scale", "More about them"]) {
+      await page.getByText(title, { exact: true }).click();
+    }
+  };
+  await unfold();
+  await retype("Pans", "");
+  await page.reload();
+  await unfold();
+  await retype("Pans", "4");
+  assert.equal(await chosen("A tie shows"), "shown");
+  for (const texts of [
+    ["-", ""],
+    ["-", "-1", "-", ""],
+    ["2", ""],
+  ]) {
+    await retype("Off by", ...texts);
+    assert.equal(await chosen("They are"), "light");
+  }
+  await retype("Off by", "-2");
+  await retype("Off by turns", "1", "");
+  assert.equal(await field(page, "Off by").inputValue(), "-2");
+  await retype("Off by", "");
+  assert.equal(await chosen("They are"), "light");
+});
+
+test("a number that is deleted from “Off by” leaves its direction", async (t) => {
+  const page = await visit(t, "check", "coins = 9\nfakes = [{ off = 2 }]");
+  await page.getByText("More about them").click();
+  await field(page, "Off by").fill("");
+  await sees(page, "1 of them heavy");
+});
+
 test("an edited example loses its description", async (t) => {
   const page = await open(t);
   await sees(page, "Twelve coins, one light or heavy.");
@@ -128,6 +168,8 @@ test("the form states detectors, more pans, fakes with habits and goals with cou
   await sees(page, "whether it holds a fake.");
   await sees(page, "Optimal: 3 weighings.");
   await page.getByLabel("It shows").selectOption("balance");
+  assert.equal(await field(page, "Pans").inputValue(), "3");
+  await field(page, "Pans").fill("");
   await page.getByLabel("Find").selectOption("genuine-coins");
   await field(page, "How many").fill("4");
   await sees(page, "Optimal: 1 weighing.");

@@ -1,6 +1,7 @@
 /** Makes a page's workers slow or faulty at will, so that no test rests on timing. */
 
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import type { TestContext } from "node:test";
 import type { Page } from "playwright-core";
 import { address } from "../scripts/site";
@@ -11,11 +12,20 @@ declare global {
   var held: (() => void)[] | undefined;
   /** Each delivers again a report of progress that has come. */
   var reports: (() => void)[];
+  /** The length of each strategy that those reports have announced. */
+  var lengths: number[];
+  /** The workers that have been asked to solve. */
+  var solvers: Worker[];
+}
+
+interface Call {
+  argumentList?: { value?: number }[];
 }
 
 export async function visitWithWorkers(test: TestContext, tab: string, toml: string) {
   const page = await blank(test);
   await page.addInitScript(() => {
+    globalThis.solvers = [];
     globalThis.Worker = new Proxy(Worker, {
       construct(Real, [script, options]: [string, WorkerOptions]) {
         const worker = new Real(script, options);
@@ -25,17 +35,28 @@ export async function visitWithWorkers(test: TestContext, tab: string, toml: str
             worker.dispatchEvent(new MessageEvent("message", { data: event.data })),
           );
         });
+        worker.postMessage = new Proxy(worker.postMessage.bind(worker), {
+          apply(post, _, sent: [{ path?: string[] }]) {
+            if (sent[0].path?.[0] === "solve") solvers.push(worker);
+            Reflect.apply(post, worker, sent);
+          },
+        });
         return worker;
       },
     });
     globalThis.reports = [];
+    globalThis.lengths = [];
     globalThis.MessageChannel = new Proxy(MessageChannel, {
       construct(Real) {
         const channel = new Real();
-        channel.port1.addEventListener("message", ({ data, isTrusted }: MessageEvent<unknown>) => {
-          if (!isTrusted) return;
-          reports.push(() => channel.port1.dispatchEvent(new MessageEvent("message", { data })));
-        });
+        channel.port1.addEventListener(
+          "message",
+          ({ data, isTrusted }: MessageEvent<Call | undefined>) => {
+            if (!isTrusted) return;
+            lengths.push(...[data?.argumentList?.[1]?.value ?? []].flat());
+            reports.push(() => channel.port1.dispatchEvent(new MessageEvent("message", { data })));
+          },
+        );
         return channel;
       },
     });
@@ -49,6 +70,18 @@ export async function visitWithWorkers(test: TestContext, tab: string, toml: str
         const answers = globalThis.held;
         globalThis.held = undefined;
         answers?.forEach((deliver) => deliver());
+      }),
+    /** The length of the shortest strategy that has been announced. */
+    announced: async () => {
+      await page.waitForFunction(() => lengths.length > 0);
+      return page.evaluate(() => Math.min(...lengths));
+    },
+    /** Makes every worker that has been asked to solve fail. */
+    crashSolvers: () =>
+      page.evaluate(() => {
+        for (const worker of solvers) {
+          worker.dispatchEvent(new ErrorEvent("error", { message: "out of memory" }));
+        }
       }),
     /** Gives a way to make the reports so far come once more, as a stopped worker's may come late. */
     keepReports: async () => {
@@ -71,4 +104,22 @@ export function crashAt(page: Page, method: string): Promise<void> {
       },
     });
   }, method);
+}
+
+/**
+ * Gives every worker that is loaded from now on a clock that runs so many times too fast. It stands
+ * still until the worker announces a strategy, so that there is one however busy the machine is.
+ */
+export async function speedUpClock(page: Page, factor: number): Promise<void> {
+  const clock = `{
+    const now = performance.now.bind(performance), post = MessagePort.prototype.postMessage;
+    let start;
+    performance.now = () => (start === undefined ? 0 : ${factor} * (now() - start));
+    MessagePort.prototype.postMessage = function (message, ...rest) {
+      if (message.argumentList?.[1]?.value !== undefined) start ??= now();
+      post.call(this, message, ...rest);
+    };
+  }`;
+  const body = clock + (await readFile("dist/worker.js", "utf8"));
+  await page.route("**/worker.js", (route) => route.fulfill({ body }));
 }

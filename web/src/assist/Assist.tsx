@@ -1,5 +1,6 @@
 /** Help at a real scale: the page says what to weigh, and the user says what it showed. */
 
+import type { Logged } from "../../generated/oddcoin";
 import { Button } from "../parts/Button";
 import { Outcomes } from "../parts/Outcomes";
 import { Weighed } from "../parts/Scale";
@@ -8,9 +9,10 @@ import { Seated, Waiting } from "../sitting/Seated";
 import { Weighing } from "../sitting/Weighing";
 import { useSitting } from "../sitting/useSitting";
 import { SILENCE, type Work } from "../state/sheet";
+import { Correction } from "./Correction";
 
 export function Assist({ puzzle, work }: { puzzle: Puzzle; work: Work }) {
-  return <Run key={work.id} puzzle={puzzle} work={work} />;
+  return <Run key={work.ids.assist} puzzle={puzzle} work={work} />;
 }
 
 function Run({ puzzle, work }: { puzzle: Puzzle; work: Work }) {
@@ -28,14 +30,20 @@ function Run({ puzzle, work }: { puzzle: Puzzle; work: Work }) {
     <Outcomes
       puzzle={puzzle}
       scales={scales}
-      step={board.record.join("\n")}
+      step={board.log.map(({ round }) => round.text).join("\n")}
       isBusy={sitting.isBusy}
       fault={sitting.refusalOf("table")}
       onResult={onResult}
     />
   );
+  const controls = (entry: Logged, position: number) => (
+    <Correction {...{ puzzle, sitting, entry, position }} />
+  );
   return (
-    <Seated {...{ puzzle, board, sitting, buttons }} models={[`${weighing}: ${result}`, result]}>
+    <Seated
+      {...{ puzzle, board, sitting, buttons, controls }}
+      models={[`${weighing}: ${result}`, result]}
+    >
       {board.coins.length > 0 ? (
         <Weighing puzzle={puzzle} board={board} sitting={sitting}>
           {({ scales, weigh, clear }) => (

@@ -1,9 +1,10 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Judgement } from "../../generated/oddcoin";
 import { useAnswer, useEngine } from "../engine/hooks";
+import { Button } from "../parts/Button";
 import { Disclosure } from "../parts/Disclosure";
 import { Editor } from "../parts/Editor";
-import { Busy, Notice, Problem } from "../parts/Notice";
+import { Busy, Notice, Problem, type Tone } from "../parts/Notice";
 import { OpenFile } from "../parts/OpenFile";
 import { Weighed } from "../parts/Scale";
 import { Words } from "../parts/Words";
@@ -12,11 +13,20 @@ import type { Puzzle } from "../puzzle/usePuzzle";
 import type { Work } from "../state/sheet";
 
 export function Check({ puzzle, work }: { puzzle: Puzzle; work: Work }) {
-  const { strategy } = work.sheet;
-  // A strategy that comes with a sheet is judged at once.
+  const { strategy, earlier } = work.sheet;
   const [asked, setAsked] = useState<{ strategy: string }>();
   const check = () => setAsked({ strategy });
-  useLayoutEffect(() => setAsked(strategy ? { strategy } : undefined), [work.id]);
+  // A strategy that comes with a sheet is judged at once. A reading is not, as it leaves out words
+  // that the user has yet to put right.
+  const adopted = useRef<string | undefined>(undefined);
+  useLayoutEffect(
+    () => setAsked(strategy && strategy !== adopted.current ? { strategy } : undefined),
+    [work.ids.strategy],
+  );
+  const adopt = (reading: string) => {
+    adopted.current = reading;
+    work.turn({ strategy: reading });
+  };
   const isAsked = asked?.strategy === strategy;
   const engine = useEngine([asked, isAsked]);
   const {
@@ -44,17 +54,41 @@ export function Check({ puzzle, work }: { puzzle: Puzzle; work: Work }) {
           <button class="primary">Check my strategy</button>
           <OpenFile onOpen={(strategy) => work.turn({ strategy })} />
         </div>
+        {earlier && earlier !== strategy && (
+          <div class="links">
+            <Button onPress={() => work.turn({ strategy: earlier, earlier: strategy })}>
+              Swap in the other text that you typed for this puzzle
+            </Button>
+          </div>
+        )}
       </form>
       <div class="stack">
         {isBusy && <Busy onStop={() => setAsked(undefined)}>Checking.</Busy>}
-        <Problem lead="This strategy cannot be read" failure={failure} onRetry={check} />
-        {judgement && <Notice tone={judgement.isRight ? "good" : "bad"} text={judgement.text} />}
+        <Problem
+          lead={failure?.reading ? "Not judged" : "This strategy cannot be read"}
+          failure={failure}
+          onRetry={check}
+        />
+        {judgement && <Notice tone={toneOf(judgement)} text={judgement.text} />}
+        {failure?.reading && (
+          <section class="stack" aria-label="What was read">
+            <pre class="reading" tabIndex={0}>
+              {failure.reading}
+            </pre>
+            <div class="row">
+              <Button onPress={() => adopt(failure.reading ?? "")}>
+                Put this reading into the editor
+              </Button>
+              <p class="aside">Correct it there, and check it. Back restores your own text.</p>
+            </div>
+          </section>
+        )}
         {notes.length > 0 && (
           <p class="hint" role="note">
             <Words text={notes.join("\n")} />
           </p>
         )}
-        {reading && (
+        {reading && !failure?.reading && (
           <Disclosure title="As it was read" opensWhen={!judgement || notes.length > 0}>
             <pre class="reading" tabIndex={0}>
               {notes.reduce((text, note) => text.replace(`# ${note}\n`, ""), reading)}
@@ -65,6 +99,10 @@ export function Check({ puzzle, work }: { puzzle: Puzzle; work: Work }) {
       </div>
     </div>
   );
+}
+
+function toneOf({ isRight, isConfirmed }: Judgement): Tone {
+  return !isRight ? "bad" : isConfirmed ? "good" : "open";
 }
 
 function Path({ puzzle, judgement }: { puzzle: Puzzle; judgement: Judgement }) {

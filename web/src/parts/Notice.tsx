@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Refusal } from "../../generated/oddcoin";
 import type { Failure } from "../engine/engine";
+import { Button } from "./Button";
 import { Words } from "./Words";
 
 const SIGNS = { good: "✓", bad: "✕", open: "?" };
@@ -83,7 +84,11 @@ export function Busy({ children, onStop }: { children: ComponentChildren; onStop
       <progress aria-label="Working" />
       <span role="status">{children}</span>
       <span class="aside">{seconds} s</span>
-      {onStop && <button onClick={onStop}>Stop</button>}
+      {onStop && (
+        <Button isSingle onPress={onStop}>
+          Stop
+        </Button>
+      )}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 /** What the scales showed, as a tilted beam and in words. */
 
+import type { ComponentChildren } from "preact";
 import type { Logged, ReadingView } from "../../generated/oddcoin";
 import { Words } from "./Words";
 
@@ -25,8 +26,15 @@ export function Result({ readings }: { readings: ReadingView[] }) {
   );
 }
 
+interface LogProps {
+  entries: Logged[];
+  losing?: number;
+  /** Draws controls for an entry. */
+  controls?: (entry: Logged, position: number) => ComponentChildren;
+}
+
 /** Rounds in the order in which they were made. */
-export function Log({ entries, losing }: { entries: Logged[]; losing?: number }) {
+export function Log({ entries, losing, controls }: LogProps) {
   return (
     <ol class="log" aria-label="Weighings so far">
       {entries.map(({ round, readings }, position) => (
@@ -36,6 +44,7 @@ export function Log({ entries, losing }: { entries: Logged[]; losing?: number })
           </b>{" "}
           <Result readings={readings} />
           {position === losing && <span class="tag">lost here</span>}
+          {controls?.({ round, readings }, position)}
         </li>
       ))}
     </ol>

@@ -1,7 +1,6 @@
 /** Labelled form controls. Each shows its fault right after itself. */
 
-import { createContext } from "preact";
-import { useContext, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Fault } from "./Notice";
 import type { Notation } from "./notation";
 
@@ -16,9 +15,6 @@ interface Choices<T> extends Field<T> {
   /** Each value with its words. */
   choices: readonly (readonly [T, string])[];
 }
-
-/** Keeps count of the fields whose text cannot be read. */
-export const Slips = createContext<((change: (count: number) => number) => void) | null>(null);
 
 /** What marks a control as faulty, and the message that goes with it. */
 function useFault(fault?: string) {
@@ -59,23 +55,29 @@ export function Text({ label, hint, value, fault, isNumeric, isBlocking, onChang
   );
 }
 
+interface TypedProps<T> extends Field<T | undefined> {
+  hint: string;
+  notation: Notation<T>;
+  /** Text that cannot be read, and a way to change it, if it is kept outside this field. */
+  slip?: readonly [string | undefined, (text: string) => void];
+}
+
 /** A value that is typed. Text that cannot be read changes nothing, and is told what to type. */
-export function Typed<T>(props: Field<T | undefined> & { hint: string; notation: Notation<T> }) {
+export function Typed<T>(props: TypedProps<T>) {
   const { notation, value, onChange } = props;
+  const [keptSlip, keepSlip] = props.slip ?? [];
   // What was typed is shown, with its spaces and commas, until the value changes by other means.
   const [typed, setTyped] = useState<{ text: string; over: string; isSlip: boolean }>();
   const written = notation.write(value);
-  const { text, isSlip } = typed?.over === written ? typed : { text: written, isSlip: false };
-  const count = useContext(Slips);
-  useLayoutEffect(() => {
-    if (!isSlip) return;
-    count?.((slips) => slips + 1);
-    return () => count?.((slips) => slips - 1);
-  }, [isSlip]);
+  const own = typed?.over === written ? typed : { text: written, isSlip: false };
+  const { text, isSlip } = keptSlip === undefined ? own : { text: keptSlip, isSlip: true };
   const type = (text: string) => {
     const read = notation.read(text.trim());
-    setTyped({ text, over: read === null ? written : notation.write(read), isSlip: read === null });
-    if (read !== null) onChange(read);
+    if (read !== null) {
+      setTyped({ text, over: notation.write(read), isSlip: false });
+      onChange(read);
+    } else if (keepSlip) keepSlip(text);
+    else setTyped({ text, over: written, isSlip: true });
   };
   return (
     <Text

@@ -20,7 +20,7 @@ const OPPONENTS = [
 export function Play({ puzzle, work }: { puzzle: Puzzle; work: Work }) {
   return (
     <>
-      <Match key={work.id} puzzle={puzzle} work={work} />
+      <Match key={work.ids.play} puzzle={puzzle} work={work} />
       <Deal work={work} />
     </>
   );

@@ -2,51 +2,55 @@ import type { ComponentChildren } from "preact";
 import type { Refusal } from "../../generated/oddcoin";
 import { Disclosure } from "../parts/Disclosure";
 import { Choice, Flag, Typed } from "../parts/fields";
+import type { FormState } from "../state/sheet";
 import { blamed, inFormWords } from "./blame";
-import { withoutBorrowedSummary } from "./examples";
-import { read, valueAt, withValue, type Path, type Table } from "./file";
-import { orphansOf, sectionsOf, sortsOf, type Item, type Section } from "./layout";
+import { edited, type Change } from "./edit";
+import { valueAt, type Table } from "./file";
+import { sectionsOf, sortsOf, type Item, type Section } from "./layout";
 import { written } from "./notations";
-
-type Change = readonly [Path, unknown];
 
 interface Props {
   toml: string;
   file: Table;
+  form: FormState;
   refusal?: Refusal;
   /** An edit is lossy if it removes more than the field that was cleared. */
-  onChange: (toml: string, isLossy: boolean) => void;
+  onChange: (toml: string, form: FormState, isLossy?: boolean) => void;
 }
 
 /** The keys of a puzzle file as fields. All else in the file is kept as it is. */
-export function Form({ toml, file, refusal, onChange }: Props) {
-  const change = (...changes: Change[]) => {
-    const apply = (text: string, [path, value]: Change) => withValue(text, path, value);
-    const isNew = ([path, value]: Change) =>
-      JSON.stringify(valueAt(file, path)) !== JSON.stringify(value);
-    const changed = changes.filter(isNew).reduce(apply, toml);
-    const orphans = orphansOf(read(changed) ?? {}).map((path): Change => [path, undefined]);
-    if (changed === toml) return;
-    const dropsSort = sortsOf(read(changed) ?? {}).length < sortsOf(file).length;
-    onChange(
-      withoutBorrowedSummary(orphans.reduce(apply, changed)),
-      dropsSort || orphans.length > 0,
-    );
+export function Form({ toml, file, form, refusal, onChange }: Props) {
+  const apply = (changes: Change[], slips = form.slips) => {
+    const after = edited(toml, form.removed, changes);
+    onChange(after.toml, { slips, removed: after.removed }, after.isLossy);
   };
+  const change = (...changes: Change[]) => apply(changes);
+  const set = ({ path }: Item, value: unknown) => {
+    const others = Object.entries(form.slips).filter(([key]) => key !== path.join("."));
+    const slips = Object.fromEntries(others);
+    // The slip is dropped first, so that Back does not return to it.
+    if (others.length < Object.keys(form.slips).length) onChange(toml, { ...form, slips });
+    apply([[path, value]], slips);
+  };
+  const slipOf = ({ path }: Item) => form.slips[path.join(".")];
+  const keepSlip = ({ path }: Item, text: string) =>
+    onChange(toml, { ...form, slips: { ...form.slips, [path.join(".")]: text } });
   const faulty = refusal && blamed(refusal, file);
   const faultOf = ({ path, kind }: Item) =>
     refusal && faulty?.kind === kind && faulty.path.join() === path.join()
       ? inFormWords(refusal, toml)
       : undefined;
+  const isMarked = (item: Item) => (slipOf(item) ?? faultOf(item)) !== undefined;
   const draw = (section: Section) => (
-    <Group key={section.name} title={section.title} hasFault={section.items.some(faultOf)}>
+    <Group key={section.name} title={section.title} hasFault={section.items.some(isMarked)}>
       {section.items.map((item) => (
         <Control
           key={`${item.kind} ${item.path.join()}`}
           item={item}
           value={valueAt(file, item.path)}
           fault={faultOf(item)}
-          onChange={(value) => change([item.path, value])}
+          slip={[slipOf(item), (text) => keepSlip(item, text)]}
+          onChange={(value) => set(item, value)}
         />
       ))}
     </Group>
@@ -90,10 +94,11 @@ interface ControlProps {
   item: Item;
   value: unknown;
   fault?: string;
+  slip: readonly [string | undefined, (text: string) => void];
   onChange: (value: unknown) => void;
 }
 
-function Control({ item, value, fault, onChange }: ControlProps) {
+function Control({ item, value, fault, slip, onChange }: ControlProps) {
   const field = { label: item.label, fault };
   switch (item.kind) {
     case "typed":
@@ -102,6 +107,7 @@ function Control({ item, value, fault, onChange }: ControlProps) {
           {...field}
           hint={item.hint}
           notation={item.notation}
+          slip={slip}
           value={value}
           onChange={onChange}
         />

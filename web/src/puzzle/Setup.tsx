@@ -5,6 +5,8 @@ import { Editor } from "../parts/Editor";
 import { Fault, located } from "../parts/Notice";
 import { Choice, Segments } from "../parts/fields";
 import type { Desk } from "../state/desk";
+import { latestIn, ownSlots } from "../state/filing";
+import type { FormState } from "../state/sheet";
 import { Form } from "./Form";
 import { blamed, inFormWords } from "./blame";
 import { examples, summary } from "./examples";
@@ -15,26 +17,27 @@ const VIEWS = [
   ["toml", "TOML"],
 ] as const;
 
+interface Props {
+  desk: Desk;
+  refusal?: Refusal;
+  /** Whether a field holds text that cannot be read. */
+  hasSlip: boolean;
+}
+
 /** The three ways to state a puzzle: an example, the form, or the file itself. */
-export function Setup({ desk, refusal }: { desk: Desk; refusal?: Refusal }) {
-  const { toml } = desk.sheet;
+export function Setup({ desk, refusal, hasSlip }: Props) {
+  const { toml, form } = desk.sheet;
   const [view, setView] = useState<"form" | "toml">("form");
   const [hasRoom] = useState(() => matchMedia("(width >= 56rem)").matches);
   const file = useMemo(() => read(toml), [toml]);
-  const edit = (toml: string, isLossy?: boolean) => desk.edit(toml, isLossy);
-  const own = desk.own && ([desk.own.sheet.toml, "your own"] as const);
-  const choices = examples.map(({ name, toml }) => [toml, name.replaceAll("-", " ")] as const);
+  const edit = (toml: string, form?: FormState, isLossy?: boolean) =>
+    desk.edit(toml, form, isLossy);
   const isUnmarked = refusal && !blamed(refusal, file);
   return (
     <aside class="setup" aria-label="The puzzle">
-      <Choice
-        label="Example"
-        value={toml}
-        choices={own ? [own, ...choices] : choices}
-        onChange={(toml) => desk.pick(toml)}
-      />
+      <Puzzles desk={desk} />
       <p class="aside">{summary(toml)}</p>
-      <Disclosure title="Change the puzzle" opensWhen={hasRoom || refusal !== undefined}>
+      <Disclosure title="Change the puzzle" opensWhen={hasRoom || hasSlip || refusal !== undefined}>
         <Segments label="Edit as" value={view} choices={VIEWS} onChange={setView} />
         {view === "toml" ? (
           <>
@@ -42,7 +45,7 @@ export function Setup({ desk, refusal }: { desk: Desk; refusal?: Refusal }) {
               label="Puzzle file"
               text={toml}
               markedLine={refusal?.place?.line}
-              onChange={edit}
+              onChange={(toml) => edit(toml)}
             />
             <Fault text={refusal && located(refusal)} />
           </>
@@ -54,10 +57,31 @@ export function Setup({ desk, refusal }: { desk: Desk; refusal?: Refusal }) {
                 <button onClick={() => setView("toml")}>Show it in the file</button>
               </div>
             )}
-            {file && <Form key={desk.arrivals} {...{ toml, file, refusal }} onChange={edit} />}
+            {file && (
+              <Form key={desk.arrivals} {...{ toml, file, form, refusal }} onChange={edit} />
+            )}
           </>
         )}
       </Disclosure>
     </aside>
+  );
+}
+
+/** The user's own puzzles, each by its slot, and then the examples, each by its text. */
+function Puzzles({ desk }: { desk: Desk }) {
+  const slots = ownSlots();
+  const own = slots
+    .map((slot, at) => [slot, at === 0 ? "your own" : `your own ${at + 1}`] as const)
+    .filter(([slot]) => latestIn(slot));
+  const others = examples.map(({ name, toml }) => [toml, name.replaceAll("-", " ")] as const);
+  return (
+    <Choice
+      label="Example"
+      value={slots.includes(desk.slot) ? desk.slot : desk.sheet.toml}
+      choices={[...own, ...others]}
+      onChange={(choice) =>
+        slots.includes(choice) ? desk.pickOwn(choice) : desk.pickExample(choice)
+      }
+    />
   );
 }

@@ -2,11 +2,7 @@
 
 import type { Refusal } from "../../generated/oddcoin";
 import { read, valueAt, type Table } from "./file";
-import { sectionsOf, type Item } from "./layout";
-
-function itemsOf(file?: Table): Item[] {
-  return file ? sectionsOf(file).flatMap(({ items }) => items) : [];
-}
+import { itemsOf, type Item } from "./layout";
 
 /**
  * The field to mend: that of a key which the faulty one needs, or else its own. Of two for one key,

@@ -151,6 +151,16 @@ export function sectionsOf(file: Table): Section[] {
   ];
 }
 
+export function itemsOf(file?: Table): Item[] {
+  return file ? sectionsOf(file).flatMap(({ items }) => items) : [];
+}
+
+/** Of the texts that cannot be read, those whose fields the form shows for this file. */
+export function shownSlips(file: Table | undefined, slips: Record<string, string>) {
+  const keys = itemsOf(file).flatMap(({ kind, path }) => (kind === "typed" ? path.join(".") : []));
+  return Object.fromEntries(Object.entries(slips).filter(([key]) => keys.includes(key)));
+}
+
 /** The keys that have lost their meaning, and that the form then no longer shows. */
 export function orphansOf(file: Table): Path[] {
   const { kind = "balance", pans } = asTable(file.scale);

@@ -1,7 +1,7 @@
 /** What a game and a run of real weighings show alike. */
 
 import type { ComponentChildren } from "preact";
-import type { Board } from "../../generated/oddcoin";
+import type { Board, Logged } from "../../generated/oddcoin";
 import { Button } from "../parts/Button";
 import { Busy, Fault, Notice, Problem } from "../parts/Notice";
 import { Log } from "../parts/Result";
@@ -33,12 +33,14 @@ interface Props {
   models: string[];
   /** The buttons beside Hint and Undo. */
   buttons: ComponentChildren;
+  /** Draws controls for an entry of the log. */
+  controls?: (entry: Logged, position: number) => ComponentChildren;
   /** The scales or trays, until the sitting ends. */
   children: ComponentChildren;
 }
 
-export function Seated({ puzzle, board, sitting, models, buttons, children }: Props) {
-  const { ending, hint, log, reply } = board;
+export function Seated({ puzzle, board, sitting, models, buttons, controls, children }: Props) {
+  const { ending, hint, log, reply, note } = board;
   const last = log.at(-1);
   const say = (command: string) => () => sitting.play({ say: command }, "buttons");
   return (
@@ -68,7 +70,7 @@ export function Seated({ puzzle, board, sitting, models, buttons, children }: Pr
           <Fault text={sitting.refusalOf("buttons")} />
         </div>
         <Line sitting={sitting} models={models} />
-        {[hint?.text, reply].map(
+        {[note, hint?.text, reply].map(
           (text, position) =>
             text && (
               <p key={position} class="hint" role="status">
@@ -76,7 +78,7 @@ export function Seated({ puzzle, board, sitting, models, buttons, children }: Pr
               </p>
             ),
         )}
-        <Log entries={log} losing={ending?.losingRound} />
+        <Log entries={log} losing={ending?.losingRound} controls={controls} />
         <p class="aside standing">
           <Words text={board.standing} />
         </p>

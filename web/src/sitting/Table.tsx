@@ -30,6 +30,9 @@ interface Props {
   /** The pans of a scale or the trays of a verdict, each with its position and its name. */
   sides: (readonly [number, string])[];
   scales?: number;
+  /** Of several scales, the one that is chosen, from 0. */
+  scale?: number;
+  onScale?: (scale: number) => void;
   /** How often a coin may be put out. */
   take?: number;
   placement: Placement;
@@ -44,8 +47,13 @@ interface Props {
 
 /** Zones, and below them all the coins. Each keeps its seat on the table while it is away. */
 export function Table(props: Props) {
-  const { coins, sides, scales = 1, take = 1, placement, isPast, onChange } = props;
-  const [target, setTarget] = useState(sides[0]?.[0] ?? 0);
+  const { coins, sides, scales = 1, scale = 0, take = 1, placement, isPast, onChange } = props;
+  const [side, setSide] = useState(sides[0]?.[0] ?? 0);
+  const target = panZone(scale, side);
+  const setTarget = (zone: number) => {
+    setSide(sideOf(zone));
+    if (scaleOf(zone) !== scale) props.onScale?.(scaleOf(zone));
+  };
   const fresh = isPast ? [] : placement;
   const shift = (from: Placement, move: Shift) => onChange(shifted(from, move, take));
   const nameOf = (zone: number) => {
@@ -86,7 +94,7 @@ export function Table(props: Props) {
     const away = pilesOf(fresh, coin).map(({ zone }) => zone);
     const count = countOf(fresh, target, coin);
     const put = (to?: number) => to !== undefined && nameOf(to) && shift(fresh, { coin, to });
-    const putOn = (side: number) => () => put(panZone(scaleOf(target), side));
+    const putOn = (side: number) => () => put(panZone(scale, side));
     const takeBack = () => shift(fresh, { coin, from: count > 0 ? target : away.at(-1) });
     const keys: Partial<Record<string, () => void>> = {
       ArrowLeft: putOn(sides[0]?.[0] ?? 0),
@@ -127,19 +135,14 @@ export function Table(props: Props) {
       <div class="row centred targets">
         {scales > 1 && (
           <Segments
-            label="The scale that a tapped coin goes to"
-            value={scaleOf(target)}
+            label="The scale to use"
+            value={scale}
             choices={Array.from({ length: scales }, (_, scale) => [scale, `${scale + 1}`])}
-            onChange={(scale) => setTarget(panZone(scale, sideOf(target)))}
+            onChange={(scale) => setTarget(panZone(scale, side))}
           />
         )}
         {sides.length > 1 && (
-          <Segments
-            label="A tapped coin goes to"
-            value={sideOf(target)}
-            choices={sides}
-            onChange={(side) => setTarget(panZone(scaleOf(target), side))}
-          />
+          <Segments label="A tapped coin goes to" value={side} choices={sides} onChange={setSide} />
         )}
       </div>
       <div class={take > 1 ? "table bags" : "table"} role="group" aria-label="Coins">

@@ -1,10 +1,10 @@
 import type { ComponentChildren } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Board } from "../../generated/oddcoin";
 import { Scale } from "../parts/Scale";
 import type { Puzzle } from "../puzzle/usePuzzle";
 import { Table } from "./Table";
-import { asLoads, ofRound, panZone, scaleOf } from "./placement";
+import { asLoads, ofRound, onScale, panZone, scalesOf } from "./placement";
 import type { Sitting } from "./useSitting";
 
 const PAN_NAMES: Partial<Record<number, string[]>> = { 1: ["Pan"], 2: ["Left pan", "Right pan"] };
@@ -42,11 +42,22 @@ export function Weighing({ puzzle, board, sitting, children }: Props) {
 
   const abreast = board.coins.length * Math.min(1, SCALES_ABREAST / puzzle.scales);
 
+  // The choice of scale follows the coins. Where one scale is used at a time, they follow it too.
+  const loaded = scalesOf(placement);
+  const only = loaded.length === 1 ? loaded[0] : undefined;
+  const [chosen, setChosen] = useState(0);
+  useLayoutEffect(() => setChosen((chosen) => only ?? chosen), [only, board.log.length]);
+  const choose = (scale: number) => {
+    setChosen(scale);
+    if (own && only !== undefined && !puzzle.together) sitting.place(onScale(own, scale));
+  };
+  const next = past && only !== undefined ? onScale(placement, chosen) : placement;
+
   const area = useRef<HTMLDivElement>(null);
   const weigh = (result?: string) => {
     const slip = area.current?.querySelector<HTMLElement>(".table :invalid");
     if (slip) return slip.focus();
-    sitting.play({ weigh: { scales: asLoads(placement, puzzle), result } }, "table");
+    sitting.play({ weigh: { scales: asLoads(next, puzzle), result } }, "table");
   };
 
   return (
@@ -55,6 +66,8 @@ export function Weighing({ puzzle, board, sitting, children }: Props) {
         coins={board.coins}
         sides={[...pans.entries()]}
         scales={puzzle.scales}
+        scale={chosen}
+        onScale={choose}
         take={puzzle.take}
         placement={placement}
         isPast={past !== undefined}
@@ -77,7 +90,7 @@ export function Weighing({ puzzle, board, sitting, children }: Props) {
         )}
       </Table>
       {children({
-        scales: scales.filter((scale) => placement.some(({ zone }) => scaleOf(zone) === scale)),
+        scales: scalesOf(next),
         isPast: past !== undefined,
         weigh,
         clear: sitting.clear,

@@ -50,6 +50,16 @@ export function asLoads(placement: Placement, { scales, pans }: Description): Lo
   );
 }
 
+/** The scales that have coins on them, in their order. */
+export function scalesOf(placement: Placement): number[] {
+  return [...new Set(placement.map(({ zone }) => scaleOf(zone)))].sort((a, b) => a - b);
+}
+
+/** The load of one scale, moved to another. */
+export function onScale(placement: Placement, scale: number): Placement {
+  return placement.map((pile) => ({ ...pile, zone: panZone(scale, sideOf(pile.zone)) }));
+}
+
 export function pilesIn(placement: Placement, zone: number): Placement {
   return placement.filter((pile) => pile.zone === zone);
 }

@@ -1,13 +1,13 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Board, Move, Terms } from "../../generated/oddcoin";
-import type { Failure, Job } from "../engine/engine";
+import type { Failure } from "../engine/engine";
 import { useAttempt, useEngine } from "../engine/hooks";
 import type { Puzzle } from "../puzzle/usePuzzle";
-import type { Work } from "../state/sheet";
+import type { Dialogue, Work } from "../state/sheet";
 import { asLoads, type Placement } from "./placement";
 
 /** The control that a move came from, beside which its refusal is shown. */
-export type Source = "table" | "line" | "buttons";
+export type Source = "table" | "line" | "buttons" | `log ${number}`;
 
 export interface Sitting {
   board?: Board;
@@ -45,62 +45,59 @@ export function useSitting(
   const [waiting, setWaiting] = useState(0);
   const [failure, setFailure] = useState<Failure>();
   const [refused, setRefused] = useState<{ source: Source; message: string }>();
-  const { record, draft } = work.sheet[key];
-  const [{ placed, sweeps }, setTable] = useState<Pick<Sitting, "placed" | "sweeps">>({
-    sweeps: 0,
-  });
-  /** Coins that were placed after the last move was sent. They go with the next one. */
-  const unsent = useRef<Placement | undefined>(undefined);
-  const sweep = (placed?: Placement) => {
-    unsent.current = placed;
-    setTable(({ sweeps }) => ({ placed, sweeps: sweeps + 1 }));
-  };
+  const { record, draft, placed } = work.sheet[key];
+  const [sweeps, setSweeps] = useState(0);
+  /** Counts the user's changes to the scales, to tell whether one came after a move was sent. */
+  const placings = useRef(0);
+  const amend = (change: (dialogue: Dialogue) => Partial<Dialogue>) =>
+    work.amend((sheet) => ({ [key]: { ...sheet[key], ...change(sheet[key]) } }));
 
-  const send = (job: Job<Board>, onFailure: (failure: Failure) => void) => {
-    setWaiting((count) => count + 1);
-    engine.ask(
-      job,
-      (board) => {
-        setWaiting((count) => count - 1);
-        setBoard(board);
-        if (!board.reply && !unsent.current) sweep();
-        work.amend((sheet) => ({ [key]: { ...sheet[key], record: board.record } }));
-      },
-      (failure) => {
-        setWaiting((count) => count - 1);
-        onFailure(failure);
-      },
-    );
+  const show = (board: Board) => {
+    setBoard(board);
+    amend(() => ({ record: board.record }));
   };
   const end = (failure?: Failure) => {
     setBoard(undefined);
-    sweep();
     setWaiting(0);
     setFailure(failure);
   };
   useLayoutEffect(() => {
     end();
-    send((library) => library.sit(puzzle.toml, terms, record), end);
+    setWaiting(1);
+    const loads = placed && asLoads(placed, puzzle);
+    const onDone = (board: Board) => {
+      setWaiting(0);
+      show(board);
+    };
+    engine.ask((library) => library.sit(puzzle.toml, terms, record, loads), onDone, end);
   }, [engine]);
 
+  const place = (placed: Placement) => {
+    placings.current++;
+    amend(() => ({ placed }));
+    engine.ask((library) => library.place(asLoads(placed, puzzle)), show, end);
+  };
+
   const play = (move: Move, source: Source) => {
-    const loads = unsent.current && asLoads(unsent.current, puzzle);
-    unsent.current = undefined;
+    const placingsBefore = placings.current;
+    const onDone = (board: Board) => {
+      setWaiting((count) => count - 1);
+      show(board);
+      if (board.reply || placings.current !== placingsBefore) return;
+      amend(() => ({ placed: undefined }));
+      setSweeps((count) => count + 1);
+    };
+    const onFailure = (failure: Failure) => {
+      const line = source === "line" && "say" in move ? move.say : "";
+      // A refused line comes back to be mended, unless the next is being typed.
+      amend(({ draft }) => ({ draft: draft || line }));
+      if (failure.fault) return end(failure);
+      setWaiting((count) => count - 1);
+      setRefused({ source, message: line ? `\`${line}\`: ${failure.message}` : failure.message });
+    };
     setRefused(undefined);
-    send(
-      (library) => library.play(move, loads),
-      (failure) => {
-        const line = source === "line" && "say" in move ? move.say : "";
-        // A refused line comes back to be mended, unless the next is being typed.
-        work.amend((sheet) => ({ [key]: { ...sheet[key], draft: sheet[key].draft || line } }));
-        if (failure.fault) end(failure);
-        else
-          setRefused({
-            source,
-            message: line ? `\`${line}\`: ${failure.message}` : failure.message,
-          });
-      },
-    );
+    setWaiting((count) => count + 1);
+    engine.ask((library) => library.play(move, board?.turn ?? ""), onDone, onFailure);
   };
 
   return {
@@ -109,13 +106,13 @@ export function useSitting(
     failure,
     refusalOf: (source) => (refused?.source === source ? refused.message : undefined),
     draft,
-    setDraft: (draft) => work.amend((sheet) => ({ [key]: { ...sheet[key], draft } })),
+    setDraft: (draft) => amend(() => ({ draft })),
     placed,
-    place(placed) {
-      unsent.current = placed;
-      setTable(({ sweeps }) => ({ placed, sweeps }));
+    place,
+    clear() {
+      place([]);
+      setSweeps((count) => count + 1);
     },
-    clear: () => sweep([]),
     sweeps,
     play,
     stop() {

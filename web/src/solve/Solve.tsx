@@ -1,16 +1,18 @@
 import { useState } from "preact/hooks";
 import type { Question, Summary } from "../../generated/oddcoin";
 import type { Engine } from "../engine/engine";
-import { useAnswer, useAttempt, useEngine } from "../engine/hooks";
+import { useAnswer } from "../engine/hooks";
+import { Button } from "../parts/Button";
 import { Disclosure } from "../parts/Disclosure";
 import { Busy, Notice, Problem, type Tone } from "../parts/Notice";
 import { Words } from "../parts/Words";
 import { Flag, Typed, submitting, useDraft } from "../parts/fields";
 import { upTo } from "../parts/notation";
 import type { Puzzle } from "../puzzle/usePuzzle";
-import { MOST_SECONDS, MOST_WEIGHINGS, type Work } from "../state/sheet";
+import { MOST_SECONDS, MOST_WEIGHINGS, START, type Work } from "../state/sheet";
 import { Save } from "./Save";
 import { Strategy } from "./Strategy";
+import { useRun, type Progress } from "./useRun";
 
 const TONES: Record<Summary["status"], Tone> = {
   optimal: "good",
@@ -19,48 +21,31 @@ const TONES: Record<Summary["status"], Tone> = {
   unknown: "open",
 };
 
-/** How far the run on an engine has come. */
-interface Progress {
-  engine: Engine;
-  least: number;
-  best?: number;
-  isStopped?: boolean;
-}
-
 export function Solve({ puzzle, work }: { puzzle: Puzzle; work: Work }) {
-  const { question, walk } = work.sheet;
-  const [attempt, retry] = useAttempt();
-  const run = JSON.stringify([question, attempt]);
-  const engine = useEngine([run]);
-  const [reported, report] = useState<Progress>();
-  const progress = reported?.engine === engine ? reported : { engine, least: 0 };
-  const {
-    value: summary,
-    failure,
-    isBusy,
-  } = useAnswer(engine, (library) => {
-    const listen = (least: number, best?: number) => report({ engine, least, best });
-    return library.solve(puzzle.toml, question, engine.listener(listen));
-  });
-
-  const stop = () => {
-    const { least, best } = progress;
-    engine.stop();
-    if (best === undefined || question.until) report({ ...progress, isStopped: true });
-    else work.amend(() => ({ question: { ...question, until: { least, best } } }));
-  };
+  const { question } = work.sheet;
+  const { until } = question;
+  const { engine, runs, summary, failure, isBusy, progress, stop, retry } = useRun(puzzle, work);
   const ask = (asked: Question) => {
     if (JSON.stringify(asked) === JSON.stringify(question)) retry();
-    else work.turn({ question: asked, walk: [] });
+    else work.turn({ question: asked, trail: START });
   };
 
   return (
     <>
-      {progress.isStopped && <Notice tone="open" text={`Stopped.\n${inWords(progress)}`} />}
+      {progress.isStopped &&
+        (until ? (
+          <Notice tone="open" text={`Stopped.\nThe strategy of ${until.best} can still be had.`}>
+            <Button isSingle onPress={retry}>
+              Get it back
+            </Button>
+          </Notice>
+        ) : (
+          <Notice tone="open" text={`Stopped.\n${inWords(progress)}`} />
+        ))}
       {isBusy && !progress.isStopped && (
-        <Busy key={run} onStop={stop}>
-          {question.until
-            ? `Getting back the strategy of ${question.until.best} that was found.`
+        <Busy key={runs} onStop={stop}>
+          {until
+            ? `Getting back the strategy of ${until.best} that was found.`
             : `Solving. ${inWords(progress)}`}
         </Busy>
       )}
@@ -76,12 +61,7 @@ export function Solve({ puzzle, work }: { puzzle: Puzzle; work: Work }) {
         )}
       </div>
       {summary?.hasStrategy && (
-        <Strategy
-          puzzle={puzzle}
-          plan={summary.plan}
-          walker={{ engine, path: walk, goTo: (walk) => work.amend(() => ({ walk })) }}
-          onRetry={retry}
-        />
+        <Strategy {...{ puzzle, engine, work }} plan={summary.plan} onRetry={retry} />
       )}
     </>
   );

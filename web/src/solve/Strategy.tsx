@@ -1,33 +1,77 @@
+import type { Stop } from "../../generated/oddcoin";
+import type { Engine, Job } from "../engine/engine";
 import { useAnswer } from "../engine/hooks";
 import { Problem } from "../parts/Notice";
 import type { Puzzle } from "../puzzle/usePuzzle";
+import type { Trail, Work } from "../state/sheet";
 import { Plan } from "./Plan";
+import { StrayResults, UnnamedRounds } from "./StrayResults";
 import { Tree } from "./Tree";
 import { Walk } from "./Walk";
 import type { Walker } from "./walker";
 
 interface Props {
   puzzle: Puzzle;
+  /** It holds the solution. */
+  engine: Engine;
   /** The rounds, if it is a fixed plan. */
   plan?: string[];
-  walker: Walker;
+  work: Work;
   onRetry: () => void;
 }
 
+/** Where the sheet's trail leads in this strategy. */
+interface Arrival {
+  /** The start, if the trail is not followed. */
+  stop: Stop;
+  /** A trail that was made on another strategy, or may have been. */
+  stray?: Trail;
+  /** Whether the trail is followed although it does not name its rounds. */
+  isUnchecked?: boolean;
+}
+
 /** A strategy twice over: one step at a time, and as a whole. Both show the same place. */
-export function Strategy({ puzzle, plan, walker, onRetry }: Props) {
-  const { engine, path } = walker;
+export function Strategy({ puzzle, engine, plan, work, onRetry }: Props) {
+  const { trail, question } = work.sheet;
+  const roundsTo = ({ made }: Stop) => plan ?? made.map(({ round }) => round.text);
+  const follow: Job<Arrival> = async (library) => {
+    const stop = await library.stop(trail.path);
+    if (trail.rounds.length > 0) {
+      const isWhole = stop.path.length === trail.path.length;
+      if (isWhole && roundsTo(stop).join("\n") === trail.rounds.join("\n")) return { stop };
+    } else if (trail.path.length === 0 || question.seconds === undefined) {
+      // Without a time limit, the same question leads to the same strategy on every machine.
+      return { stop, isUnchecked: stop.path.length > 0 };
+    }
+    return { stop: await library.stop([]), stray: trail };
+  };
   const start = useAnswer(engine, (library) => library.stop([])).value?.here;
-  const { last, failure, isBusy } = useAnswer(engine, (library) => library.stop(path), [
-    path.join(" "),
-  ]);
+  const { last, failure, isBusy } = useAnswer(engine, follow, [JSON.stringify(trail)]);
   if (failure) return <Problem failure={failure} onRetry={onRetry} />;
   if (!start || !last) return null;
-  const here = { ...walker, path: last.path };
+
+  const { stop, stray, isUnchecked } = last;
+  const goTo: Walker["goTo"] = (path, rounds = []) => {
+    const change = { trail: { path, rounds: plan ?? rounds } };
+    // Back returns to the results that this replaces.
+    if (stray) work.turn(change);
+    else work.amend(() => change);
+  };
+  const accept = (path: string[]) =>
+    engine.ask(
+      (library) => library.stop(path),
+      (stop) => goTo(stop.path, roundsTo(stop)),
+      onRetry,
+    );
+  const walker = { engine, path: stop.path, goTo };
   return (
-    <div class="columns">
-      <Walk puzzle={puzzle} stop={last} isBusy={isBusy} walker={here} />
-      {plan ? <Plan rounds={plan} walker={here} /> : <Tree start={start} walker={here} />}
-    </div>
+    <>
+      {stray && <StrayResults trail={stray} work={work} onAccept={() => accept(stray.path)} />}
+      {isUnchecked && <UnnamedRounds />}
+      <div class="columns">
+        <Walk puzzle={puzzle} stop={stop} isBusy={isBusy} walker={walker} />
+        {plan ? <Plan rounds={plan} walker={walker} /> : <Tree start={start} walker={walker} />}
+      </div>
+    </>
   );
 }

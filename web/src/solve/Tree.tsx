@@ -17,6 +17,8 @@ interface Place {
   walker: Walker;
   /** The way here. */
   path: string[];
+  /** The rounds on that way. */
+  rounds: string[];
   /** About how many rows its level has. */
   rows: number;
 }
@@ -24,13 +26,13 @@ interface Place {
 export function Tree({ start, walker }: { start: Branch; walker: Walker }) {
   return (
     <ul class="tree" aria-label="Strategy">
-      <Row branch={start} walker={walker} path={[]} rows={1} />
+      <Row branch={start} walker={walker} path={[]} rounds={[]} rows={1} />
     </ul>
   );
 }
 
 function Row({ branch, ...place }: Place & { branch: Branch }) {
-  const { walker, path, rows } = place;
+  const { walker, path, rounds, rows } = place;
   const [isOpen, setOpen] = useState(rows <= OPEN_ROWS && path.length < OPEN_LEVELS);
   const isTaken = startsWith(walker.path, path);
   useEffect(() => setOpen((wasOpen) => wasOpen || isTaken), [isTaken, walker.path]);
@@ -47,7 +49,7 @@ function Row({ branch, ...place }: Place & { branch: Branch }) {
       <button
         class="step"
         aria-current={isTaken && path.length === walker.path.length}
-        onClick={() => walker.goTo(path)}
+        onClick={() => walker.goTo(path, rounds)}
       >
         {path.length > 0 && <Result readings={branch.readings} />}{" "}
         <span class={branch.round ? "weigh" : "verdict"}>
@@ -59,12 +61,12 @@ function Row({ branch, ...place }: Place & { branch: Branch }) {
           <Words text={branch.known.replace(/(?<!:)\n +/g, "; ")} />
         </p>
       )}
-      {branch.round && isOpen && <Rows {...place} />}
+      {branch.round && isOpen && <Rows {...place} rounds={[...rounds, branch.round.text]} />}
     </li>
   );
 }
 
-function Rows({ walker, path, rows }: Place) {
+function Rows({ walker, path, rounds, rows }: Place) {
   const [count, more] = useRows();
   const { last, failure } = useAnswer(walker.engine, (library) => library.fork(path, count), [
     count,
@@ -78,6 +80,7 @@ function Rows({ walker, path, rows }: Place) {
             branch={branch}
             walker={walker}
             path={[...path, branch.outcome]}
+            rounds={rounds}
             rows={rows * last.total}
           />
         ))}

@@ -21,10 +21,11 @@ interface Props {
 export function Walk({ puzzle, stop, isBusy, walker: { engine, path, goTo } }: Props) {
   const { here, made, possible } = stop;
   const [refused, setRefused] = useState<{ stop: Stop; message: string }>();
+  const rounds = made.map(({ round }) => round.text);
   const follow = (result: string) =>
     engine.ask(
       (library) => library.read(path, result),
-      (outcome) => goTo([...path, outcome]),
+      (outcome) => goTo([...path, outcome], [...rounds, here.text]),
       ({ message }) => setRefused({ stop, message }),
     );
   const shown = here.round ? { round: here.round } : made.at(-1);
@@ -32,7 +33,10 @@ export function Walk({ puzzle, stop, isBusy, walker: { engine, path, goTo } }: P
     <section ref={useKeptFocus()} class="card walk" aria-label="Walk through">
       <div class="links">
         <span>{here.round ? `Weighing ${path.length + 1}` : "Verdict"}</span>
-        <Button isOff={path.length === 0} onPress={() => goTo(path.slice(0, -1))}>
+        <Button
+          isOff={path.length === 0}
+          onPress={() => goTo(path.slice(0, -1), rounds.slice(0, -1))}
+        >
           Back
         </Button>
         <Button isOff={path.length === 0} onPress={() => goTo([])}>

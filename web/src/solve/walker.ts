@@ -4,7 +4,8 @@ import type { Engine } from "../engine/engine";
 export interface Walker {
   engine: Engine;
   path: string[];
-  goTo: (path: string[]) => void;
+  /** `rounds` are those that give the outcomes. A fixed plan need not name them. */
+  goTo: (path: string[], rounds?: string[]) => void;
 }
 
 export function startsWith(path: string[], start: string[]): boolean {

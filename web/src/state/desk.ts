@@ -5,20 +5,17 @@
  */
 
 import { useLayoutEffect, useState } from "preact/hooks";
-import { exampleOf } from "../puzzle/examples";
+import { complete, contents, exampleSlot, file, find, latestIn } from "./filing";
+import { markLatest, newOwnSlot, ownSlots, rewrite, type Filed } from "./filing";
 import { fromLink, toLink } from "./link";
-import { withPuzzle, type Sheet, type Tab, type Work } from "./sheet";
-import { fetchKept, keep } from "./shelf";
+import { CLEAN_FORM, SILENCE, START, blankSheet } from "./sheet";
+import type { Part, Sheet, Tab, Work } from "./sheet";
+import { fetchKept, isAllStored, keep } from "./shelf";
 
 /** Browsers limit how often a page may change its address. */
 const SETTLE_MS = 200;
-/** The slot of every puzzle that is no example. */
-const OWN = "oddcoin own";
-
-interface Filed {
-  id: string;
-  sheet: Sheet;
-}
+/** The key under which the present entry of the history is stored too. */
+const PRESENT = "oddcoin present";
 
 interface Entry {
   tab: Tab;
@@ -33,84 +30,121 @@ export class Desk {
   /** Counts the times that the puzzle was replaced, and not edited. */
   arrivals = 0;
   onChange?: () => void;
-  #id!: string;
+  #filed!: Filed;
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor() {
-    this.#arrive();
+    // Chromium drops an entry's state if the address changes just as a reload begins.
+    const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+    this.#arrive(load?.type === "reload" ? fetchKept<Entry>(PRESENT) : undefined);
     addEventListener("popstate", () => this.#arrive());
+    // This makes the browser ask before it reloads or leaves the page.
+    addEventListener("beforeunload", (event) => isAllStored() || event.preventDefault());
   }
 
   get work(): Work {
-    const [id, sheet] = [this.#id, this.sheet];
+    const [filed, sheet] = [this.#filed, this.sheet];
     return {
-      id,
+      ids: filed.ids,
       sheet,
-      // A job may end after its sheet has been left.
+      // A job may end after its sheet has been left, or after its puzzle has been edited.
       amend: (change) => {
-        const kept = fetchKept<Sheet>(id);
-        if (kept?.toml !== sheet.toml) return;
-        const changed = { ...kept, ...change(kept) };
-        if (JSON.stringify(changed) === JSON.stringify(kept)) return;
-        if (id !== this.#id) return keep(id, changed);
-        this.isEditing = false;
-        this.#lay(changed);
+        const kept = contents(filed);
+        if (kept.toml !== sheet.toml) return;
+        const changed = change(kept);
+        const isSame = (part: Part) => JSON.stringify(changed[part]) === JSON.stringify(kept[part]);
+        if ((Object.keys(changed) as Part[]).every(isSame)) return;
+        rewrite(filed, changed);
+        if (filed.id === this.#filed.id) this.isEditing = false;
+        this.#refresh();
       },
-      turn: (change) => this.#push({ tab: this.tab, id: newId() }, { ...this.sheet, ...change }),
+      turn: (change, tab = this.tab) => this.#push(tab, file(this.slot, change, this.#filed)),
     };
   }
 
-  /** The user's own puzzle, while an example is in front. */
-  get own(): Filed | undefined {
-    return lastSheet(OWN);
+  /** The item in the list of puzzles that the present sheet belongs to. */
+  get slot(): string {
+    return this.#filed.slot;
   }
 
   show(tab: Tab): void {
-    if (tab !== this.tab) this.#push({ tab, id: this.#id }, this.sheet);
+    if (tab !== this.tab) this.#push(tab, this.#filed);
   }
 
-  /** A puzzle comes back with its work. If that has no strategy, the present one carries over. */
-  pick(toml: string): void {
-    const last = lastSheet(slotOf(toml));
-    const { id, sheet } =
-      last?.sheet.toml === toml ? last : { id: newId(), sheet: withPuzzle(this.sheet, toml) };
-    this.arrivals++;
-    this.#push(
-      { tab: this.tab, id },
-      { ...sheet, strategy: sheet.strategy || this.sheet.strategy },
-    );
+  /** Goes to an example, with the work that has been done on it. */
+  pickExample(toml: string): void {
+    const slot = exampleSlot(toml) ?? newOwnSlot();
+    const last = latestIn(slot);
+    const blank = { ...blankSheet(toml), game: { seed: this.sheet.game.seed } };
+    this.#pick(last && contents(last).toml === toml ? last : file(slot, blank));
   }
 
-  /** A lossy edit starts a new step of history, so that Back restores what it removed. */
-  edit(toml: string, isLossy = false): void {
-    if (toml === this.sheet.toml) return;
+  pickOwn(slot: string): void {
+    const last = latestIn(slot);
+    if (last) this.#pick(last);
+  }
+
+  /**
+   * Changes the puzzle. Moves do not carry over, but the typed strategy stays. A lossy edit starts a
+   * new step of history, so that Back restores what it removed.
+   */
+  edit(toml: string, form = CLEAN_FORM, isLossy = false): void {
+    if (toml === this.sheet.toml) {
+      rewrite(this.#filed, { form });
+      return this.#refresh();
+    }
     const question = { ...this.sheet.question, until: undefined };
-    const sheet = { ...withPuzzle(this.sheet, toml), question };
-    if (this.isEditing && !isLossy) this.#lay(sheet);
-    else this.#push({ tab: this.tab, id: newId() }, sheet, true);
+    const moves = { trail: START, play: SILENCE, assist: SILENCE };
+    const parts = { toml, form, question, game: { seed: this.sheet.game.seed }, ...moves };
+    if (this.isEditing && !isLossy) {
+      rewrite(this.#filed, parts);
+      return this.#refresh();
+    }
+    // The new sheet shares the strategy, so Back does not erase what is typed from now on. The
+    // present text stays with the present puzzle as well.
+    const { strategy } = this.sheet;
+    const isOwn = ownSlots().includes(this.slot);
+    if (strategy) rewrite(this.#filed, { earlier: strategy });
+    if (!isOwn) markLatest(file(this.slot, { strategy, earlier: "" }, this.#filed));
+    const slot = isOwn ? this.slot : newOwnSlot();
+    this.#push(this.tab, file(slot, { ...parts, earlier: "" }, this.#filed), true);
+  }
+
+  /** If the puzzle has no strategy of its own, the present one is copied to it. */
+  #pick(filed: Filed): void {
+    if (!contents(filed).strategy) rewrite(filed, { strategy: this.sheet.strategy });
+    this.arrivals++;
+    this.#push(this.tab, filed);
   }
 
   /** Takes up the history's present entry, or the address if the entry is new. */
-  #arrive(): void {
-    const entry = history.state as Entry | null;
-    const kept = entry && fetchKept<Sheet>(entry.id);
-    const { tab, sheet } = kept ? { tab: entry.tab, sheet: kept } : fromLink(location.hash);
-    [this.tab, this.#id, this.isEditing] = [tab, entry?.id ?? newId(), false];
-    if (sheet.toml !== this.sheet?.toml) this.arrivals++;
-    history.replaceState({ tab, id: this.#id } satisfies Entry, "");
-    this.#lay(sheet);
+  #arrive(fallback?: Entry): void {
+    const entry = (history.state as Entry | null) ?? fallback;
+    const linked = fromLink(location.hash);
+    const kept = entry && find(entry.id);
+    if (kept) complete(kept, linked.sheet);
+    const filed = kept ?? file(exampleSlot(linked.sheet.toml) ?? newOwnSlot(), linked.sheet);
+    const tab = kept ? entry.tab : linked.tab;
+    if (contents(filed).toml !== this.sheet?.toml) this.arrivals++;
+    history.replaceState({ tab, id: filed.id } satisfies Entry, "");
+    this.#open(tab, filed, false);
   }
 
-  #push(entry: Entry, sheet: Sheet, isEditing = false): void {
-    history.pushState(entry, "", toLink(entry.tab, sheet).href);
-    [this.tab, this.#id, this.isEditing] = [entry.tab, entry.id, isEditing];
-    this.#lay(sheet);
+  #push(tab: Tab, filed: Filed, isEditing = false): void {
+    const entry: Entry = { tab, id: filed.id };
+    history.pushState(entry, "", toLink(tab, contents(filed)).href);
+    this.#open(tab, filed, isEditing);
   }
 
-  #lay(sheet: Sheet): void {
-    this.sheet = sheet;
-    keep(this.#id, sheet);
-    keep(slotOf(sheet.toml), this.#id);
+  #open(tab: Tab, filed: Filed, isEditing: boolean): void {
+    [this.tab, this.#filed, this.isEditing] = [tab, filed, isEditing];
+    keep(PRESENT, { tab, id: filed.id } satisfies Entry);
+    markLatest(filed);
+    this.#refresh();
+  }
+
+  #refresh(): void {
+    this.sheet = contents(this.#filed);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#mirror(), SETTLE_MS);
     this.onChange?.();
@@ -121,22 +155,6 @@ export class Desk {
     const { href } = toLink(this.tab, this.sheet);
     if (href !== location.href) history.replaceState(history.state, "", href);
   }
-}
-
-/** The key under which the id of a puzzle's last sheet is kept. */
-function slotOf(toml: string): string {
-  const example = exampleOf(toml);
-  return example ? `oddcoin example ${example.name}` : OWN;
-}
-
-function lastSheet(slot: string): Filed | undefined {
-  const id = fetchKept<string>(slot);
-  const sheet = id && fetchKept<Sheet>(id);
-  return sheet && slotOf(sheet.toml) === slot ? { id, sheet } : undefined;
-}
-
-function newId(): string {
-  return `oddcoin ${crypto.getRandomValues(new Uint32Array(2)).join("-")}`;
 }
 
 export function useDesk(): Desk {

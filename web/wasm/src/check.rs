@@ -13,6 +13,8 @@ use crate::view::{self, ReadingView, RoundView};
 #[serde(rename_all = "camelCase")]
 pub struct Judgement {
     is_right: bool,
+    /// Whether it makes no claim that could be neither confirmed nor refuted.
+    is_confirmed: bool,
     text: String,
     /// What was passed over or guessed in reading it.
     notes: Vec<String>,
@@ -49,6 +51,7 @@ pub fn check(toml: &str, strategy: &str) -> Result<Ts<Judgement>> {
     let findings = text.lines().filter(|line| !report.notes.iter().any(|note| note == line));
     let judgement = Judgement {
         is_right: report.is_right,
+        is_confirmed: report.unconfirmed.is_empty(),
         text: Vec::from_iter(findings).join("\n"),
         notes: report.notes.clone(),
         line: report.failure.as_ref().map(|failure| failure.line),

@@ -25,6 +25,9 @@ pub struct Refusal {
     /// The key of a puzzle file that is at fault, such as `fakes.0.count`.
     #[tsify(optional)]
     key: Option<String>,
+    /// Of a typed text that is not judged: what was read, in the plain grammar.
+    #[tsify(optional)]
+    reading: Option<String>,
 }
 
 /// Both count from 1.
@@ -36,14 +39,14 @@ struct Place {
 
 impl Refusal {
     fn new(message: impl ToString) -> Self {
-        Self { message: message.to_string(), place: None, key: None }
+        Self { message: message.to_string(), place: None, key: None, reading: None }
     }
 }
 
 impl From<oddcoin::Error> for Refusal {
     fn from(error: oddcoin::Error) -> Self {
         let place = error.place().map(|place| Place { line: place.line, column: place.column });
-        Self { place, ..Self::new(error.message()) }
+        Self { place, reading: error.reading().map(str::to_owned), ..Self::new(error.message()) }
     }
 }
 

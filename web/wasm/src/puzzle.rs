@@ -20,6 +20,8 @@ pub struct Description {
     #[tsify(type = r#""balance" | "digital" | "difference" | "detector" | "counter""#)]
     kind: ScaleKind,
     scales: u32,
+    /// Whether the scales are used at once.
+    together: bool,
     /// Of each scale.
     pans: usize,
     /// How often each coin may lie on the scales at once.
@@ -42,6 +44,7 @@ pub fn describe(toml: &str) -> Result<Ts<Description>> {
         pans: puzzle.scales().pans_of_each(),
         kind: puzzle.scales().kind,
         scales: puzzle.scales().count,
+        together: puzzle.scales().together,
         take: puzzle.rules().take,
         signs: view::readings(&puzzle, &view::signs(&puzzle)),
         guide: Guide::of(&puzzle),

@@ -1,8 +1,8 @@
 //! A solution, which stays here: the page gets only the parts that it shows.
 
 use std::io::{self, BufWriter, Write};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use js_sys::{Function, Uint8Array};
@@ -27,14 +27,14 @@ pub struct Question {
     #[tsify(optional)]
     seconds: Option<u32>,
     average: bool,
-    /// Ends the run as soon as it has come so far. A busy worker hears no message, but runs repeat
-    /// step for step, so this gets back what one that was ended from outside had found.
+    /// Ends the run as soon as it has come so far, however long that takes. Runs repeat step for
+    /// step, so this gets back what a run that was cut short had found.
     #[tsify(optional)]
     until: Option<Bounds>,
 }
 
 /// So many weighings are proved necessary, and a strategy of so many has been found.
-#[derive(Clone, Copy, Deserialize, Tsify)]
+#[derive(Clone, Copy, Deserialize, Serialize, Tsify)]
 pub struct Bounds {
     least: u32,
     best: u32,
@@ -53,6 +53,8 @@ pub struct Summary {
     has_strategy: bool,
     /// The rounds, if the strategy is a fixed plan.
     plan: Option<Vec<String>>,
+    /// The bounds at which another run has the same strategy, if there is one.
+    bounds: Option<Bounds>,
 }
 
 /// A way to save a solution.
@@ -71,6 +73,7 @@ pub enum FileKind {
 pub struct Solved {
     pub(crate) puzzle: Puzzle,
     pub(crate) solution: Solution,
+    bounds: Option<Bounds>,
 }
 
 #[wasm_bindgen]
@@ -85,9 +88,13 @@ impl Solved {
     ) -> Result<Self> {
         let Question { within, seconds, average, until } = question.to_rust()?;
         let has_arrived = Arc::new(AtomicBool::new(false));
+        let reached = Arc::new(Mutex::new(None));
+        let latest = Arc::clone(&reached);
         let mut options =
             Options::default().interrupt(has_arrived.clone()).on_progress(move |it| {
                 let best = it.best.filter(|&best| within.is_none_or(|most| best <= most));
+                *latest.lock().unwrap_throw() =
+                    best.map(|best| Bounds { least: it.lower_bound, best });
                 if until
                     .zip(best)
                     .is_some_and(|(to, best)| it.lower_bound >= to.least && best <= to.best)
@@ -99,19 +106,24 @@ impl Solved {
         if let Some(weighings) = within {
             options = options.weighings(weighings);
         }
-        if let Some(seconds) = seconds {
+        if let Some(seconds) = seconds.filter(|_| until.is_none()) {
             options = options.time_limit(Duration::from_secs(seconds.into()));
         }
         if average {
             options = options.minimize(Minimize::Average);
         }
         let puzzle = Puzzle::from_toml(toml)?;
-        Ok(Self { solution: oddcoin::solve(&puzzle, &options)?, puzzle })
+        let solution = oddcoin::solve(&puzzle, &options)?;
+        let bounds = match solution.weighings {
+            Some(best) if solution.status == Status::Optimal => Some(Bounds { least: best, best }),
+            _ => *reached.lock().unwrap_throw(),
+        };
+        Ok(Self { puzzle, solution, bounds })
     }
 
     /// The count and its reason.
     pub fn summary(&self) -> Result<Ts<Summary>> {
-        let Self { puzzle, solution } = self;
+        let Self { puzzle, solution, bounds } = self;
         let write = |round: &oddcoin::Round| format::round(puzzle, round).to_string();
         let summary = Summary {
             status: solution.status,
@@ -119,6 +131,7 @@ impl Solved {
             reason: format::reason(puzzle, solution),
             has_argument: solution.lower_bound > 0 || solution.status == Status::Impossible,
             has_strategy: solution.strategy.is_some(),
+            bounds: *bounds,
             plan: match &solution.strategy {
                 Some(Strategy::Plan(plan)) => Some(plan.rounds().iter().map(write).collect()),
                 _ => None,

@@ -28,6 +28,8 @@ pub struct Board {
     pub hint: Option<Hint>,
     /// The answer to a move that changed nothing, such as `known`.
     pub reply: Option<String>,
+    /// How the last move was understood, if that needs saying.
+    pub note: Option<String>,
     pub ending: Option<Ending>,
 }
 
@@ -40,9 +42,9 @@ impl Board {
         let are_marked = !(form.claims.is_empty() && form.choices.is_empty());
         let coins =
             (0..).zip(on_table).map(|(coin, &it)| Suspect::new(puzzle, coin, it, are_marked));
-        let (turn, left, log, record, verdicts, hint, reply, ending) = Default::default();
+        let (turn, left, log, record, verdicts, hint, reply, note, ending) = Default::default();
         let (coins, standing) = (coins.collect(), standing.to_string());
-        Self { turn, left, coins, standing, log, record, verdicts, hint, reply, ending }
+        Self { turn, left, coins, standing, log, record, verdicts, hint, reply, note, ending }
     }
 }
 

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use assist::Assistant;
+use assist::RealScale;
 use board::Board;
 use play::Match;
 pub use verdict::model_verdict;
@@ -63,6 +63,10 @@ trait Partner {
     fn commands(&self, guide: &Guide) -> Vec<String>;
     /// Acts on a line, given also as a command would be spelt. One that is refused changes nothing.
     fn hear(&mut self, line: &str, command: &str) -> Result<Option<String>>;
+    /// Refuses a line that must not be applied now, since it was typed under an earlier heading.
+    fn admit(&self, _line: &str, _seen: &str) -> Result<()> {
+        Ok(())
+    }
     /// Learns what the user has put on the scales, if anything.
     fn see(&mut self, _placed: Option<Round>) {}
     fn board(&self) -> Board;
@@ -84,7 +88,7 @@ impl Sitting {
         let puzzle = Puzzle::from_toml(toml)?;
         let partner: Box<dyn Partner> = match terms.to_rust()? {
             Terms::Game { seed, weighings } => Box::new(Match::new(&puzzle, seed, weighings)?),
-            Terms::Real => Box::new(Assistant::new(&puzzle)?),
+            Terms::Real => Box::new(RealScale::new(&puzzle)?),
         };
         let mut sitting = Self { puzzle, partner, reply: None };
         sitting.reply = record.iter().find_map(|line| {
@@ -100,8 +104,9 @@ impl Sitting {
         Ok(())
     }
 
-    /// Makes a move. One that is refused changes nothing.
-    pub fn play(&mut self, chosen: Ts<Move>) -> Result<()> {
+    /// Makes a move. One that is refused changes nothing. `seen` is the `turn` of the board that
+    /// the user had in view, which is not the latest if the move had to wait.
+    pub fn play(&mut self, chosen: Ts<Move>, seen: &str) -> Result<()> {
         let puzzle = &self.puzzle;
         let line = match chosen.to_rust()? {
             Move::Say(line) => line,
@@ -111,6 +116,7 @@ impl Sitting {
                 result.map_or(weighing.clone(), |result| format!("{weighing}: {result}"))
             }
         };
+        self.partner.admit(&line, seen)?;
         self.reply = self.hear(&line)?;
         Ok(())
     }
