@@ -4,6 +4,7 @@
 //! for another solver, and reads that solver's solution back as a verified strategy.
 
 mod read;
+mod status;
 mod write;
 
 use std::io::{self, Write};

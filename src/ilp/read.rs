@@ -3,9 +3,9 @@
 //! Solvers surround the values with headings of their own, so a line that names no binary is
 //! passed over. Nothing can be misread that way: the values must then meet every row.
 
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::status;
 use super::write::row_name;
 use crate::engine::sat::program::{Assignment, Program};
 use crate::error::{Error, Result};
@@ -18,35 +18,9 @@ const END_OF_VALUES: &str = "# Rows";
 const PLAIN_STYLE: &str = "as in a solver's raw style of solution file";
 const SAME_MODEL: &str = "give the puzzle, weighings, model and plainness that were exported";
 
-/// What solvers write, in any case of letters, when they stop short; and when there is no solution.
-const LIMITS: [&str; 9] = [
-    "time limit",
-    "timelimit",
-    "stopped on",
-    "memory limit",
-    "node limit",
-    "interrupt",
-    "s unknown",
-    "c unknown",
-    "indet",
-];
-const DENIALS: [&str; 3] = ["infeasible", "unsatisfiable", "unsat"];
-
 /// The values in `text`, once they are seen to solve `program`.
 pub(super) fn assignment(program: &Program, text: &str) -> Result<Assignment> {
-    values(program, text).map_err(|error| {
-        // Names of binaries may hold any word, but always beside a `_`.
-        let headings = text.split(['\n', '\r']).filter(|it| !it.contains('_')).map(str::to_lowercase).collect_vec();
-        let headings = headings.into_iter().filter(|it| !it.starts_with("c ") || it == "c unknown").collect_vec();
-        let denies = |line: &String| line.split(|c: char| !c.is_alphabetic()).any(|it| DENIALS.contains(&it));
-        if headings.iter().any(|line| LIMITS.iter().any(|it| line.contains(it))) {
-            Error::out_of_time("the solver stopped at a limit before it had a solution, which says nothing of the puzzle")
-        } else if headings.iter().any(denies) {
-            Error::bad_input("the solver reports that the model has no solution, which leaves no strategy to check")
-        } else {
-            error
-        }
-    })
+    values(program, text).map_err(|error| status::cause(text).unwrap_or(error))
 }
 
 fn values(program: &Program, text: &str) -> Result<Assignment> {

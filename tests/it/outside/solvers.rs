@@ -59,3 +59,20 @@ fn cbc_is_understood_either_way() {
     assert_eq!(round_trip("coins = 3", "--weighings 2", "lp").unwrap().status, 0);
     assert!(is_refuted(&round_trip("coins = 4", "--weighings 2 --plain", "lp").unwrap()));
 }
+
+#[test]
+#[ignore = "needs outside tools"]
+fn glpk_says_that_there_is_no_solution_only_once_it_has_shown_that() {
+    let folder = tempfile::tempdir().unwrap();
+    let [model, solution] = ["model.lp", "model.sol"].map(|it| folder.path().join(it));
+    let export = "export 4 --weighings 2 --plain";
+    fs::write(&model, oddcoin(export, "").out).unwrap();
+    for style in ["--output", "--write"] {
+        let within = |seconds: &str| {
+            run("glpsol", &[&"--lp", &model, &"--tmlim", &seconds, &style, &solution]);
+            oddcoin(&format!("{export} --solution {solution:?}"), "")
+        };
+        assert_eq!(within("0").status, 3);
+        assert!(is_refuted(&within("600")));
+    }
+}
