@@ -4,17 +4,19 @@ pub(crate) mod problem;
 mod replay;
 pub(crate) mod strategy;
 
+use std::iter::repeat_n;
 use std::sync::Arc;
 
 use itertools::Itertools;
 pub use problem::{Problem, Tests};
-use replay::{Stop, replay};
+use replay::replay;
 pub use strategy::Strategy;
 
-use crate::engine::custom::search;
+use crate::engine::custom::{Searched, Symmetry, search};
 use crate::error::{Error, Result};
 use crate::run::Watch;
-use crate::{Average, Engine, Minimize, Options, Reason, Status};
+use crate::solution::Finding;
+use crate::{Average, Engine, Minimize, Options, Reason, Status, limits};
 
 /// The result of [`solve()`]. Its strategy has been replayed over all cases.
 #[non_exhaustive]
@@ -31,6 +33,9 @@ pub struct Solution<P: Problem> {
     pub lower_bound: u32,
     /// Why one test fewer is too few, or why no number is enough.
     pub reason: Reason,
+    /// Whether the bound, and so `Optimal` or `Impossible`, rests on a promise that was checked only on a
+    /// sample: that the coins of a group are alike. See [`Tests::check_up_to`].
+    pub assumes_symmetry: bool,
 }
 
 /// Finds a shortest strategy, or one of least average, and replays it.
@@ -41,23 +46,47 @@ pub fn solve<P: Problem>(problem: &P, options: &Options) -> Result<Solution<P>> 
     if !matches!(options.engine, Engine::Auto | Engine::Search) {
         return Err(Error::unsupported("only the search serves a puzzle of your own"));
     }
-    let (watch, cases) = (&Watch::new(options), problem.cases().into_iter().unique().collect_vec());
-    if cases.is_empty() {
-        return Err(Error::bad_input("no case is possible"));
-    }
-    let (count, (finding, strategy)) = (cases.len() as u128, search(problem, &cases, watch)?);
-    let replay = match strategy.as_ref().map(|it| replay(problem, it, cases, watch)) {
-        Some(Ok(figures)) => Some(figures),
-        Some(Err(Stop::OutOfTime)) | None => None,
-        Some(Err(Stop::Flaw(flaw))) => {
-            let cause = "the problem's methods may not always give the same for the same";
-            return Err(Error::bad_input(format!("in the replay {flaw}; {cause}")));
-        }
-    };
     let is_average = options.minimize == Minimize::Average;
+    let (watch, cases) = (&Watch::new(options), listed_cases(problem, is_average)?);
+    let count = cases.len() as u128;
+    let Searched { mut bounds, strategy, symmetry } = search(problem, &cases, watch)?;
+    let replay = strategy.as_ref().map(|it| replay(problem, it, cases)).transpose();
+    let replay = replay.map_err(|flaw| {
+        let cause = "the problem's methods may not always give the same for the same";
+        Error::bad_input(format!("in the replay {flaw}; {cause}"))
+    })?;
     let weighings = replay.map(|(worst, _)| worst);
     let average = replay.filter(|_| is_average).map(|(_, total)| Average { total, cases: count });
-    let (status, lower_bound) = finding.judge(weighings, average, options)?;
-    let strategy = strategy.filter(|_| replay.is_some() && !options.is_summary);
-    Ok(Solution { status, strategy, weighings, average, lower_bound, reason: finding.reason })
+    let (mut status, mut lower_bound) = bounds.judge(weighings, average, options)?;
+    // A time limit must not let a false promise through that a longer run would have caught.
+    if symmetry == Symmetry::Unfinished && matches!(status, Status::Optimal | Status::Impossible) {
+        bounds = Finding::bound(0, Reason::Trivial);
+        (status, lower_bound) = bounds.judge(weighings, average, options)?;
+    }
+    Ok(Solution {
+        status,
+        strategy: strategy.filter(|_| !options.is_summary),
+        weighings,
+        average,
+        lower_bound,
+        assumes_symmetry: symmetry != Symmetry::Holds && bounds.reason != Reason::Trivial,
+        reason: bounds.reason,
+    })
+}
+
+/// The different cases. For an average, each is listed as often as it counts.
+fn listed_cases<P: Problem>(problem: &P, is_average: bool) -> Result<Vec<P::Case>> {
+    let cases = problem.cases().into_iter().unique().collect_vec();
+    if cases.is_empty() {
+        return Err(Error::bad_input("no case is possible"));
+    } else if !is_average {
+        return Ok(cases);
+    }
+    let frequencies = cases.iter().map(|case| problem.frequency(case)).collect_vec();
+    if frequencies.contains(&0) {
+        return Err(Error::bad_input("a case has the frequency 0; leave it out, or give it 1"));
+    }
+    let total: u64 = frequencies.iter().copied().map(u64::from).sum();
+    limits::check(total, limits::LISTED_CASES, "cases, each counted by its frequency")?;
+    Ok(cases.into_iter().zip(frequencies).flat_map(|(it, n)| repeat_n(it, n as usize)).collect())
 }

@@ -15,8 +15,14 @@ pub trait Problem {
     /// What a strategy says in the end.
     type Answer: Clone + Eq + Hash;
 
-    /// The cases that may be true at the start. For an average, they are equally likely.
+    /// The cases that may be true at the start. One that is listed twice is still one case.
     fn cases(&self) -> Vec<Self::Case>;
+
+    /// How many times one of those cases counts in an average: at least 1. By default they are equally
+    /// likely.
+    fn frequency(&self, _case: &Self::Case) -> u32 {
+        1
+    }
 
     /// The tests that may be made.
     fn tests(&self) -> Tests<'_, Self::Case, Self::Test>;
@@ -29,7 +35,14 @@ pub trait Problem {
 
     /// The answers that are right in a case.
     fn answers(&self, case: &Self::Case) -> Vec<Self::Answer>;
+
+    /// Called each time that the search takes up a test. The search occupies the caller's thread, so this
+    /// is where that thread can attend to other things, such as signals.
+    fn on_step(&self) {}
 }
+
+/// The calls that the full check of symmetry may take by default: enough for twelve coins on two pans.
+const MOST_CALLS: u64 = 4_000_000;
 
 /// The tests of a [`Problem`].
 pub struct Tests<'a, Case, Test>(pub(crate) Offer<'a, Case, Test>);
@@ -47,6 +60,7 @@ pub(crate) struct Placed<'a, Case, Test> {
     pub places: u8,
     pub swap: Box<Swap<'a, Case>>,
     pub test: Box<Make<'a, Test>>,
+    pub most_calls: u64,
 }
 
 impl<'a, Case, Test> Tests<'a, Case, Test> {
@@ -62,7 +76,8 @@ impl<'a, Case, Test> Tests<'a, Case, Test> {
     /// exchanged.
     ///
     /// **The puzzle must treat the coins of a group alike**, since only one of the placements that
-    /// differ by their names is tried. That is checked on a sample before the search.
+    /// differ by their names is tried. That is checked in full where this is
+    /// [affordable](Self::check_up_to), and otherwise on a sample.
     pub fn placements(
         groups: &[usize],
         places: u8,
@@ -70,6 +85,16 @@ impl<'a, Case, Test> Tests<'a, Case, Test> {
         test: impl Fn(&[Vec<usize>]) -> Option<Test> + 'a,
     ) -> Self {
         let (groups, swap, test) = (groups.to_vec(), Box::new(swap), Box::new(test));
-        Self(Offer::Placed(Placed { groups, places, swap, test }))
+        Self(Offer::Placed(Placed { groups, places, swap, test, most_calls: MOST_CALLS }))
+    }
+
+    /// Checks in full that the coins of a group are alike, if that takes at most so many calls of the
+    /// problem's methods. The default is 4,000,000. Listed tests need no such check.
+    #[must_use]
+    pub fn check_up_to(mut self, calls: u64) -> Self {
+        if let Offer::Placed(placed) = &mut self.0 {
+            placed.most_calls = calls;
+        }
+        self
     }
 }

@@ -6,27 +6,17 @@ use itertools::Itertools;
 
 use super::problem::Problem;
 use super::strategy::Strategy;
-use crate::run::Watch;
 
-/// Why a replay ends early.
-pub(super) enum Stop {
-    Flaw(&'static str),
-    OutOfTime,
-}
-
-/// The tests that a right strategy makes at worst, and those of all the cases added up.
+/// The tests that a right strategy makes at worst, and those of all the cases added up; or else
+/// the strategy's flaw. It runs to its end even after the time limit, so that no strategy is lost.
 pub(super) fn replay<P: Problem>(
     problem: &P,
     strategy: &Strategy<P>,
     cases: Vec<P::Case>,
-    watch: &Watch,
-) -> Result<(u32, u128), Stop> {
+) -> Result<(u32, u128), &'static str> {
     let (mut worst, mut total) = (0, 0_u128);
     let mut pending = vec![(0, strategy, cases.into_iter().counts())];
     while let Some((made, at, cases)) = pending.pop() {
-        if watch.is_overdue() {
-            return Err(Stop::OutOfTime);
-        }
         let (test, branches) = match at {
             Strategy::Test(test, branches) => (test, branches),
             Strategy::Answer(answer)
@@ -37,13 +27,13 @@ pub(super) fn replay<P: Problem>(
                     cases.values().map(|&count| count as u128 * u128::from(made)).sum::<u128>();
                 continue;
             }
-            Strategy::Answer(_) => return Err(Stop::Flaw("an answer is wrong")),
+            Strategy::Answer(_) => return Err("an answer is wrong"),
         };
         let mut parts = BTreeMap::<_, std::collections::HashMap<_, usize>>::new();
         for (case, count) in cases {
             let results = problem.results(&case, test);
             if results.is_empty() {
-                return Err(Stop::Flaw("a test is not allowed"));
+                return Err("a test is not allowed");
             }
             for (reading, next) in results {
                 let ways = parts.entry(reading).or_default().entry(next).or_default();
@@ -51,7 +41,7 @@ pub(super) fn replay<P: Problem>(
             }
         }
         if !parts.keys().eq(branches.iter().map(|(reading, _)| reading)) {
-            return Err(Stop::Flaw("a test has other branches than readings"));
+            return Err("a test has other branches than readings");
         }
         pending
             .extend(parts.into_values().zip(branches).map(|(part, it)| (made + 1, &*it.1, part)));

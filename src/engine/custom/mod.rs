@@ -4,6 +4,7 @@
 mod average;
 mod space;
 mod survey;
+mod symmetry;
 mod witness;
 mod worst;
 
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use average::{Averager, Total};
 use itertools::Itertools;
 use space::{Space, State};
+pub(crate) use symmetry::full::Symmetry;
 use witness::Witness;
 use worst::{MOST_TESTS, Prover};
 
@@ -31,12 +33,21 @@ const FIRST_STEPS: u64 = 2_000_000;
 const BYTES_A_CASE: u64 = 1_000;
 const MOST_COINS: u32 = 1_000;
 
-/// The bounds, and the best strategy within the tests asked for.
+/// What the search came to.
+pub(crate) struct Searched<P: Problem> {
+    pub bounds: Finding,
+    /// The best one within the tests asked for.
+    pub strategy: Option<Arc<Strategy<P>>>,
+    /// The bounds are true if this holds.
+    pub symmetry: Symmetry,
+}
+
+/// A case that is listed several times counts as often in an average.
 pub(crate) fn search<P: Problem>(
     problem: &P,
     cases: &[P::Case],
     watch: &Watch,
-) -> Result<(Finding, Option<Arc<Strategy<P>>>)> {
+) -> Result<Searched<P>> {
     let (options, offer) = (&watch.options, &problem.tests().0);
     if let Offer::Placed(placed) = offer {
         limits::check(
@@ -46,19 +57,20 @@ pub(crate) fn search<P: Problem>(
         )?;
     }
     let space = &mut Space::new(problem, offer, options.memory_limit / 2);
-    let start = &cases.iter().map(|case| space.number(case.clone())).collect_vec();
-    survey::check_symmetry(space, start, &mut Meter::unlimited(watch))?;
+    let listed = &cases.iter().map(|case| space.number(case.clone())).sorted().collect_vec();
+    let start = &listed.iter().copied().dedup().collect_vec();
+    symmetry::sample::check(space, start, &mut Meter::unlimited(watch))?;
     let mut prover = Prover::new(options.memory_limit / 4);
     let (mut finding, mut best) = take_turns(space, start, &mut prover, watch)?.finish();
     if let Some(known) = best.as_ref().filter(|_| options.minimize == Minimize::Average) {
         let (survey, known_length) = (prover.survey, u128::from(known.depth));
         let mut averager = Averager { survey, known: Table::new(options.memory_limit / 4) };
         let tests = options.weighings.unwrap_or(u32::MAX);
-        let (total, limit) = (&mut Total::default(), start.len() as u128 * known_length + 1);
+        let (total, limit) = (&mut Total::default(), listed.len() as u128 * known_length + 1);
         space.keeps_repeats = true;
         if !space.has_choices {
             averager
-                .improve(space, (start, tests, 0), limit, total, &mut Meter::unlimited(watch))
+                .improve(space, (listed, tests, 0), limit, total, &mut Meter::unlimited(watch))
                 .ok();
         }
         if space.has_choices {
@@ -67,7 +79,9 @@ pub(crate) fn search<P: Problem>(
         }
         (finding.least_total, best) = (Some(total.least), total.best.take().or(best));
     }
-    Ok((finding, best.and_then(|best| best.unfold(space, &mut Default::default()))))
+    let strategy = best.and_then(|best| best.unfold(space, &mut Default::default()));
+    let symmetry = symmetry::full::check(space, &mut Meter::unlimited(watch))?;
+    Ok(Searched { bounds: finding, strategy, symmetry })
 }
 
 /// The survey, the search for any strategy and the prover take turns, on growing budgets.

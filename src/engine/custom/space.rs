@@ -21,7 +21,7 @@ pub(super) type State = Vec<u32>;
 pub(super) type Results = SmallVec<[(u32, u32); 2]>;
 
 /// About the steps for one call of the problem's own code.
-const STEPS_A_CALL: usize = 15;
+pub(super) const STEPS_A_CALL: usize = 15;
 
 /// A position among the listed tests, or a placement.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -83,6 +83,7 @@ impl<'a, P: Problem> Space<'a, P> {
 
     /// The problem's own test, if the rules allow it.
     pub fn make(&self, test: &Test) -> Option<P::Test> {
+        self.problem.on_step();
         match (self.offer, test) {
             (Offer::Listed(all), Test::Listed(position)) => Some(all[*position].clone()),
             (Offer::Placed(placed), Test::Placed(placement)) => {
@@ -114,7 +115,8 @@ impl<'a, P: Problem> Space<'a, P> {
         meter.spend(steps).map(|()| is_through)
     }
 
-    fn ask(&mut self, case: u32, test: &P::Test) -> Results {
+    /// The results of a test in a case, from the problem itself.
+    pub fn ask(&mut self, case: u32, test: &P::Test) -> Results {
         let results = self.problem.results(&self.cases[case as usize], test).into_iter();
         let numbered = results.map(|(reading, next)| {
             let count = self.readings.len() as u32;

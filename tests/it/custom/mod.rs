@@ -1,5 +1,6 @@
 //! Puzzles of a program's own: the examples, limits, and problems that break their word.
 
+mod symmetry;
 mod tables;
 
 #[expect(dead_code, reason = "its `main` only prints")]
@@ -86,6 +87,51 @@ fn a_full_table_changes_no_answer_and_a_summary_keeps_no_strategy() {
     let solution = solve(&Extremes { coins: 5 }, &options).unwrap();
     assert_eq!((solution.status, solution.weighings), (Status::Optimal, Some(6)));
     assert!(solution.strategy.is_none());
+}
+
+/// A number is guessed by asking whether it is at most some bound. These are the frequencies of 0 to 3.
+struct Guess([u32; 4]);
+
+impl Problem for Guess {
+    type Case = u8;
+    type Test = u8;
+    type Reading = bool;
+    type Answer = u8;
+
+    fn cases(&self) -> Vec<u8> {
+        vec![0, 1, 2, 3, 3]
+    }
+
+    fn frequency(&self, &number: &u8) -> u32 {
+        self.0[usize::from(number)]
+    }
+
+    fn tests(&self) -> Tests<'_, u8, u8> {
+        Tests::listed(0..4)
+    }
+
+    fn results(&self, &number: &u8, &bound: &u8) -> Vec<(bool, u8)> {
+        vec![(number <= bound, number)]
+    }
+
+    fn answers(&self, &number: &u8) -> Vec<u8> {
+        vec![number]
+    }
+}
+
+#[test]
+fn a_case_counts_by_its_frequency_in_an_average() {
+    let often_zero = Guess([5, 1, 1, 1]);
+    let options = Options::default().minimize(Minimize::Average);
+    let solution = solve(&often_zero, &options).unwrap();
+    let average = solution.average.unwrap();
+    // One test for each 0, and 2, 3 and 3 for the others.
+    assert_eq!((solution.status, average.total, average.cases), (Status::Optimal, 13, 8));
+    assert_eq!(least(often_zero), Some(2));
+    for (frequency, cause) in [(0, "the frequency 0"), (u32::MAX, "the limit")] {
+        let error = solve(&Guess([frequency, 1, 1, 1]), &options).err().unwrap();
+        assert!(error.message().contains(cause), "{error}");
+    }
 }
 
 #[test]
