@@ -3,31 +3,82 @@
 
     check.py PUZZLE.toml FILE...
 
-It follows docs/puzzles.md, docs/results.md and docs/proofs.md, needs Python 3.11 alone, and lists
+It follows docs/puzzles.md, docs/results.md and docs/proof-format.md, needs Python 3.11 alone, and lists
 every case. Exit status: 0 all files are right, 1 one is wrong, 2 they cannot be read or listed, and
-3 the proofs that are given fall short of what a result claims.
+3 a result makes a claim that neither counting nor the proofs that are given confirm.
 """
 
 import gzip
 import json
+import re
 import sys
 import tomllib
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import accumulate, combinations, permutations, product
-from math import comb, gcd, inf, prod
+from functools import cached_property
+from itertools import accumulate, combinations, pairwise, permutations, product
+from math import comb, gcd, inf, lcm, prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
 MOST_FAKES = 500_000  # in all the cases together
 MOST_STEPS = 400_000
-KEYS = {
-    "": "coins genuine find how_many about weight not_light not_heavy sizes shuffled cases fakes scale rules",
-    "fakes": "count off among adjacent cycle start may_pass asked",
-    "scale": "kind lies count broken together pans ties",
-    "rules": "fixed pan uses take",
+MOST_BYTES = 500_000_000  # of a file, once it is unpacked
+
+Json = Any
+
+# The shapes of the files. A range or a set stands for its members, a tuple for any one of its shapes, and a
+# list for any number of its one shape. In a table, `?` marks a key that may be left out, and `*` all others.
+NATURAL, POSITIVE = range(2**128), range(1, 2**128)
+AMOUNT, NAMES, PICKS = (NATURAL, str), [(str, int)], [[int]]
+GOALS = {"fakes-and-direction", "fakes", "direction", "count", "any-fake", "one-fake", "one-genuine", "weights"}
+COUNTED_GOALS = {"genuine-coins", "fake-coins", "suspects"}
+SCALE = {
+    "kind?": {"balance", "digital", "difference", "detector", "counter"}, "pans?": range(2, 10),
+    "ties?": {"hidden", "shown"}, "lies?": range(31), "count?": range(1, 17), "broken?": range(17), "together?": bool,
+}  # fmt: skip
+SORT = {
+    "count?": (*AMOUNT, [AMOUNT]), "off?": ({"light", "heavy", "either"}, int, [int]), "among?": NAMES,
+    "adjacent?": {"row", "ring"}, "cycle?": [int], "start?": {"first", "unknown"}, "may_pass?": bool, "asked?": bool,
+}  # fmt: skip
+PUZZLE = {
+    "coins": (POSITIVE, str, NAMES), "genuine?": AMOUNT, "find?": GOALS | COUNTED_GOALS, "how_many?": POSITIVE,
+    "about?": NAMES, "weight?": (NATURAL, [NATURAL]), "not_light?": NAMES, "not_heavy?": NAMES, "sizes?": {"unknown"},
+    "shuffled?": bool, "cases?": [[int]], "fakes?": [SORT], "scale?": SCALE,
+    "rules?": {"fixed?": bool, "pan?": POSITIVE, "uses?": POSITIVE, "take?": POSITIVE},
+}  # fmt: skip
+
+ROUND = [{"left?": [str], "right?": [str], "pans?": [[str]], "scale?": POSITIVE, "*": object}]
+ANSWER = {
+    "light?": [str], "heavy?": [str], "fakes?": [str], "direction?": str, "count?": int, "any_fake?": bool,
+    "fake?": str, "genuine?": str, "weights?": [int], "genuine_coins?": [str], "fake_coins?": [str],
+    "suspects?": [str], "*": object,
+}  # fmt: skip
+STRATEGY: Json = {"answer?": ANSWER, "weigh?": ROUND, "plan?": [ROUND], "table?": {"*": ANSWER}, "*": object}
+STRATEGY["then?"] = {"*": STRATEGY}
+RESULT = {
+    "format?": range(1, 2), "status": {"optimal", "feasible", "impossible", "unknown"}, "lower_bound": NATURAL,
+    "weighings?": (NATURAL, None), "within?": (NATURAL, None), "average?": (float, int, None),
+    "average_fraction?": (str, None), "strategy?": (STRATEGY, None), "*": object,
+}  # fmt: skip
+
+ARGUMENT: Json = {
+    "count?": NATURAL, "volume?": NATURAL, "huffman?": NATURAL, "outcomes?": {"count": NATURAL, "each": NATURAL},
+    "two-outcomes?": NATURAL, "no-answer?": NATURAL, "contains?": {"claim": NATURAL, "map": [[NATURAL]]},
+}  # fmt: skip
+ARGUMENT["every?"] = [{"weigh": PICKS, "placed?": NATURAL, "shows": str, "total?": NATURAL, "because": ARGUMENT}]
+STATE = {
+    "lots": [{"size": NATURAL, "weight?": NATURAL, "uses?": NATURAL, "spare?": bool}],
+    "patterns": [(PICKS, {"fakes": PICKS, "wrong": [NATURAL]})],
 }
+TERMS = {
+    "find": str, "how_many?": NATURAL, "pan": (NATURAL, None), "take": NATURAL, "tiny": bool, "scale?": SCALE,
+    "fakes?": [{"offset": int, "next": POSITIVE, "may_pass": bool, "asked": bool}],
+}  # fmt: skip
+CLAIM = {"state": STATE, "weighings": (NATURAL, None), "total?": NATURAL, "because": ARGUMENT}
+PROOF = {"format": range(1, 3), "proof": {"terms": TERMS, "claims": [CLAIM]}}
 
 
 class Fake(NamedTuple):
@@ -43,7 +94,6 @@ class Lot(NamedTuple):
     spare: bool = False
 
 
-Json = Any
 Digits = tuple[int, ...]  # a coin's load on each scale, or on each of more than two pans
 Fakes = tuple[tuple[int, Fake, int], ...]  # lot, fake, count; in a case each coin is a lot
 Pattern = tuple[Fakes, tuple[int, ...]]  # with the wrong results that it assumes of each scale
@@ -57,6 +107,48 @@ class WrongError(Exception):
 
 class RefusedError(Exception):
     """It cannot be checked; without a message, as there is too much to list."""
+
+
+class Bound(NamedTuple):
+    """What a proof shows: within so many rounds, or any number, so many cases take this total at least."""
+
+    rounds: int | None
+    total: float
+    cases: int
+
+
+def require(holds: object, cause: str) -> None:
+    """For what must be so before anything can be checked."""
+    if not holds:
+        raise RefusedError(cause)
+
+
+def type_of(shape: Json) -> type:
+    if isinstance(shape, type):
+        return shape
+    return int if isinstance(shape, range) else str if isinstance(shape, set) else type(shape)
+
+
+def conform(value: Json, shape: Json, place: str = "") -> None:
+    """Refuses a value of another shape, so that no fraction, NaN or `true` can pass for a count."""
+    if shape is object:
+        return
+    fitting = [it for it in (shape if isinstance(shape, tuple) else [shape]) if type_of(it) is type(value)]
+    if not fitting or (isinstance(fitting[0], range | set) and value not in fitting[0]):
+        raise RefusedError(f"{f'`{place[1:]}`' if place else 'the whole file'} cannot be {value!r:.60}")
+    shape = fitting[0]
+    if isinstance(value, list):
+        for at, it in enumerate(value):
+            conform(it, shape[0], f"{place}.{at}")
+    elif isinstance(value, dict):
+        for key in shape:
+            if key[-1] not in "?*" and key not in value:
+                raise RefusedError(f"the key `{f'{place}.{key}'[1:]}` is missing")
+        for key, it in value.items():
+            part = shape.get(f"{key}?", shape.get("*" if key.endswith("?") or key not in shape else key))
+            if part is None:
+                raise RefusedError(f"the key `{f'{place}.{key}'[1:]}` is unknown")
+            conform(it, part, f"{place}.{key}")
 
 
 def need(holds: object, flaw: str) -> None:
@@ -87,23 +179,70 @@ def ball(places: int, results: int, signs: int) -> int:
     return int(sum(comb(results, i) * (signs - 1) ** i for i in range(min(places, results) + 1)))
 
 
-class Puzzle:
-    """The puzzle file: its cases, what a round shows, and which answers are right."""
+def scale_terms(scale: Json) -> dict[str, object]:
+    """A `[scale]` table with all its keys. Scales count as one unless they are used together or may be broken."""
+    terms = {"kind": "balance", "pans": 2, "ties": "hidden", "lies": 0, "count": 1, "broken": 0, **scale}
+    is_together = scale.get("together", False) and terms["count"] > 1
+    return {**terms, "together": is_together, "count": terms["count"] if is_together or terms["broken"] else 1}
 
-    def __init__(self, file: Json) -> None:
+
+def has_any_size(file: Json) -> bool:
+    """Whether the fakes are off by an unknown amount beside stated weights. A word for `off` says so too."""
+    if "weight" not in file or file.get("scale", {}).get("kind", "balance") != "balance":
+        return False
+    sorts = [] if "cases" in file or file.get("shuffled") else file.get("fakes", [{}])
+    return "sizes" in file or any("cycle" not in it and isinstance(it.get("off", "either"), str) for it in sorts)
+
+
+def validate(file: Json) -> None:
+    """Refuses a puzzle whose keys have no meaning together."""
+    conform(file, PUZZLE)
+    scale, sorts, find = scale_terms(file.get("scale", {})), file.get("fakes", [{}]), file.get("find")
+    is_unreliable, is_balance = scale["lies"] or scale["broken"], scale["kind"] == "balance"
+    require(("how_many" in file) == (find in COUNTED_GOALS), "`how_many` goes with just the goals that name so many")
+    require(is_balance or scale["kind"] == "detector" or not is_unreliable, "this kind of scale is always honest")
+    is_plain = is_balance and not is_unreliable and scale["count"] == file.get("rules", {}).get("take", 1) == 1
+    require(scale["pans"] == 2 or is_plain, "more than two pans are one honest balance, without bags")
+    shows_weight = scale["kind"] in ("digital", "difference") or find == "weights" or file.get("shuffled")
+    require("weight" in file or not shows_weight, "this puzzle needs `weight`")
+    sources = ["cases" in file, file.get("shuffled", False), "fakes" in file or "sizes" in file]
+    require(sum(sources) < 2, "`cases`, `shuffled` and [[fakes]] or `sizes` exclude each other")
+    require(all(it.get("off") != 0 and it.get("off") != [0] for it in sorts), "a fake cannot be off by 0")
+    is_steady = not any("cycle" in it or it.get("may_pass") for it in sorts)
+    if has_any_size(file):
+        require(
+            len(sorts) == 1 and is_steady and find != "weights",
+            'beside `weight`, a word for `off`, or none, means `sizes = "unknown"`, which serves one [[fakes]] table, '
+            "without `may_pass` or the goal `weights`. For an exact error, write a number, such as `off = -1`; "
+            "for an error that is tiny beside a coin, leave `weight` out",
+        )
+    elif "sizes" in file:
+        require(is_balance and is_steady and len(sorts) <= 2, "unknown sizes serve a balance and two steady sorts")
+
+
+class Puzzle:
+    """The puzzle file: its cases, what a round shows, and which answers are right.
+
+    Errors of any size make endless cases. Then it lists only those of some `sizes`, and counts these and the
+    weights in so many parts to the `unit`. By default that is the one size of half a unit.
+    """
+
+    def __init__(self, file: Json, unit: int = 2, sizes: Iterable[int] = (1,)) -> None:
         coins, scale, rules = file["coins"], file.get("scale", {}), file.get("rules", {})
-        tables = [("", file), ("scale", scale), ("rules", rules), *(("fakes", it) for it in file.get("fakes", []))]
-        if unknown := [key for name, table in tables for key in table if key not in KEYS[name].split()]:
-            raise RefusedError(f"the key `{unknown[0]}` is unknown")
+        self.file, self.any_size, self.sizes = file, has_any_size(file), sorted(sizes)
+        self.unit = unit if self.any_size else 1
         self.n: int = coins if isinstance(coins, int) else len(coins)
         spares = self.amount(file.get("genuine", 0))
-        if self.n + spares > MOST_FAKES or ("sizes" in file and "weight" in file):
+        if self.n + spares > MOST_FAKES:
             raise RefusedError
         names = [str(it) for it in (range(1, coins + 1) if isinstance(coins, int) else coins)]
         self.coin = {it: at for at, it in enumerate(names + [f"G{i + 1}" for i in range(spares)])}
+        require(len(self.coin) == self.n + spares, "two coins have the same name")
         weight = file.get("weight")
         self.tiny = weight is None
-        self.weight = weight if isinstance(weight, list) else [weight] * len(self.coin)
+        self.weight: list[Any] = weight if isinstance(weight, list) else [weight] * len(self.coin)
+        require(len(self.weight) == len(self.coin), "`weight` does not list one weight for each coin")
+        self.weight = [it and it * self.unit for it in self.weight]
         self.kind, self.pans = scale.get("kind", "balance"), scale.get("pans", 2)
         self.lies, self.broken = scale.get("lies", 0), scale.get("broken", 0)
         self.scales, self.shows_ties = scale.get("count", 1), scale.get("ties") == "shown"
@@ -113,7 +252,6 @@ class Puzzle:
         self.has_sides = self.kind in ("balance", "difference") and self.pans == 2
         self.find = file.get("find", "fakes" if self.senses else "fakes-and-direction")
         self.how_many, self.about = file.get("how_many", 1), self.named(file.get("about"))
-        self.has_average = not (self.lies or self.broken or "sizes" in file)
         barred = {(at, way) for way, key in ((-1, "not_light"), (1, "not_heavy"))
                   for at in self.named(file.get(key, []))}  # fmt: skip
         if any(it > MOST_FAKES for it in accumulate(len(case) for case in self.list_cases(file))):
@@ -122,8 +260,12 @@ class Puzzle:
             tidy((at, it._replace(asked=it.asked and at in self.about), 1) for at, it in case)
             for case in self.list_cases(file)
             if not any((at, sign(it.cycle[0])) in barred for at, it in case)
+            and not (self.any_size and any(self.weight[at] + it.cycle[0] <= 0 for at, it in case))
         }
-        self.has_average &= not any(it.may_pass for case in self.cases for _, it, _ in case)
+        self.fakes = {it for case in self.cases for _, it, _ in case}
+        # Whether each case has one run of results.
+        self.is_certain = not (self.lies or self.broken or any(it.may_pass for it in self.fakes))
+        self.has_average = self.is_certain and not (self.any_size or "sizes" in file)
         sorts = file.get("fakes", [])
         fewest = [it[0] if isinstance(it, list) else it for it in (sort.get("count", 1) for sort in sorts)]
         is_tied = not isinstance(coins, int) or isinstance(weight, list) or "cases" in file or "genuine" in self.find
@@ -140,16 +282,53 @@ class Puzzle:
 
     def has_enough_spares(self, rounds: int | None) -> bool:
         """Whether further coins could only serve as spares, and would add nothing as such."""
-        offset = max((abs(off) for case in self.cases for _, it, _ in case for off in it.cycle), default=0)
+        offset = max((abs(off) for it in self.fakes for off in it.cycle), default=0)
         each = 1 if self.tiny else 1 - (-offset // max(self.weight[0], 1))
         enough = self.n * each * (2 * self.pans - 3) * ((rounds or inf) if self.uses else 1)
         return self.grows and (self.kind != "balance" or len(self.coin) - self.n >= enough)
 
     def amount(self, stated: int | str) -> int:
-        return stated if isinstance(stated, int) else max(0, self.n + int(stated[1:] or 0))
+        if isinstance(stated, int):
+            return stated
+        if not (fewer := re.fullmatch(r"n(?:-([0-9]+))?", stated.replace(" ", ""))):
+            raise RefusedError(f"{stated!r} is not a count")
+        return max(0, self.n - int(fewer[1] or 0))
 
     def named(self, names: Sequence[object] | None) -> set[int]:
-        return set(range(self.n)) if names is None else {self.coin[str(it)] for it in names}
+        return set(range(self.n)) if names is None else {self.position(str(it)) for it in names}
+
+    def position(self, name: str) -> int:
+        if name not in self.coin:
+            raise WrongError(f"no coin is named {name!r}")
+        return self.coin[name]
+
+    @cached_property
+    def start(self) -> State:
+        """The state before the first weighing."""
+        seeks_genuine = self.find in ("one-genuine", "genuine-coins")
+        lots = tuple(Lot(len(it), self.weight[it[0]] if self.kind == "balance" else None, self.uses,
+                         seeks_genuine and it[0] not in self.about) for it in self.lots)  # fmt: skip
+        home = {at: lot for lot, coins in enumerate(self.lots) for at in coins}
+        counts = Counter(tidy((home[at], it, 1) for at, it, _ in case) for case in self.cases)
+        return lots, frozenset((fakes, ()) for fakes, count in counts.items() if count == ways(lots, fakes))
+
+    def for_rounds(self, rounds: Iterable[Json]) -> "Puzzle":
+        """The puzzle with one size of the error for each way in which these rounds may treat a size.
+
+        If two pans truly differ by `t`, and one holds `i` more fakes, their order changes only at the size `t / i`.
+        A coin stops being a possible light fake at its own weight. So those sizes, with one from each gap between
+        and beyond them, behave as all sizes do.
+        """
+        most = self.take * max(len(case) for case in self.cases)
+        turns = {Fraction(it, self.unit) for it in [0, *self.weight]}
+        for weighing in (it for weighings in rounds for it in weighings):
+            pans = [*pans_of(self, weighing), *[[]] * self.pans][: self.pans]
+            for one, other in combinations(pans, 2):
+                lean = abs(sum(self.weight[at] for at in one) - sum(self.weight[at] for at in other))
+                turns |= {Fraction(lean, i * self.unit) for i in range(1, min(most, len(one) + len(other)) + 1)}
+        sizes = {it for a, b in pairwise(sorted([*turns, max(turns) + 1])) for it in ((a + b) / 2, b)}
+        unit = lcm(*(it.denominator for it in sizes))
+        return Puzzle(self.file, unit, (int(it * unit) for it in sizes))
 
     def list_cases(self, file: Json) -> Iterator[list[tuple[int, Fake]]]:
         if "cases" in file or file.get("shuffled"):
@@ -163,9 +342,9 @@ class Puzzle:
         spans = [range(self.amount(a), min(self.amount(b), self.n) + 1) for a, b in counts]
         # No weighing tells a ratio of unknown sizes from the nearest of these.
         most = 2 * self.take * max(it.stop for it in spans) if "sizes" in file and sorts[1:] else 1
-        for sizes in product(range(1, most + 1), repeat=len(sorts)):
+        for sizes in product(self.sizes if self.any_size else range(1, most + 1), repeat=len(sorts)):
             for case in self.place(list(zip(sorts, spans, sizes, strict=True)), []):
-                unit = gcd(*(it.cycle[0] for _, it in case)) if "sizes" in file else 1
+                unit = gcd(*(it.cycle[0] for _, it in case)) if "sizes" in file and self.tiny else 1
                 yield [(at, it._replace(cycle=tuple(o // unit for o in it.cycle))) for at, it in case]
 
     def place(
@@ -177,7 +356,8 @@ class Puzzle:
         sort, counts, size = sorts[0]
         off = sort.get("off", "heavy" if self.senses else "either")
         offsets = {"light": [-1], "heavy": [1], "either": [-1, 1]}[off] if isinstance(off, str) else off
-        cycles = [(it * size,) for it in (offsets if isinstance(offsets, list) else [offsets])]
+        offsets = offsets if isinstance(offsets, list) else [offsets]
+        cycles = [(sign(it) * size if "sizes" in self.file or self.any_size else it,) for it in offsets]
         if cycle := sort.get("cycle"):
             starts = range(1 if sort.get("start") == "first" else len(cycle))
             cycles = [tuple(cycle[at:] + cycle[:at]) for at in starts]
@@ -206,12 +386,16 @@ class Puzzle:
             return tuple("yes" if it else "no" for it in leans)
         return tuple(str(b if self.senses else a + b) for a, b in both)
 
+    def explains(self, wrong: Sequence[int]) -> bool:
+        """Whether lies and broken scales account for so many wrong results of each scale."""
+        return bool(sum(sorted(wrong, reverse=True)[self.broken :]) <= self.lies)
+
     def one_more(self, wrong: Digits, scale: int) -> Digits | None:
         """The wrong results after one more, if lies and broken scales can explain them."""
         counts = [*wrong, *[0] * (self.scales - len(wrong))]
         at = scale if self.broken else 0
         counts[at] = min(counts[at] + 1, self.lies + 1)
-        if sum(sorted(counts, reverse=True)[self.broken :]) > self.lies:
+        if not self.explains(counts):
             return None
         return tuple(counts[: max(i for i, it in enumerate(counts) if it) + 1])
 
@@ -259,6 +443,12 @@ class Puzzle:
         return bool(right[self.find]())
 
 
+def pans_of(puzzle: Puzzle, weighing: Json) -> list[list[int]]:
+    sides = [weighing.get("left", []), weighing.get("right", [])]
+    pans = weighing.get("pans", sides) if puzzle.pans > 2 else sides
+    return [[puzzle.position(name) for name in names] for names in pans]
+
+
 def weigh(puzzle: Puzzle, weighings: Json, left: Iterable[Pattern], uses: Counter[int]) -> dict[str, set[Pattern]]:
     """The outcomes of a result's round, which must keep the rules. It adds to `uses`."""
     used = [it.get("scale", 1) - 1 for it in weighings]
@@ -267,11 +457,11 @@ def weigh(puzzle: Puzzle, weighings: Json, left: Iterable[Pattern], uses: Counte
     digits: dict[int, list[int]] = defaultdict(lambda: [0] * slots)
     taken: Counter[int] = Counter()
     for scale, it in zip(used, weighings, strict=True):
-        pans = it["pans"] if puzzle.pans > 2 else [it.get("left", []), it.get("right", [])]
+        pans = pans_of(puzzle, it)
         need(any(pans) and not any(pans[puzzle.pans if puzzle.has_sides or puzzle.pans > 2 else 1 :]), "wrong pans")
-        for pan, names in enumerate(pans):
-            need(len(names) <= (puzzle.pan or inf), "a pan is overfull")
-            for at in (puzzle.coin[name] for name in names):
+        for pan, coins in enumerate(pans):
+            need(len(coins) <= (puzzle.pan or inf), "a pan is overfull")
+            for at in coins:
                 digits[at][pan if puzzle.pans > 2 else scale] += 1 if puzzle.pans > 2 else 1 - 2 * pan
                 taken[at] += 1
     uses.update(taken.keys())
@@ -291,10 +481,21 @@ def weigh(puzzle: Puzzle, weighings: Json, left: Iterable[Pattern], uses: Counte
     return outcomes
 
 
-def check_result(puzzle: Puzzle, file: Json) -> str:
-    if "strategy" not in file:
-        raise RefusedError("a result without a strategy has nothing to check; a proof has")
-    start, strategy = {(case, ()) for case in puzzle.cases}, file["strategy"]
+def rounds_in(strategy: Json) -> Iterator[Json]:
+    """All the rounds of a strategy, which must be a plan or a tree and nothing in between."""
+    pending = [strategy]
+    while pending:
+        node = pending.pop()
+        keys = node.keys() & {"answer", "weigh", "then", "plan", "table"}
+        is_plan = node is strategy and keys == {"plan", "table"}
+        require(is_plan or keys in ({"answer"}, {"weigh", "then"}), f"a strategy cannot have just {sorted(keys)}")
+        yield from [node["weigh"]] if "weigh" in node else node.get("plan", [])
+        pending += node.get("then", {}).values()
+
+
+def replay(puzzle: Puzzle, strategy: Json) -> tuple[int, int]:
+    """The rounds that a right strategy makes at worst, and those of all its runs added up."""
+    start = {(case, ()) for case in puzzle.cases}
     ends: list[tuple[int, Json, set[Pattern]]] = []
     if "plan" in strategy:
         runs: dict[tuple[str, ...], set[Pattern]] = {(): set(start)}
@@ -318,16 +519,58 @@ def check_result(puzzle: Puzzle, file: Json) -> str:
             pending += [(made + 1, node["then"][it], part, uses) for it, part in outcomes.items()]
     for _, answer, left in ends:
         need(all(puzzle.accepts(answer, case) for case, _ in left), f"{answer} may be wrong")
-    worst = max(made for made, _, _ in ends)
-    mean = Fraction(sum(made * len(left) for made, _, left in ends), len(start))
-    need(file["status"] in ("optimal", "feasible"), "the status denies the strategy")
-    need(file["lower_bound"] <= file["weighings"] == worst <= file.get("within", inf), "a figure is false")
-    if "average" in file or "average_fraction" in file:
-        need(puzzle.has_average and abs(file.get("average", mean) - mean) < 1e-6, "the average is false")
-        need(Fraction(file.get("average_fraction", mean)) == mean, "the fraction is false")
-    else:
-        need(file["status"] == "feasible" or file["lower_bound"] == worst, "the bound is not met")
-    return f"the strategy takes {worst} at worst" + (f", and {mean} on average" if puzzle.has_average else "")
+    return max(made for made, _, _ in ends), sum(made * len(left) for made, _, left in ends)
+
+
+def check_result(puzzle: Puzzle, file: Json, proved: Sequence[Bound]) -> tuple[list[str], list[str]]:
+    """What was found true of a result, and its claims that are neither confirmed nor refuted."""
+    status, bound, within, found = file["status"], file["lower_bound"], file.get("within"), []
+    seeks_average, has_strategy = "average" in file or "average_fraction" in file, status in ("optimal", "feasible")
+    need(has_strategy or not file.keys() & {"strategy", "weighings"}, "the status denies the strategy")
+    if has_strategy:
+        need(bound <= file.get("weighings", -1) <= file.get("within", inf), "a figure is false")
+        need(status == "feasible" or seeks_average or bound == file["weighings"], "the bound is not met")
+    # Each claim in words, with the rounds within which no strategy gets below a total.
+    claims: list[tuple[str, int | None, float]] = []
+    if status == "impossible":
+        claims.append(("no strategy exists" + ("" if within is None else f" within {within}"), within, inf))
+    if bound > 0:
+        claims.append((f"it takes at least {bound}", bound - 1, inf))
+    unconfirmed = ["its strategy, which is left out, works"] if has_strategy and "strategy" not in file else []
+    if "strategy" in file:
+        rounds = list(rounds_in(file["strategy"]))
+        try:
+            listed = puzzle.for_rounds(rounds) if puzzle.any_size else puzzle
+        except RefusedError:
+            return [], ["its strategy works for errors of all sizes, which are too many to list"]
+        worst, total = replay(listed, file["strategy"])
+        mean = Fraction(total, len(listed.cases))
+        need(file["weighings"] == worst, "a figure is false")
+        need(puzzle.has_average or not seeks_average, "such cases have no average")
+        need(abs(file.get("average", mean) - mean) < 1e-6, "the average is false")
+        fraction = file.get("average_fraction", str(mean))
+        need(re.fullmatch(r"[0-9]+(/0*[1-9][0-9]*)?", fraction) and Fraction(fraction) == mean, "the fraction is false")
+        found.append(
+            f"the strategy takes {worst} at worst" + (f", and {mean} on average" if puzzle.has_average else "")
+        )
+        if status == "optimal" and seeks_average:
+            claims.append(("no average is lower", within, total))
+    for words, most, least in claims:
+        (found if is_shown(puzzle, proved, most, least) else unconfirmed).append(words)
+    return found, unconfirmed
+
+
+def is_shown(puzzle: Puzzle, proved: Sequence[Bound], rounds: int | None, total: float) -> bool:
+    """Whether a proof, or counting, shows that no strategy within the rounds gets below the total."""
+    for it in proved:
+        # A strategy cannot take more in all than its worst case for each of the cases.
+        is_too_few = rounds is not None and it.total > rounds * it.cases
+        if covers(it.rounds, rounds) and (it.total >= total or is_too_few):
+            return True
+    try:
+        return Checker(puzzle, [], [puzzle.start]).floor(puzzle.start, rounds) >= total
+    except RefusedError:
+        return False
 
 
 def ways(lots: Sequence[Lot], picks: Iterable[tuple[int, Any, int]]) -> int:
@@ -355,66 +598,97 @@ def deals(fakes: Fakes, moves: Sequence[Sequence[int]]) -> Iterator[Fakes]:
                     yield tidy([(to, fake, some), *head, *tail])
 
 
-class Proof:
-    """The claims of a proof file, and the arguments for them."""
+def fake_of(natures: Json, value: int) -> Fake:
+    """What a value in a pattern stands for, given the `fakes` of the proof's terms."""
+    if not natures:
+        need(value != 0, "a fake is off by 0")
+        return Fake((value,))
+    chain: list[int] = []
+    while value not in chain:
+        need(0 < value <= len(natures), "no such fake")
+        chain.append(value)
+        value = natures[value - 1]["next"]
+    need(value == chain[0], "a fake's changes make no cycle")
+    first = natures[value - 1]
+    return Fake(tuple(natures[it - 1]["offset"] for it in chain), first["may_pass"], first["asked"])
 
-    def __init__(self, puzzle: Puzzle, file: Json) -> None:
-        self.puzzle, self.claims, self.steps = puzzle, file["proof"]["claims"], 0
-        self.terms = file["proof"]["terms"]
-        self.natures = self.terms.get("fakes")
+
+def read_state(puzzle: Puzzle, natures: Json, state: Json) -> State:
+    lots = tuple(Lot(**it) for it in state["lots"])
+    need(state["patterns"] and lots and all(it.size > 0 for it in lots), "a state is empty")
+    patterns = set()
+    for it in state["patterns"]:
+        picks, wrong = (it["fakes"], it["wrong"]) if isinstance(it, dict) else (it, [])
+        need(all(0 <= lot < len(lots) and count > 0 for lot, _, count in picks) and ways(lots, picks), "a bad pick")
+        # A case that stood in a state twice, with other wrong results, would count twice in a total.
+        is_tidy = wrong[-1:] != [0] and len(wrong) <= (puzzle.scales if puzzle.broken else 1)
+        need(is_tidy and max(wrong, default=0) <= puzzle.lies + 1 and puzzle.explains(wrong), "too many wrong results")
+        patterns.add((tidy((lot, fake_of(natures, value), count) for lot, value, count in picks), tuple(wrong)))
+    return lots, frozenset(patterns)
+
+
+def check_terms(puzzle: Puzzle, terms: Json) -> None:
+    own = {
+        "find": puzzle.find, "how_many": puzzle.file.get("how_many"), "pan": puzzle.pan, "take": puzzle.take,
+        "tiny": puzzle.tiny, "scale": scale_terms(puzzle.file.get("scale", {})),
+    }  # fmt: skip
+    stated = {**terms, "scale": scale_terms(terms.get("scale", {}))}
+    for key, value in own.items():
+        need(stated.get(key) == value, f"it is for other terms: its `{key}` is not the puzzle's")
+    turned = {it._replace(cycle=it.cycle[at:] + it.cycle[:at]) for it in puzzle.fakes for at in range(len(it.cycle))}
+    natures = terms.get("fakes", [])
+    listed = {fake_of(natures, at + 1) for at in range(len(natures))}
+    need(listed <= turned, "it is for other terms: its `fakes` are not the puzzle's")
+
+
+def check_proof(puzzle: Puzzle, file: Json) -> tuple[str, Bound]:
+    """What a proof shows, in words and in figures. Its last claim may be about just some of the puzzle's cases."""
+    terms, claims = file["proof"]["terms"], file["proof"]["claims"]
+    require(claims, "the proof makes no claim")
+    need(not puzzle.fixed, "proofs are for adaptive puzzles")
+    states = [read_state(puzzle, terms.get("fakes"), claim["state"]) for claim in claims]
+    (lots, patterns), last = states[-1], claims[-1]
+    if puzzle.any_size:
+        # The proof chooses the unit, and the sizes that make its point.
+        unit = max(mass(it) for it in lots) * puzzle.unit // max(*puzzle.weight, 1)
+        sizes = {abs(it.cycle[0]) for fakes, _ in patterns for _, it, _ in fakes} - {0}
+        puzzle = Puzzle(puzzle.file, max(unit, 1), sizes or {1})
+    check_terms(puzzle, terms)
+    own_lots, own_patterns = puzzle.start
+    need(lots == own_lots, "the last claim is about other coins")
+    need(patterns <= own_patterns, "the last claim is about other cases")
+    is_off_by_one = puzzle.any_size and puzzle.sizes == [puzzle.unit]
+    checker = Checker(puzzle, claims, states)
+    for at, (claim, state) in enumerate(zip(claims, states, strict=True)):
+        has_total = puzzle.has_average or (is_off_by_one and puzzle.is_certain)
+        need(has_total or "total" not in claim, "such cases have no total")
+        checker.argue(state, claim["weighings"], claim.get("total", inf), claim["because"], (at, False))
+    bound = Bound(last["weighings"], last.get("total", inf), len(puzzle.cases))
+    shown = "no strategy" + ("" if bound.rounds is None else f" within {bound.rounds}")
+    if "total" in last:
+        shown += f" has an average below {bound.total}/{bound.cases}" + (" for an error of 1" if is_off_by_one else "")
+    else:
+        shown += " exists" + (", nor for more coins" if puzzle.has_enough_spares(bound.rounds) else "")
+    return shown, bound
+
+
+class Checker:
+    """The arguments for a proof's claims, which are about these states."""
+
+    def __init__(self, puzzle: Puzzle, claims: Json, states: Sequence[State]) -> None:
+        self.puzzle, self.claims, self.states, self.steps = puzzle, claims, states, 0
         self.volume = 0  # of the state whose floor was last asked for
-        self.states = [self.read(claim["state"]) for claim in self.claims]
         fakes = {it for _, patterns in self.states for p, _ in patterns for _, it, _ in p}
         self.steady = all(len(set(it.cycle)) == 1 for it in fakes)
         self.plain = all(it == Fake(it.cycle[:1]) for it in fakes)
         self.even = puzzle.kind != "balance" or (puzzle.tiny and puzzle.pans == 2 and self.steady)
         self.slots: int = puzzle.pans if puzzle.pans > 2 else puzzle.scales if puzzle.broken else puzzle.at_once
 
-    def fake(self, value: int) -> Fake:
-        if not self.natures:
-            need(value != 0, "a fake is off by 0")
-            return Fake((value,))
-        need(value > 0, "no such fake")
-        chain = [value]
-        while (following := self.natures[chain[-1] - 1]["next"]) not in chain:
-            chain.append(following)
-        first, cycle = self.natures[value - 1], tuple(self.natures[it - 1]["offset"] for it in chain)
-        return Fake(cycle, first["may_pass"], first["asked"])
-
-    def read(self, state: Json) -> State:
-        lots = tuple(Lot(**it) for it in state["lots"])
-        stated = [it if isinstance(it, dict) else {"fakes": it, "wrong": []} for it in state["patterns"]]
-        need(all(lot >= 0 and count > 0 for it in stated for lot, _, count in it["fakes"]), "a bad pick")
-        patterns = frozenset((tidy((lot, self.fake(value), count) for lot, value, count in it["fakes"]),
-                              tuple(it["wrong"])) for it in stated)  # fmt: skip
-        need(patterns and all(it.size > 0 for it in lots), "a state is empty")
-        need(all(ways(lots, fakes) and min(wrong, default=0) >= 0 for fakes, wrong in patterns), "a bad pattern")
-        return lots, patterns
-
-    def check(self) -> str:
-        puzzle, last = self.puzzle, self.claims[-1]
-        own = [puzzle.find, puzzle.pan, puzzle.take, puzzle.tiny]
-        need([self.terms[it] for it in ("find", "pan", "take", "tiny")] == own, "it is for other terms")
-        need(not puzzle.fixed, "proofs are for adaptive puzzles")
-        seeks_genuine = puzzle.find in ("one-genuine", "genuine-coins")
-        lots = tuple(Lot(len(it), puzzle.weight[it[0]] if puzzle.kind == "balance" else None, puzzle.uses,
-                         seeks_genuine and it[0] not in puzzle.about) for it in puzzle.lots)  # fmt: skip
-        home = {at: lot for lot, coins in enumerate(puzzle.lots) for at in coins}
-        counts = Counter(tidy((home[at], it, 1) for at, it, _ in case) for case in puzzle.cases)
-        need(self.states[-1][0] == lots, "the last claim is about other coins")
-        need(all(counts[it] == ways(lots, it) and not wrong for it, wrong in self.states[-1][1]), "other cases")
-        for at, (claim, state) in enumerate(zip(self.claims, self.states, strict=True)):
-            need(puzzle.has_average or "total" not in claim, "such cases have no total")
-            self.argue(state, claim["weighings"], claim.get("total", inf), claim["because"], (at, False))
-        within = "" if last["weighings"] is None else f" within {last['weighings']}"
-        below = f" has an average below {last['total']}/{len(puzzle.cases)}" if "total" in last else " exists"
-        is_general = "total" not in last and puzzle.has_enough_spares(last["weighings"])
-        return f"no strategy{within}{below}" + (", nor for more coins" if is_general else "")
-
     def argue(self, state: State, rounds: int | None, total: float, because: Json, at: tuple[int, bool]) -> None:
         """`at` is the claim that is being checked, and whether a round has been made in it."""
         need(rounds is None or rounds >= 0, "no weighing is left")
         self.spend(rounds or 0)
+        require(len(because) == 1, "`because` must hold one argument")
         ((kind, detail),) = because.items()
         if kind in ("count", "volume", "huffman"):
             floor = self.floor(state, rounds)
@@ -429,9 +703,10 @@ class Proof:
         elif kind == "no-answer":
             need(self.is_unanswerable(state), "every case has an answer")
         elif kind == "contains":
+            need(detail["claim"] < len(self.claims), "the claim cited does not exist")
             cited = self.claims[detail["claim"]]
             is_hopeless = cited["weighings"] is None and "total" not in cited
-            need(0 <= detail["claim"] < at[0] or (at[1] and is_hopeless), "the claim cited is not earlier")
+            need(detail["claim"] < at[0] or (at[1] and is_hopeless), "the claim cited is not earlier")
             need(covers(cited["weighings"], rounds) and cited.get("total", inf) >= total, "a weaker claim is cited")
             contains(state, self.states[detail["claim"]], detail["map"])
         else:
@@ -443,10 +718,12 @@ class Proof:
         argued: dict[tuple[Round, int], dict[str, float]] = defaultdict(dict)
         for it in entries:
             picks, placed = tidy(map(tuple, it["weigh"])), it.get("placed", whole)
-            need(ways(state[0], picks) and all(0 <= lot < placed <= whole and count > 0 and load in self.loads()
-                                               for lot, load, count in picks), "a bad weighing")  # fmt: skip
+            is_placed = all(0 <= lot < placed and count > 0 and load in self.loads() for lot, load, count in picks)
+            need(placed <= whole and is_placed and ways(state[0], picks), "a bad weighing")
             need(placed == whole or self.even, "a round must be whole here")
-            outcome = self.split(state, picks, placed)[0][it["shows"]]
+            outcomes = self.split(state, picks, placed)[0]
+            need(it["shows"] in outcomes, f"no case shows {it['shows']!r}")
+            outcome = outcomes[it["shows"]]
             self.argue(outcome, left, it.get("total", inf), it["because"], (claim, True))
             argued[picks, placed][it["shows"]] = it.get("total", inf)
 
@@ -649,7 +926,8 @@ class Proof:
                 self.volume = runs
                 if runs > signs**results:
                     return inf
-            elif self.even and self.plain and not puzzle.senses:
+            elif self.even and self.plain and not puzzle.senses and puzzle.find != "fakes-and-direction":
+                # With directions, a case's opposite has another answer, even if that is of the same family.
                 self.volume = sum(count * (1 + has_opposites(it)) for count, it in families) - 1
                 needed = max(needed, self.volume)
             if needed > room:
@@ -699,37 +977,79 @@ def contains(outer: State, inner: State, stated: Json) -> None:
             need(any(it <= Counter(dict(enumerate(wrong))) for it in doubts[deal]), "further cases are cited")
 
 
-def is_confirmed(puzzle: Puzzle, result: Json, claims: list[Json]) -> bool:
-    """Whether proofs that end in these claims show a result's bound, or that its average is optimal."""
-    if result["status"] == "optimal" and "average" in result:
-        wanted, total = result.get("within"), round(result["average"] * len(puzzle.cases))
-    else:
-        wanted, total = result["lower_bound"] - 1, inf
-    is_plain = wanted == -1 or total == 0
-    return is_plain or any(covers(it["weighings"], wanted) and it.get("total", inf) >= total for it in claims)
+def without_repeats(pairs: list[tuple[str, Json]]) -> Json:
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        raise RefusedError(f"the key `{Counter(key for key, _ in pairs).most_common(1)[0][0]}` comes twice")
+    return table
+
+
+def read_text(name: str) -> str:
+    with gzip.open(name) if name.endswith(".gz") else Path(name).open("rb") as file:
+        data = file.read(MOST_BYTES + 1)
+    require(len(data) <= MOST_BYTES, f"it holds more than {MOST_BYTES:,} bytes")
+    return data.decode("utf-8-sig")
+
+
+def read_puzzle(name: str) -> Puzzle:
+    file = tomllib.loads(read_text(name))
+    validate(file)
+    try:
+        puzzle = Puzzle(file)
+    except WrongError as unknown_coin:
+        raise RefusedError(unknown_coin) from None
+    require(puzzle.cases, "no case is possible")
+    return puzzle
+
+
+def read_file(name: str) -> Json:
+    """A result or a proof. In a result, `null` stands for a key that is left out."""
+    file = json.loads(read_text(name), object_pairs_hook=without_repeats)
+    conform(file, PROOF if isinstance(file, dict) and "proof" in file else RESULT)
+    return {key: it for key, it in file.items() if it is not None}
 
 
 def main(puzzle_file: str, *names: str) -> int:
-    sys.setrecursionlimit(20_000)
+    sys.setrecursionlimit(10_000)
+    name, files, proved, status = puzzle_file, {}, [], 0
     try:
-        puzzle = Puzzle(tomllib.loads(Path(puzzle_file).read_text(encoding="utf-8-sig")))
-        data = [gzip.decompress(Path(it).read_bytes()) if it.endswith(".gz") else Path(it).read_bytes() for it in names]
-        files = dict(zip(names, map(json.loads, data), strict=True))
-        for name, file in files.items():
-            need(1 <= file.get("format", 1) <= (2 if "proof" in file else 1), "a later format")
-            print(f"{name}: right: {Proof(puzzle, file).check() if 'proof' in file else check_result(puzzle, file)}")
-        claims = [it["proof"]["claims"][-1] for it in files.values() if "proof" in it]
-        unproved = [name for name, it in files.items() if "proof" not in it and not is_confirmed(puzzle, it, claims)]
-    except (RefusedError, OSError, EOFError, tomllib.TOMLDecodeError) as cause:
-        print(f"cannot be checked: {str(cause) or 'there is too much to list'}")
-        return 2
-    except (WrongError, LookupError, TypeError, ValueError, AttributeError, ZeroDivisionError) as flaw:
-        print(f"wrong: {flaw}" if isinstance(flaw, WrongError) else f"wrong: malformed: {flaw!r}")
+        puzzle = read_puzzle(name)
+        for name in names:
+            files[name] = read_file(name)
+        # The proofs come first, since the results rest on them.
+        for name in sorted(files, key=lambda it: "proof" not in files[it]):
+            if "proof" in files[name]:
+                shown, bound = check_proof(puzzle, files[name])
+                proved.append(bound)
+                print(f"{name}: right: {shown}")
+                continue
+            found, unconfirmed = check_result(puzzle, files[name], proved)
+            if unconfirmed:
+                holds = f". What holds: {'; '.join(found)}" if found else ""
+                print(f"{name}: unconfirmed: nothing given shows that {', or that '.join(unconfirmed)}{holds}")
+                status = 3
+            else:
+                print(f"{name}: right: {'; '.join(found) or 'it claims nothing'}")
+        return status
+    except WrongError as flaw:
+        print(f"{name}: wrong: {flaw}")
         return 1
-    for name in unproved:
-        print(f"{name}: unconfirmed: no proof that is given shows that none is better")
-    return 3 if unproved and claims else 0
+    except (RefusedError, MemoryError) as refusal:
+        cause = str(refusal) or "there is too much to list"
+    except (OSError, EOFError, zlib.error, UnicodeError, json.JSONDecodeError, tomllib.TOMLDecodeError) as damage:
+        cause = f"it cannot be read: {damage}"
+    except RecursionError:
+        cause = "it is nested too deeply"
+    except KeyError as key:
+        cause = f"the key {key} is missing"
+    except (ArithmeticError, LookupError, TypeError, ValueError) as flaw:
+        cause = f"it is malformed: {flaw}"
+    print(f"{name}: cannot be checked: {cause}")
+    return 2
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]) if sys.argv[2:] else __doc__)
+    if not sys.argv[2:]:
+        print(__doc__, file=sys.stderr)
+        sys.exit(2)
+    sys.exit(main(*sys.argv[1:]))

@@ -29,7 +29,9 @@ pub(super) fn check(puzzle: &Puzzle, proof: &Body, budget: &mut Budget) -> Halti
     need(is_offered && *terms == Terms::of(puzzle), "it is for another goal, scale or rule")?;
     let is_about_puzzle = claims.last().is_some_and(|last| last.state == State::of(puzzle));
     need(is_about_puzzle, "its last claim is about other coins or cases than this puzzle's")?;
-    let has_total = terms.scale.is_honest() && terms.fakes.iter().all(|it| !it.may_pass);
+    let has_total = terms.scale.is_honest()
+        && terms.fakes.iter().all(|it| !it.may_pass)
+        && !puzzle.has_unknown_sizes();
     let in_claim = |position| move |stop: Stop| stop.within(|| format!("in claim {position}"));
     for (position, claim) in claims.iter().enumerate() {
         need(claim.state.is_well_formed(terms), "the state is malformed")

@@ -15,10 +15,15 @@ use crate::random::{Mix, plain_and_wider};
 use crate::support::{example, oddcoin, path};
 
 const TOO_LARGE: i32 = 2;
+const UNCONFIRMED: i32 = 3;
 
-fn checked(puzzle: &Puzzle, files: &[String]) -> (i32, String) {
+pub(super) fn checked(puzzle: &Puzzle, files: &[String]) -> (i32, String) {
+    checked_against(&puzzle.to_toml(), files)
+}
+
+pub(super) fn checked_against(toml: &str, files: &[String]) -> (i32, String) {
     let folder = tempfile::tempdir().unwrap();
-    let texts = [puzzle.to_toml()].into_iter().chain(files.iter().cloned()).enumerate();
+    let texts = [toml].into_iter().chain(files.iter().map(String::as_str)).enumerate();
     let paths = texts.map(|(at, text)| {
         let file = folder.path().join(at.to_string());
         fs::write(&file, text).map(|()| file).unwrap()
@@ -27,8 +32,20 @@ fn checked(puzzle: &Puzzle, files: &[String]) -> (i32, String) {
     run("python3", &paths.iter().map(|it| it as _).collect::<Vec<_>>())
 }
 
+/// Whether the files are right. Otherwise they must be too large, or a result that has no proof.
+fn is_accepted(puzzle: &Puzzle, files: &[String]) -> bool {
+    let (status, said) = checked(puzzle, files);
+    let is_excused = match status {
+        TOO_LARGE => said.contains("too much to list"),
+        UNCONFIRMED => files.len() == 1,
+        _ => false,
+    };
+    assert!(status == 0 || is_excused, "{said}\n{}", puzzle.to_toml());
+    status == 0
+}
+
 /// The result, if it has a strategy, and the proof, if there is one in time.
-fn evidence(puzzle: &Puzzle, options: &Options) -> Vec<String> {
+pub(super) fn evidence(puzzle: &Puzzle, options: &Options) -> Vec<String> {
     let Ok(solution) = solve(puzzle, options) else { return Vec::new() };
     let mut result = Vec::new();
     format::write(puzzle, &solution, Format::Json, &mut result).unwrap();
@@ -50,9 +67,7 @@ fn it_accepts_every_example_that_it_can_list() {
         let files =
             if puzzle.case_count() < 250_000 { evidence(&puzzle, &options) } else { Vec::new() };
         if !files.is_empty() {
-            let (status, said) = checked(&puzzle, &files);
-            assert!(matches!(status, 0 | TOO_LARGE), "{}: {said}", file.display());
-            accepted += usize::from(status == 0);
+            accepted += usize::from(is_accepted(&puzzle, &files));
         }
     }
     assert!(accepted >= 65, "{accepted}");
@@ -64,11 +79,14 @@ fn it_accepts_the_evidence_for_random_puzzles() {
     let mut accepted = 0;
     for (sample, turn) in plain_and_wider(61, Mix::ALL, 150).zip(0..) {
         let minimize = if turn % 3 == 0 { Minimize::Average } else { Minimize::Worst };
-        let files = evidence(&sample.puzzle, &Options::default().threads(1).minimize(minimize));
+        let options = Options::default().threads(1);
+        let mut files = evidence(&sample.puzzle, &options.clone().minimize(minimize));
+        if minimize == Minimize::Average && !files.is_empty() {
+            // The lower bound beside an average takes a proof of its own.
+            files.extend(evidence(&sample.puzzle, &options).pop());
+        }
         if !files.is_empty() {
-            let (status, said) = checked(&sample.puzzle, &files);
-            assert!(matches!(status, 0 | TOO_LARGE), "{said}\n{}\n{files:#?}", sample.toml);
-            accepted += usize::from(status == 0);
+            accepted += usize::from(is_accepted(&sample.puzzle, &files));
         }
     }
     assert!(accepted >= 200, "{accepted}");
@@ -99,7 +117,7 @@ fn it_holds_a_result_against_its_proof() {
     let (twelve, options) = (example("twelve"), &Options::default());
     let slow = evidence(&twelve.to_builder().pan(2).build().unwrap(), options).remove(0);
     let (status, said) = checked(&twelve, &[slow, evidence(&twelve, options).remove(1)]);
-    assert!(status == 3 && said.contains("unconfirmed"), "{said}");
+    assert!(status == UNCONFIRMED && said.contains("unconfirmed"), "{said}");
     let spared = proof::with_enough_spares(&twelve, 2).unwrap();
     assert!(checked(&spared, &evidence(&spared, options)).1.contains("nor for more coins"));
 }
@@ -133,8 +151,9 @@ fn it_refuses_damaged_files() {
         damage(&mut result["strategy"], rng);
         let ours = oddcoin::coach::check(&sample.puzzle, &result.to_string(), &Options::default());
         let (status, said) = checked(&sample.puzzle, &[result.to_string()]);
-        assert!(status != 0 || ours.as_ref().map_or(true, |it| it.is_right), "{said}\n{result}");
-        refused += usize::from(status == 1);
+        let is_refused = matches!(status, 1 | 2);
+        assert!(is_refused || ours.as_ref().map_or(true, |it| it.is_right), "{said}\n{result}");
+        refused += usize::from(is_refused);
     }
     assert!(refused >= 30, "{refused}");
 }

@@ -1,7 +1,8 @@
-//! What other programs make of oddcoin's files. They need Python 3.11, `cadical`, `cbc`, `dot` and
-//! `rsvg-convert`, so they run only with `--ignored`.
+//! What other programs make of oddcoin's files. They need Python 3.11, `cadical`, `cbc`, `glpsol`,
+//! `dot` and `rsvg-convert`, so they run only with `--ignored`.
 
 mod checker;
+mod checker_claims;
 mod solvers;
 mod terminal;
 mod viewers;

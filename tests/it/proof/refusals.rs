@@ -35,6 +35,21 @@ fn five_coins() -> Value {
     json!({"format": 2, "proof": {"terms": terms, "claims": claims}})
 }
 
+const LIGHT_AND_HEAVY: &str = "sizes = 'unknown'\nfakes = [{off = 'light'}, {off = 'heavy'}]";
+
+/// That three cases take a total of 6 and not 3, by counting each again with a wrong result.
+fn cases_twice() -> Value {
+    let (lots, light) = (json!([{"size": 3}]), json!([[0, -1, 1]]));
+    let twice = json!({"lots": lots, "patterns": [light, {"fakes": light, "wrong": [1]}]});
+    let contains = json!({"contains": {"claim": 0, "map": [[0, 0, 3]]}});
+    let claims = json!([
+        {"state": twice, "weighings": null, "total": 6, "because": {"huffman": 6}},
+        {"state": {"lots": lots, "patterns": [light]}, "weighings": null, "total": 6, "because": contains},
+    ]);
+    let terms = json!({"find": "fakes-and-direction", "pan": null, "take": 1, "tiny": true});
+    json!({"format": 2, "proof": {"terms": terms, "claims": claims}})
+}
+
 /// For each kind of argument, a proof that rests on it and has been made to claim something false.
 pub fn forgeries() -> Vec<(&'static str, Puzzle, Value)> {
     let raised = |file: &mut Value, key: &str| {
@@ -72,6 +87,16 @@ pub fn forgeries() -> Vec<(&'static str, Puzzle, Value)> {
     let itself = json!({"contains": {"claim": 0, "map": [[0, 0, 12]]}});
     let circle = with(&proof_of(&example("twelve"), 2), "0/because", itself);
     forged.push(("a circle", example("twelve"), with(&circle, "0/weighings", Value::Null)));
+
+    // Two weighings do find these fakes. A case's opposite has another answer, so it adds no volume.
+    let pair = puzzle(&format!("coins = 3\ngenuine = 1\n{LIGHT_AND_HEAVY}"));
+    let doubled = with(&proof_of(&pair, 1), "0/because", json!({"volume": 11}));
+    forged.push(("opposites", pair.clone(), with(&doubled, "0/weighings", json!(2))));
+    let mut averaged = with(&proof_of(&pair, 1), "0/because", json!({"every": []}));
+    (claims(&mut averaged)[0]["weighings"], claims(&mut averaged)[0]["total"]) =
+        (Value::Null, json!(1));
+    forged.push(("an average over unknown sizes", pair, averaged));
+    forged.push(("a case twice", puzzle("coins = 3\n[[fakes]]\noff = 'light'"), cases_twice()));
     forged
 }
 
