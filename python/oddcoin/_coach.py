@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from ._jobs import Limits, Status, checked, run
+from ._listing import Weighing, listed
 from ._native import Job, PuzzleError
 from ._puzzle import PuzzleLike, as_puzzle
-from ._solution import Answer, Solution, Weighing
+from ._solution import Answer, Solution
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -31,15 +32,11 @@ class _Worded:
         printer.text(self.text)
 
 
-def _round(weighings: Iterable[dict[str, Any]]) -> tuple[Weighing, ...]:
-    pans = ((it.get("pans") or [it["left"], it["right"]], it.get("scale", 1)) for it in weighings)
-    return tuple(Weighing(tuple(map(tuple, it)), scale) for it, scale in pans)
-
-
 @dataclass(frozen=True)
 class Report(_Worded):
-    """Whether what was checked is `right`, which is also its truth value."""
+    """The judgement of a strategy, a result or a proof. It is true only if it is `confirmed`."""
 
+    #: Whether the strategy or the proof holds, and nothing that is claimed of it was refuted.
     right: bool
     #: Whether it is right, and none of its claims is `unconfirmed`.
     confirmed: bool
@@ -52,7 +49,7 @@ class Report(_Worded):
     notes: list[str]
 
     def __bool__(self) -> bool:
-        return self.right
+        return self.confirmed
 
 
 def check(
@@ -107,11 +104,15 @@ def deduce(puzzle: PuzzleLike, log: str | Iterable[str], **limits: "Unpack[Limit
     native, lines = as_puzzle(puzzle)._native, log if isinstance(log, str) else "\n".join(log)
 
     def work(job: Job) -> Deduction:
-        facts, text = native.deduce(lines, job)
+        (facts, text), proposed = native.deduce(lines, job)
         it = json.loads(facts)
-        proposed = _round(it.get("next", {}).get("weigh", []))
         return Deduction(
-            it["status"], it["cases"], it.get("answer"), proposed, it.get("lines", []), text=text
+            it["status"],
+            it["cases"],
+            it.get("answer"),
+            listed(proposed),
+            it.get("lines", []),
+            text=text,
         )
 
     return run(work, None, **checked(limits))
@@ -193,11 +194,7 @@ def openings(puzzle: PuzzleLike, weighings: int, **limits: "Unpack[Limits]") -> 
     native = as_puzzle(puzzle)._native
 
     def work(job: Job) -> Openings:
-        facts, texts = native.openings(weighings, job)
-        found = json.loads(facts)
-        both = zip(found["openings"], texts, strict=True)
-        return Openings(
-            [Opening(_round(it["weigh"]), text=text) for it, text in both], found["complete"]
-        )
+        rounds, is_complete = native.openings(weighings, job)
+        return Openings([Opening(listed(it), text=text) for it, text in rounds], is_complete)
 
     return run(work, None, weighings=weighings, **checked(limits))

@@ -1,17 +1,16 @@
-"""Long calls: each runs on a thread of its own, so that the caller's can hear Ctrl-C."""
+"""Long calls, which run on a thread of their own so that the caller's can hear Ctrl-C."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from collections.abc import Callable
+from concurrent.futures import Future, wait
 from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar
 
 from ._native import Job, PuzzleError
 
 T = TypeVar("T")
-K = TypeVar("K")
 Status: TypeAlias = Literal["optimal", "feasible", "impossible", "unknown"]
 
-_TICK_SECONDS = 0.05
+TICK_SECONDS = 0.05
 
 
 class Progress(NamedTuple):
@@ -45,26 +44,35 @@ class Interrupted(KeyboardInterrupt):
         self.best = best
 
 
-def run(work: Callable[[Job], T], progress: Listener = None, **options: Any) -> T:
-    """Does the work, and tells its progress on the caller's thread."""
+def new_job(**options: Any) -> Job:
     try:
-        job = Job(**options)
+        return Job(**options)
     except OverflowError as error:
         raise PuzzleError(f"a number in {options} is out of range") from error
+
+
+def explained(error: BaseException) -> BaseException:
+    """The exception itself; or for a panic in Rust, one that `except Exception` catches."""
+    is_panic = type(error).__name__ == "PanicException"
+    return RuntimeError(f"a fault in oddcoin: {error}") if is_panic else error
+
+
+def run(work: Callable[[Job], T], progress: Listener = None, **options: Any) -> T:
+    """Does the work, and tells its progress on the caller's thread."""
+    job = new_job(**options)
     done: Future[T] = Future()
 
     def finish() -> None:
         try:
             done.set_result(work(job))
         except BaseException as error:  # noqa: BLE001 - it is raised again by the caller
-            is_panic = type(error).__name__ == "PanicException"
-            done.set_exception(RuntimeError(f"a fault in oddcoin: {error}") if is_panic else error)
+            done.set_exception(explained(error))
 
     try:
         threading.Thread(target=finish, name="oddcoin", daemon=True).start()
         is_running = True
         while is_running:
-            is_running = not wait([done], _TICK_SECONDS).done
+            is_running = not wait([done], TICK_SECONDS).done
             for news in job.news():
                 if progress:
                     progress(Progress(*news))
@@ -82,31 +90,3 @@ def checked(limits: Limits) -> dict[str, Any]:
         known = ", ".join(Limits.__annotations__)
         raise TypeError(f"unexpected keyword argument {name!r}; the limits are {known}")
     return dict(limits)
-
-
-def ensure_executor(executor: object) -> None:
-    if not (executor is None or isinstance(executor, Executor)):
-        raise TypeError("expected a concurrent.futures.Executor; Dask's is client.get_executor()")
-
-
-def spread(
-    executor: Executor,
-    task: Callable[[K], T],
-    keys: Iterable[K],
-    is_over: Callable[[], bool] = lambda: False,
-) -> Iterator[tuple[K, T | None]]:
-    """Each key with its task's result as that ends, or with None if it is lost."""
-    pending: dict[Future[T], K] = {}
-    try:
-        for key in keys:
-            try:
-                pending[executor.submit(task, key)] = key
-            except Exception:  # noqa: BLE001 - each executor has its own way to be broken
-                yield key, None
-        while pending and not is_over():
-            for future in wait(pending, _TICK_SECONDS, FIRST_COMPLETED).done:
-                is_lost = future.cancelled() or future.exception() is not None
-                yield pending.pop(future), None if is_lost else future.result()
-    finally:
-        for future in pending:
-            future.cancel()

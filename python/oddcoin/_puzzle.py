@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, SupportsIndex, TypeAlias
 
-from . import _native
+from . import _listing, _native
 from ._native import PuzzleError
 
 
@@ -121,7 +121,13 @@ def _without_none(value: Any) -> Any:
 
 def _plain(value: Any) -> Any:
     """Ranges and arrays as lists, and other whole numbers as Python's."""
-    return list(value) if hasattr(value, "__len__") else operator.index(value)
+    if not hasattr(value, "__len__"):
+        return operator.index(value)
+    if len(value) > _listing.MOST_COINS:
+        raise PuzzleError(
+            f"a key lists {len(value):,} values; the limit is {_listing.MOST_COINS:,}"
+        )
+    return list(value)
 
 
 def _read(name: str | os.PathLike[str]) -> str:

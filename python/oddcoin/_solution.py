@@ -6,25 +6,33 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
-from . import _native
-from ._jobs import Status, run
+from . import _listing, _native
+from ._jobs import Limits, Status, checked, run
+from ._listing import Weighing
 from ._native import PuzzleError
 from ._one_fake import Weight, sign
 from ._puzzle import Puzzle, PuzzleLike, as_puzzle
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 Format: TypeAlias = Literal["text", "json", "lists", "dot", "mermaid", "svg", "html", "worksheet"]
 Answer: TypeAlias = dict[str, Any]
 
 _NAMES = "`weigh` gets the coins' names, which are strings."
 
+# The search that confirms what a result file claims, unless the caller sets a limit.
+CONFIRM_SECONDS = 2.0
 
-class Weighing(NamedTuple):
-    """The coins on each pan, by name, and the scale, counted from 1."""
 
-    pans: tuple[tuple[str, ...], ...]
-    scale: int = 1
+class Claims(NamedTuple):
+    """What a result file states."""
+
+    status: Status
+    weighings: int | None
+    lower_bound: int
 
 
 class Node:
@@ -41,13 +49,26 @@ class Node:
 
     def __init__(self, solution: "Solution", path: tuple[str, ...] = ()) -> None:
         self._solution = solution
-        self._text, weighings, self._outcomes, answer = solution._native.point(path)
+        self._text, self._round, self._outcomes, answer = solution._native.point(path)
         #: The outcomes that lead here.
         self.path = path
-        #: What is weighed: one weighing, unless scales are used together, and none at a verdict.
-        self.weighings = tuple(Weighing(tuple(map(tuple, it)), scale) for scale, it in weighings)
         #: The verdict as a result file has it, or None if there is more to weigh.
         self.answer: Answer | None = None if answer is None else json.loads(answer)
+
+    @cached_property
+    def weighings(self) -> tuple[Weighing, ...]:
+        """What is weighed: one weighing, unless scales are used together, and none at a verdict."""
+        return _listing.listed(self._round)
+
+    @property
+    def counts(self) -> tuple[tuple[dict[str, int], ...], ...]:
+        """For each of those weighings and each of its pans, how many coins come from each bag.
+
+        >>> from oddcoin import solve
+        >>> solve(3).strategy.counts
+        (({'1': 1}, {'2': 1}),)
+        """
+        return tuple(tuple(map(dict, pans)) for _, pans in self._round)
 
     def _pan(self, pan: int) -> tuple[str, ...]:
         if len(self.weighings) > 1:
@@ -112,12 +133,35 @@ class Solution:
         self.average = None if average is None else Fraction(*average)
         #: The result in a sentence, and why fewer weighings are too few.
         self.headline, self.reason = native.words()
+        #: What the file that it was read from states, if that could not all be confirmed.
+        self.unconfirmed: Claims | None = None
+        self._unconfirmed_file: str | None = None
 
     @classmethod
-    def from_json(cls, puzzle: PuzzleLike, text: str) -> "Solution":
-        """Reads a result file, and verifies its strategy. `check` tests its other claims."""
+    def from_json(
+        cls, puzzle: PuzzleLike, text: str, *, proof: str | None = None, **limits: "Unpack[Limits]"
+    ) -> "Solution":
+        """Reads a result file, verifies its strategy, and confirms its status and lower bound.
+
+        A `proof` confirms them, and a new search whatever is left. Without a proof, `time_limit`
+        is 2 seconds by default. The solution has only what was confirmed; if the file states more,
+        that is `unconfirmed`.
+
+        >>> from oddcoin import solve
+        >>> Solution.from_json(13, solve(13).to_json()).status
+        'optimal'
+        """
         whole = as_puzzle(puzzle)
-        return run(lambda _: cls(whole, whole._native.read_result(text)))
+
+        def work(job: _native.Job) -> Solution:
+            native, stated = whole._native.read_result(text, proof, job)
+            solution = cls(whole, native)
+            if stated:
+                solution.unconfirmed, solution._unconfirmed_file = Claims(*stated), text
+            return solution
+
+        options = {"time_limit": None if proof else CONFIRM_SECONDS, **checked(limits)}
+        return run(work, **options)
 
     @property
     def has_strategy(self) -> bool:
@@ -175,7 +219,7 @@ class Solution:
 
     def format(self, format: Format = "text") -> str:
         """The solution as the command line writes it."""
-        return run(lambda _: self._native.write(format))
+        return run(lambda _: self._native.write(format, _listing.MOST_BYTES))
 
     def to_json(self) -> str:
         """The result file."""
@@ -197,4 +241,11 @@ class Solution:
         return f"<p>{puzzle}</p><p><strong>{headline}</strong> {reason}</p>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Solution.from_json, (self.puzzle, self.to_json())
+        return Solution.from_json, (self.puzzle, self._unconfirmed_file or self.to_json())
+
+    # A solution never changes, and a copy that went through its file would be confirmed again.
+    def __copy__(self) -> "Solution":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Solution":
+        return self

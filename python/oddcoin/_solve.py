@@ -1,13 +1,15 @@
 """Solving one puzzle."""
 
+import time
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any, Literal
 
-from ._jobs import Limits, Listener, Progress, checked, ensure_executor, run
+from ._jobs import Limits, Listener, Progress, checked, run
 from ._native import PuzzleError
 from ._puzzle import Puzzle, PuzzleLike, as_puzzle
 from ._race import Race
 from ._solution import Solution
+from ._workers import Workers
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -38,21 +40,23 @@ def solve(
     Fraction(40, 13)
     """
     whole = as_puzzle(puzzle)
-    ensure_executor(executor)
     options = checked(limits)
     options.update(weighings=weighings, minimize=minimize, engine=engine, summary=summary)
     progress = never_back(progress)
     if executor is None:
         return solve_here(whole, progress, options)
+    workers, start = Workers(executor), time.monotonic()
     if minimize != "worst" or engine not in ("auto", "search") or summary:
         raise PuzzleError("an executor serves only the search for a whole, shortest strategy")
     limit = options.get("time_limit")
     glance = GLANCE_SECONDS if limit is None else min(GLANCE_SECONDS, limit)
-    race = Race(solve_here(whole, progress, {**options, "time_limit": glance}), executor, options)
-    left = None if limit is None else limit - glance
-    if race.is_settled(race.best) or left == 0:
+    race = Race(solve_here(whole, progress, {**options, "time_limit": glance}), workers, options)
+    left = None if limit is None else limit - (time.monotonic() - start)
+    if race.is_settled(race.best) or (left is not None and left <= 0):
         return race.best
-    return run(race.run, progress, **{**options, "time_limit": left})
+    found = run(race.run, progress, **{**options, "time_limit": left})
+    workers.warn(stacklevel=2)
+    return found
 
 
 def solve_here(puzzle: Puzzle, progress: Listener, options: dict[str, Any]) -> Solution:

@@ -7,14 +7,15 @@ from concurrent.futures import Executor
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import partial
+from math import inf
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar, overload
 
 from . import _native
-from ._jobs import Interrupted, Limits, Listener, Status, checked, ensure_executor, run, spread
+from ._jobs import Interrupted, Limits, Listener, Status, checked, run
 from ._native import PuzzleError
 from ._puzzle import Puzzle, PuzzleLike, stated
-from ._solution import Solution
 from ._solve import solve_here
+from ._workers import Workers
 
 if TYPE_CHECKING:
     import pandas
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
 
 # A worker's time for a proof, unless the caller sets a limit.
 PROOF_SECONDS = 60.0
+# Under a time limit, rows are worked out here once no worker has answered for a tenth of it, or
+# for so long if that is more.
+PATIENCE_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -102,16 +106,21 @@ def table(
             puzzles[count] = _member(toml, count)
 
     def row(count: int, sent: tuple[str | None, str | None] | None) -> Row:
-        match _confirmed(puzzles[count], sent or (None, None), options):
-            case None, None:
+        worst, too_few = _confirmed(puzzles[count], sent or (None, None), options)
+        if too_few is None:
+            return Row(count, None, "impossible", None)
+        bound = too_few + 1
+        if worst != bound:
+            found = solve_here(puzzles[count], None, {**options, "summary": True})
+            if found.status == "impossible":
                 return Row(count, None, "impossible", None)
-            case int(worst), too_few if too_few == worst - 1:
-                return Row(count, worst, "optimal", worst)
-        found = solve_here(puzzles[count], None, {**options, "summary": True})
-        bound = None if found.status == "impossible" else found.lower_bound
-        return Row(count, found.weighings, found.status, bound)
+            worst = min((it for it in (worst, found.weighings) if it is not None), default=None)
+            bound = max(bound, found.lower_bound)
+        status: Status = "unknown" if worst is None else "optimal" if worst == bound else "feasible"
+        return Row(count, worst, status, bound)
 
-    return _fill(list(puzzles), partial(_row_evidence, toml, options), row, executor, progress)
+    work = partial(_row_evidence, toml, options)
+    return _fill(list(puzzles), work, row, executor, progress, options)
 
 
 @overload
@@ -158,13 +167,17 @@ def most(
         raise PuzzleError(f"there cannot be {up_to} coins")
 
     def row(count: int, sent: tuple[Most, Evidence] | None) -> Most:
+        solved, confirmed = None, None
         with suppress(PuzzleError):
-            if sent and (confirmed := _confirmed_most(toml, count, *sent, options)):
-                return confirmed
-        return _most_here(toml, count, up_to, progress, options)
+            solved, confirmed = (
+                _confirmed_most(toml, count, *sent, options) if sent else (None, None)
+            )
+        return confirmed or _with_solved(_most_here(toml, count, up_to, progress, options), solved)
 
     counts = list(weighings) if isinstance(weighings, Iterable) else [weighings]
-    rows = _fill(counts, partial(_most_evidence, toml, up_to, options), row, executor, None)
+    rows = _fill(
+        counts, partial(_most_evidence, toml, up_to, options), row, executor, None, options
+    )
     return rows if isinstance(weighings, Iterable) else rows[0]
 
 
@@ -174,12 +187,17 @@ def _fill(
     row: Callable[[int, Any], R],
     executor: Executor | None,
     progress: Callable[[R], object] | None,
+    options: dict[str, Any],
 ) -> Table[R]:
     """The rows, each from what a worker sent, or from nothing."""
-    ensure_executor(executor)
+    workers, limit = None if executor is None else Workers(executor), options.get("time_limit")
+    patience = inf if limit is None else max(PATIENCE_SECONDS, limit / 10)
+    arrivals = (
+        workers.spread(work, keys, patience=patience) if workers else ((it, None) for it in keys)
+    )
     rows: dict[int, R] = {}
     try:
-        for key, sent in spread(executor, work, keys) if executor else ((it, None) for it in keys):
+        for key, sent in arrivals:
             rows[key] = row(key, sent)
             if progress:
                 progress(rows[key])
@@ -187,6 +205,10 @@ def _fill(
         last = getattr(stop, "best", None)
         begun: list[Any] = [last] if isinstance(last, Most) else []
         raise Interrupted(Table([*(rows[it] for it in keys if it in rows), *begun])) from None
+    finally:
+        arrivals.close()
+    if workers:
+        workers.warn(stacklevel=3)
     return Table(rows[key] for key in keys)
 
 
@@ -207,11 +229,14 @@ def _most_here(
 
 def _evidence(puzzle: Puzzle, options: dict[str, Any]) -> tuple[str | None, str | None]:
     """A result with a strategy, and a proof, as far as they can be had."""
-    found, proof = solve_here(puzzle, None, options), None
+    result, proof = None, None
+    # What is too large to send is left to the caller, who needs no whole strategy.
     with suppress(PuzzleError, TimeoutError):
+        found = solve_here(puzzle, None, options)
+        result = found.to_json() if found.has_strategy else None
         if options.get("weighings") is None or not found.has_strategy:
             proof = found.proof(options.get("time_limit") or PROOF_SECONDS)
-    return found.to_json() if found.has_strategy else None, proof
+    return result, proof
 
 
 def _row_evidence(toml: str, options: dict[str, Any], coins: int) -> tuple[str | None, str | None]:
@@ -227,16 +252,16 @@ def _confirmed(
     """
     (result, proof), worst, too_few = sent, None, -1
     with suppress(PuzzleError):
-        if result and (found := Solution.from_json(puzzle, result)).has_strategy:
-            worst = found.weighings
+        if result:
+            worst = run(lambda _: puzzle._native.read_strategy(result)).figures()[1]
     with suppress(PuzzleError, TimeoutError):
-        return worst, run(partial(puzzle._native.too_few, [proof]), **options) if proof else too_few
+        return worst, run(partial(puzzle._native.too_few, proof), **options) if proof else too_few
     return worst, too_few
 
 
-def _is_the_most(toml: str, row: Most, refutes: Callable[[Puzzle, bool], bool]) -> bool:
-    """Whether each larger count is refuted, up to one that is even with all the spares of use."""
-    for coins in range((row.coins or 0) + 1, 2**32):
+def _is_upper_limit(toml: str, row: Most, refutes: Callable[[Puzzle, bool], bool]) -> bool:
+    """Whether each count above the row's limit is refuted, up to one with all the spares of use."""
+    for coins in range((row.upper_limit or 0) + 1, 2**32):
         puzzle = _member(toml, coins)
         spared = puzzle._native.with_enough_spares(row.weighings)
         if spared and refutes(Puzzle._of(spared), True):
@@ -258,14 +283,17 @@ def _most_evidence(
 
     if row.coins is not None:
         refutes(_member(toml, row.coins), False)
-        if row.status == "optimal":
-            _is_the_most(toml, row, refutes)
+        if row.upper_limit is not None:
+            with suppress(PuzzleError):
+                _is_upper_limit(toml, row, refutes)
     return row, evidence
 
 
 def _confirmed_most(
     toml: str, weighings: int, row: Most, evidence: Evidence, options: dict[str, Any]
-) -> Most | None:
+) -> tuple[int | None, Most | None]:
+    """The count that a worker's strategy solves; and its row, if the evidence shows all of that."""
+
     def confirmed(puzzle: Puzzle, is_spared: bool) -> tuple[int | None, int | None]:
         return _confirmed(puzzle, evidence.get((puzzle.coins, is_spared), (None, None)), options)
 
@@ -275,11 +303,19 @@ def _confirmed_most(
 
     worst = None if row.coins is None else confirmed(_member(toml, row.coins), False)[0]
     if worst is None or worst > weighings or row.weighings != weighings:
-        return None
-    if row.status != "optimal":
-        return replace(row, status="feasible", upper_limit=None)
-    return (
-        Most(weighings, row.coins, "optimal", row.coins, None)
-        if _is_the_most(toml, row, refutes)
-        else None
-    )
+        return None, None
+    if row.upper_limit is not None and not _is_upper_limit(toml, row, refutes):
+        return row.coins, None
+    return row.coins, _judged(row)
+
+
+def _with_solved(row: Most, coins: int | None) -> Most:
+    """The row, given that this count is solvable too."""
+    is_news = coins is not None and coins > (row.coins or 0)
+    return _judged(replace(row, coins=coins)) if is_news else row
+
+
+def _judged(row: Most) -> Most:
+    """A row that has a count, with the status that its figures justify."""
+    is_most = row.coins == row.upper_limit and row.cap is None
+    return replace(row, status="optimal" if is_most else "feasible")

@@ -1,6 +1,6 @@
 //! The options of one call, with the means to watch it and to stop it from another thread.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -18,6 +18,14 @@ pub struct Job {
     is_stopped: Arc<AtomicBool>,
     deadline: Option<Instant>,
     news: Arc<Mutex<Vec<Progress>>>,
+    lower_bound: Arc<AtomicU32>,
+}
+
+impl Job {
+    /// The last one that the search has reported.
+    pub fn lower_bound(&self) -> u32 {
+        self.lower_bound.load(Ordering::Relaxed)
+    }
 }
 
 #[pymethods]
@@ -45,7 +53,8 @@ impl Job {
         let time_limit =
             time_limit.map_err(|_| PuzzleError::new_err("time_limit is a number of seconds"))?;
         let (is_stopped, news) = <(Arc<AtomicBool>, Arc<Mutex<Vec<Progress>>>)>::default();
-        let told = Arc::clone(&news);
+        let lower_bound = Arc::new(AtomicU32::new(0));
+        let (told, told_bound) = (Arc::clone(&news), Arc::clone(&lower_bound));
         let mut options = Options::default()
             .minimize(one_of("minimize", minimize, &aims)?)
             .engine(one_of("engine", engine, &engines)?)
@@ -53,6 +62,7 @@ impl Job {
             .seed(seed)
             .interrupt(Arc::clone(&is_stopped))
             .on_progress(move |it| {
+                told_bound.store(it.lower_bound, Ordering::Relaxed);
                 _ = told.lock().map(|mut news| news.push((it.lower_bound, it.best, it.trying)))
             });
         options = weighings.into_iter().fold(options, Options::weighings);
@@ -60,7 +70,7 @@ impl Job {
         options = memory_limit.into_iter().fold(options, Options::memory_limit);
         options = threads.into_iter().fold(options, Options::threads);
         let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Ok(Self { options, is_stopped, deadline, news })
+        Ok(Self { options, is_stopped, deadline, news, lower_bound })
     }
 
     /// Whether it was stopped, or its time is up.
@@ -74,7 +84,7 @@ impl Job {
     }
 
     /// The progress since the last call.
-    fn news(&self) -> Vec<Progress> {
+    pub fn news(&self) -> Vec<Progress> {
         self.news.lock().map(|mut news| std::mem::take(&mut *news)).unwrap_or_default()
     }
 }

@@ -2,8 +2,10 @@
 //!
 //! Every call that may last lets go of the interpreter's lock, and is stopped through its [`Job`].
 
+mod claims;
 mod custom;
 mod job;
+mod listing;
 mod one_fake;
 mod puzzle;
 mod solution;
@@ -27,12 +29,6 @@ fn one_of<T: Copy>(what: &str, word: &str, choices: &[(&str, T)]) -> PyResult<T>
         let words: Vec<_> = choices.iter().map(|it| it.0).collect();
         PuzzleError::new_err(format!("{what} is one of {}, not {word:?}", words.join(", ")))
     })
-}
-
-fn written(write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>) -> PyResult<String> {
-    let mut bytes = Vec::new();
-    write(&mut bytes).map_err(|error| PuzzleError::new_err(error.to_string()))?;
-    Ok(String::from_utf8(bytes)?)
 }
 
 #[pymodule]

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 use oddcoin::ilp::{Export, FileFormat};
-use oddcoin::proof::{self, Proof};
-use oddcoin::{Model, Options, PuzzleBuilder, Scenario, Shared, coach, format};
+use oddcoin::proof;
+use oddcoin::{Model, Options, PuzzleBuilder, Scenario, Shared, Step, coach, format};
 use pyo3::prelude::*;
 
+use crate::claims::{self, Claims};
 use crate::job::Job;
+use crate::listing::{Weighing, counted, written};
 use crate::solution::Solution;
-use crate::{PuzzleError, one_of, raised, written};
+use crate::{PuzzleError, one_of, raised};
 
 static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../puzzles");
 
@@ -50,6 +52,10 @@ pub fn most(
 
 /// What was checked in JSON, and in words.
 type Told = (String, String);
+/// A round, and the same in words.
+type Round = (Vec<Weighing>, String);
+/// The status, the worst case and the lower bound that a file states.
+type Stated = (String, Option<u32>, u32);
 
 #[pyclass(frozen, module = "oddcoin._native")]
 pub struct Puzzle(pub Arc<oddcoin::Puzzle>);
@@ -117,6 +123,7 @@ impl Puzzle {
         py: Python,
         weighings: u32,
         share: (u32, u32),
+        most_bytes: usize,
         job: &Job,
     ) -> PyResult<(Option<String>, Option<String>)> {
         Ok(
@@ -124,40 +131,59 @@ impl Puzzle {
                 .detach(|| oddcoin::solve_share(&self.0, weighings, share, &job.options))
                 .map_err(raised)?
             {
-                Shared::Solved(solution) => (Some(self.with(solution).write(py, "json")?), None),
+                Shared::Solved(solution) => {
+                    (Some(self.with(solution).write(py, "json", most_bytes)?), None)
+                }
                 Shared::Refuted(part) => (None, Some(part.to_json())),
                 _ => (None, None),
             },
         )
     }
 
-    fn read_result(&self, py: Python, result: &str) -> PyResult<Solution> {
-        py.detach(|| format::read_solution(&self.0, result)).map(|it| self.with(it)).map_err(raised)
+    /// A result file's strategy, verified, without its status or its bound.
+    fn read_strategy(&self, py: Python, result: &str) -> PyResult<Solution> {
+        let read = py.detach(|| format::read_solution(&self.0, result)).map_err(raised)?;
+        claims::without_claims(read).map(|it| self.with(it))
     }
 
-    /// The weighings that a proof, whole or in parts, shows to be too few; `None` for any number.
-    fn too_few(&self, py: Python, parts: Vec<String>, job: &Job) -> PyResult<Option<u32>> {
-        let checked = py.detach(|| {
-            let mut parts: Vec<_> =
-                parts.iter().map(|it| Proof::from_json(it)).collect::<Result<_, _>>()?;
-            let proof = if parts.len() == 1 { parts.remove(0) } else { Proof::join(parts)? };
-            Ok(proof.check(&self.0, &job.options)?.map(|()| proof))
-        });
-        let proof =
-            checked.map_err(raised)?.map_err(|gap| PuzzleError::new_err(gap.to_string()))?;
+    /// A result file as far as a proof and a search confirm it; and what it states, if that is more.
+    fn read_result(
+        &self,
+        py: Python,
+        result: &str,
+        proof: Option<String>,
+        job: &Job,
+    ) -> PyResult<(Solution, Option<Stated>)> {
+        py.detach(|| {
+            let read = format::read_solution(&self.0, result).map_err(raised)?;
+            let (stated, mut kept) = (Claims::of(&read), claims::without_claims(read)?);
+            if let Some(proof) = proof {
+                let proof = claims::checked_proof(&self.0, &[proof], &job.options)?;
+                kept = claims::with_proof(kept, &proof)?;
+            }
+            let found = claims::confirmed(&self.0, kept, stated, &job.options)?;
+            let open = (!stated.are_met_by(&found))
+                .then(|| (stated.status.to_string(), stated.weighings, stated.lower_bound));
+            Ok((self.with(found), open))
+        })
+    }
+
+    /// The weighings that a proof shows to be too few; `None` for any number.
+    fn too_few(&self, py: Python, proof: String, job: &Job) -> PyResult<Option<u32>> {
+        let proof = py.detach(|| claims::checked_proof(&self.0, &[proof], &job.options))?;
         proof
             .least_total()
             .map_or(Ok(proof.weighings()), |_| Err(PuzzleError::new_err("it is about an average")))
     }
 
-    /// As JSON, and each in words.
-    fn openings(&self, py: Python, weighings: u32, job: &Job) -> PyResult<(String, Vec<String>)> {
+    /// The rounds, and whether there are no others.
+    fn openings(&self, py: Python, weighings: u32, job: &Job) -> PyResult<(Vec<Round>, bool)> {
         let found =
             py.detach(|| oddcoin::openings(&self.0, weighings, &job.options)).map_err(raised)?;
-        Ok((
-            found.to_json(&self.0),
-            found.rounds.iter().map(|it| format::round(&self.0, it).to_string()).collect(),
-        ))
+        let rounds = found.rounds.iter();
+        let rounds =
+            rounds.map(|it| (counted(&self.0, it), format::round(&self.0, it).to_string()));
+        Ok((rounds.collect(), found.is_complete))
     }
 
     fn check(&self, py: Python, text: &str, job: &Job) -> PyResult<String> {
@@ -170,9 +196,16 @@ impl Puzzle {
         py.detach(|| coach::as_read(&self.0, text)).map_err(raised)
     }
 
-    fn deduce(&self, py: Python, log: &str, job: &Job) -> PyResult<Told> {
-        let found = py.detach(|| coach::deduce(&self.0, log, &job.options)).map_err(raised)?;
-        Ok((found.to_json(&self.0), found.to_string()))
+    /// The round to make next comes apart from the JSON, which would list each coin of a bag.
+    fn deduce(&self, py: Python, log: &str, job: &Job) -> PyResult<(Told, Vec<Weighing>)> {
+        let mut found = py.detach(|| coach::deduce(&self.0, log, &job.options)).map_err(raised)?;
+        let step =
+            found.hint.as_mut().and_then(|it| it.step.take_if(|it| matches!(it, Step::Weigh(_))));
+        let next = match step {
+            Some(Step::Weigh(round)) => counted(&self.0, &round),
+            _ => Vec::new(),
+        };
+        Ok(((found.to_json(&self.0), found.to_string()), next))
     }
 
     /// Each fake has a direction, 0 for any, and may have a size. Weighings and scales count from 0.
@@ -197,7 +230,7 @@ impl Puzzle {
         let run = py.detach(|| oddcoin::trace(&self.0, &scenario, &job.options)).map_err(raised)?;
         Ok((
             format::trace_to_json(&self.0, &run),
-            written(|out| format::write_trace(&self.0, &run, out))?,
+            written(usize::MAX, |out| format::write_trace(&self.0, &run, out))?,
         ))
     }
 
@@ -214,7 +247,7 @@ impl Puzzle {
         let options = of_model(&model, job)?;
         py.detach(|| {
             let export = Export::new(&self.0, model.0, &options).map_err(raised)?;
-            written(|out| export.write(format, out))
+            written(usize::MAX, |out| export.write(format, out))
         })
     }
 

@@ -5,15 +5,14 @@ use std::sync::Arc;
 use oddcoin::coach::Session;
 use oddcoin::format::{self, Format};
 use oddcoin::proof::{self, Attempt};
-use oddcoin::{Cursor, Options, Outcome, Round, Step};
+use oddcoin::{Cursor, Options, Outcome, Step};
 use pyo3::exceptions::{PyKeyError, PyTimeoutError};
 use pyo3::prelude::*;
 
 use crate::job::Job;
-use crate::{one_of, raised, written};
+use crate::listing::{Weighing, counted, written};
+use crate::{claims, one_of, raised};
 
-/// A scale, from 1, and the coins on each of its pans.
-type Weighing = (u32, Vec<Vec<String>>);
 /// A step in words; its weighings and outcomes; and its answer in JSON, if it is a verdict.
 type Point = (String, Vec<Weighing>, Vec<String>, Option<String>);
 
@@ -39,14 +38,8 @@ impl Solution {
         })
     }
 
-    fn weighings(&self, round: &Round) -> Vec<Weighing> {
-        let names =
-            |coins: &[u32]| coins.iter().map(|&coin| self.puzzle.name(coin).into_owned()).collect();
-        let pans = 0..self.puzzle.scales().pans_of_each();
-        round
-            .iter()
-            .map(|it| (it.scale + 1, pans.clone().map(|pan| names(it.pan(pan))).collect()))
-            .collect()
+    fn changed_to(&self, solution: oddcoin::Solution) -> Self {
+        Self { puzzle: Arc::clone(&self.puzzle), solution }
     }
 }
 
@@ -75,13 +68,28 @@ impl Solution {
         self.solution.strategy.is_some()
     }
 
-    pub fn write(&self, py: Python, format: &str) -> PyResult<String> {
+    /// The shorter strategy and the higher bound of the two.
+    fn joined(&self, py: Python, other: &Self) -> PyResult<Self> {
+        py.detach(|| Ok(self.changed_to(claims::joined(self.solution.clone(), &other.solution)?)))
+    }
+
+    /// The same with what a proof shows, which comes in parts and is checked.
+    fn with_proof(&self, py: Python, parts: Vec<String>, job: &Job) -> PyResult<Self> {
+        py.detach(|| {
+            let proof = claims::checked_proof(&self.puzzle, &parts, &job.options)?;
+            Ok(self.changed_to(claims::with_proof(self.solution.clone(), &proof)?))
+        })
+    }
+
+    pub fn write(&self, py: Python, format: &str, most_bytes: usize) -> PyResult<String> {
         use Format::{Dot, Html, Json, Lists, Mermaid, Svg, Text, Worksheet};
         let words =
             [("text", Text), ("json", Json), ("lists", Lists), ("dot", Dot), ("mermaid", Mermaid)];
         let pictures = [("svg", Svg), ("html", Html), ("worksheet", Worksheet)];
         let format = one_of("format", format, &[&words[..], &pictures].concat())?;
-        py.detach(|| written(|out| format::write(&self.puzzle, &self.solution, format, out)))
+        py.detach(|| {
+            written(most_bytes, |out| format::write(&self.puzzle, &self.solution, format, out))
+        })
     }
 
     fn point(&self, path: Vec<String>) -> PyResult<Point> {
@@ -89,7 +97,7 @@ impl Solution {
         let outcomes = at.branches().map(|(outcome, _)| outcome.to_string()).collect();
         Ok(match at.step() {
             Step::Weigh(round) => {
-                (format::round(puzzle, &round).to_string(), self.weighings(&round), outcomes, None)
+                (format::round(puzzle, &round).to_string(), counted(puzzle, &round), outcomes, None)
             }
             Step::Answer(it) => (
                 format::answer(puzzle, &it).to_string(),

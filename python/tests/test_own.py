@@ -1,5 +1,8 @@
 """Your own coins and balance, and puzzles of your own."""
 
+import decimal
+import signal
+import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -9,7 +12,18 @@ from typing import Any
 
 import pytest
 
-from oddcoin import Balance, Placements, PuzzleError, Weight, find_fake, solve, solve_own, suspects
+from oddcoin import (
+    Balance,
+    Interrupted,
+    Placements,
+    Progress,
+    PuzzleError,
+    Weight,
+    find_fake,
+    solve,
+    solve_own,
+    suspects,
+)
 
 Case = tuple[int, int]
 Pans = tuple[tuple[int, ...], ...]
@@ -138,3 +152,84 @@ def test_slow_functions_are_not_all_called_past_the_time_limit() -> None:
 
     assert solve_own(range(100), range(100), shows, time_limit=0.1).status == "unknown"
     assert len(calls) < 100 * 100
+
+
+def test_the_functions_run_on_the_callers_thread() -> None:
+    threads, tiny = set(), decimal.Decimal("1e-40")
+
+    def shows(case: int, bound: int) -> bool:
+        threads.add(threading.current_thread())
+        return 1 + case * tiny <= 1 + bound * tiny
+
+    with decimal.localcontext() as context:
+        context.prec = 50
+        solution = solve_own(range(8), range(8), shows)
+    assert (solution.status, solution.weighings) == ("optimal", 3)
+    assert threads == {threading.current_thread()}
+
+
+def test_a_dictionary_is_refused_wherever_its_values_would_be_lost() -> None:
+    def shows(case: int, bound: int) -> bool:
+        return case <= bound
+
+    with pytest.raises(PuzzleError, match="`cases` is a dictionary"):
+        solve_own({0: 0.9, 1: 0.1}, range(2), shows)
+    with pytest.raises(PuzzleError, match="`tests` is a dictionary"):
+        solve_own(range(2), {0: "low"}, shows)
+    with pytest.raises(PuzzleError, match="`results` gave a dictionary"):
+        solve_own("ab", "ab", results=lambda case, test: {"no": case})  # type: ignore[arg-type, dict-item]
+    with pytest.raises(PuzzleError, match="`answers` gave a dictionary"):
+        solve_own(range(2), range(2), shows, answers=lambda case: {0: case == 0, 1: case == 1})
+
+
+def test_a_repeated_case_counts_as_often_in_an_average() -> None:
+    cases = Counter({0: 5, 1: 1, 2: 1, 3: 1}).elements()
+    solution = solve_own(cases, range(4), lambda case, bound: case <= bound, minimize="average")
+    assert (solution.status, solution.average) == ("optimal", Fraction(5 + 2 + 3 + 3, 8))
+
+
+def exchanged(fake: int, a: int, b: int) -> int:
+    return {a: b, b: a}.get(fake, fake)
+
+
+def test_symmetry_is_checked_in_full_where_that_is_cheap() -> None:
+    def shows(fake: int, pans: Pans) -> int:
+        return fake if pans[0] == (1, 4, 5, 9, 11) else fake in pans[0]
+
+    with pytest.raises(PuzzleError, match="of one group"):
+        solve_own(range(13), Placements([13], 1, exchanged), shows)
+    assert solve_own(
+        range(13), Placements([13], 1, exchanged, check_up_to=0), shows
+    ).assumes_symmetry
+    fair = solve_own(range(8), Placements([8], 1, exchanged), lambda fake, pans: fake in pans[0])
+    assert (fair.status, fair.weighings, fair.assumes_symmetry) == ("optimal", 3, False)
+
+
+def test_ctrl_c_leaves_the_strategy_that_was_announced() -> None:
+    announced = []
+
+    def listen(progress: Progress) -> None:
+        if progress.best is not None and not announced:
+            announced.append(progress.best)
+            signal.raise_signal(signal.SIGINT)
+
+    def shows(ranks: tuple[int, ...], pair: tuple[int, int]) -> bool:
+        return ranks[pair[0]] < ranks[pair[1]]
+
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(Interrupted) as stop:
+        solve_own(permutations(range(6)), combinations(range(6), 2), shows, progress=listen)
+    best = stop.value.best
+    assert best.lower_bound <= 10 <= best.weighings <= announced[0]
+    assert best.run(lambda pair: shows((3, 1, 4, 0, 5, 2), pair)) == (3, 1, 4, 0, 5, 2)
+
+
+def test_calls_that_are_left_out_prove_nothing() -> None:
+    def shows(case: int, bound: int) -> bool:
+        if bound == 2:
+            raise KeyboardInterrupt
+        return case <= bound
+
+    with pytest.raises(Interrupted) as stop:
+        solve_own(range(8), range(8), shows)
+    assert (stop.value.best.status, stop.value.best.lower_bound) == ("unknown", 0)

@@ -1,5 +1,6 @@
 """Work on other machines, none of which is believed."""
 
+import json
 import multiprocessing
 import os
 import signal
@@ -14,7 +15,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import oddcoin
-from oddcoin import _race, _solve
+from oddcoin import _race, _solve, _tables
 
 ANY_LIGHT = "any-light-11"
 A160511 = [1, 2, 3, 3, 4, 4, 5, 6, 6, 7, 7, 8, 9, 9]
@@ -103,18 +104,105 @@ def test_a_forked_worker_starts_threads_of_its_own() -> None:
                 worker.kill()
 
 
-def test_a_silent_or_broken_executor_costs_no_answer() -> None:
-    class Silent(Executor):
-        def submit(self, *_: Any, **__: Any) -> Future[Any]:  # type: ignore[override]
-            return Future()
+class Silent(Executor):
+    """Has no live worker."""
 
-    class Broken(Executor):
-        def submit(self, *_: Any, **__: Any) -> Future[Any]:  # type: ignore[override]
-            raise OSError
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        return Future()
 
-    for executor in (Silent(), Broken()):
-        assert oddcoin.solve({**ALL_EQUAL, "coins": 10}, executor=executor).status == "optimal"
-    assert oddcoin.table(12, [13], executor=Broken())[0].weighings == 4
+
+class Broken(Executor):
+    tasks = 0
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        self.tasks += 1
+        raise OSError("no cluster")
+
+
+def test_without_a_live_worker_the_rows_are_worked_out_here(
+    monkeypatch: pytest.MonkeyPatch,
+) -> None:
+    monkeypatch.setattr(_tables, "PATIENCE_SECONDS", 0.0)
+    with pytest.warns(RuntimeWarning, match="none of the executor's tasks ended"):
+        table = oddcoin.table(12, [12, 13], executor=Silent(), time_limit=20)
+    assert table == [oddcoin.Row(12, 3, "optimal", 3), oddcoin.Row(13, 4, "optimal", 4)]
+    with pytest.warns(RuntimeWarning, match="none of the executor's tasks ended"):
+        assert oddcoin.most(12, 3, executor=Silent(), time_limit=20).coins == 12
+
+
+def test_tasks_that_fail_are_reported_with_their_cause() -> None:
+    with Meddler(lambda _: 1 / 0) as failing:
+        with pytest.warns(RuntimeWarning, match="2 of .* failed.*ZeroDivisionError") as told:
+            assert oddcoin.table(12, [12, 13], executor=failing)[1].weighings == 4
+        assert told[0].filename == __file__
+    with pytest.warns(RuntimeWarning, match="no cluster"):
+        assert oddcoin.most(12, 3, executor=Broken()).coins == 12
+
+
+def test_shares_that_fail_are_reported(monkeypatch: pytest.MonkeyPatch) -> None:
+    broken, search = Broken(), _race.search_at_home
+    glance = oddcoin.Solution.from_json(
+        12, '{"status": "unknown", "lower_bound": 3}', time_limit=None
+    )
+
+    def after_the_shares(puzzle: oddcoin.Puzzle, job: Any) -> oddcoin.Solution:
+        while broken.tasks < _race.SHARES:
+            time.sleep(0.01)
+        return search(puzzle, job)
+
+    monkeypatch.setattr(_solve, "solve_here", lambda *_: glance)
+    monkeypatch.setattr(_race, "search_at_home", after_the_shares)
+    with pytest.warns(RuntimeWarning, match="no cluster") as told:
+        assert oddcoin.solve(12, executor=broken).status == "optimal"
+    assert told[0].filename == __file__
+
+
+@pytest.mark.parametrize("has_proofs", [True, False])
+def test_most_keeps_its_upper_limit(has_proofs: bool) -> None:
+    def change(sent: tuple[oddcoin.Most, _tables.Evidence]) -> Any:
+        return (
+            sent if has_proofs else (sent[0], {key: (it[0], None) for key, it in sent[1].items()})
+        )
+
+    light = {"coins": 2, "fakes": [{"off": "light"}]}
+    with Meddler(change) as worker:
+        row = oddcoin.most(light, 2, up_to=9, executor=worker)
+    assert row == oddcoin.most(light, 2, up_to=9) == oddcoin.Most(2, 9, "feasible", 9, 9)
+
+
+def test_a_false_upper_limit_is_not_kept() -> None:
+    with Meddler(lambda it: (replace(it[0], upper_limit=10), it[1])) as liar:
+        assert oddcoin.most(12, 3, up_to=10, executor=liar) == oddcoin.most(12, 3, up_to=10)
+
+
+def test_a_workers_strategy_counts_though_its_proof_is_missing(
+    monkeypatch: pytest.MonkeyPatch,
+) -> None:
+    puzzle = oddcoin.Puzzle(ALL_EQUAL)
+    sent = oddcoin.solve(puzzle).to_json(), None
+    unknown = oddcoin.Solution.from_json(puzzle, '{"status": "unknown", "lower_bound": 0}')
+    monkeypatch.setattr(_tables, "solve_here", lambda *_: unknown)
+    with Meddler(lambda _: sent) as worker:
+        assert oddcoin.table(puzzle, [11], executor=worker) == [oddcoin.Row(11, 4, "feasible", 0)]
+
+
+def test_a_strategy_of_the_glance_outlives_a_search_that_finds_none(
+    monkeypatch: pytest.MonkeyPatch,
+) -> None:
+    longer = json.loads(oddcoin.solve({"coins": 12, "rules": {"pan": 2}}).to_json())
+    glance = oddcoin.Solution.from_json(12, json.dumps({**longer, "lower_bound": 0}))
+    bound = oddcoin.Solution.from_json(
+        12, '{"status": "unknown", "lower_bound": 3}', time_limit=None
+    )
+    monkeypatch.setattr(_solve, "solve_here", lambda *_: glance)
+    monkeypatch.setattr(_race, "search_at_home", lambda *_: bound)
+    found = oddcoin.solve(12, executor=Silent())
+    assert (found.status, found.lower_bound, found.reason) == ("feasible", 3, bound.reason)
+    assert json.loads(found.to_json())["strategy"] == longer["strategy"]
+
+
+def test_a_silent_executor_costs_no_answer() -> None:
+    assert oddcoin.solve({**ALL_EQUAL, "coins": 10}, executor=Silent()).status == "optimal"
     with pytest.raises(TypeError, match="get_executor"):
         oddcoin.solve(12, executor=object())  # type: ignore[arg-type]
 
@@ -140,6 +228,7 @@ def test_workers_find_a_shortest_strategy_and_the_most_coins() -> None:
         assert oddcoin.most(12, range(2, 5), executor=honest) == oddcoin.most(12, range(2, 5))
 
 
+@pytest.mark.filterwarnings("ignore:.*tasks failed")
 def test_no_worker_is_believed() -> None:
     theirs = oddcoin.solve(13).proof()
     lies: list[Callable[[Any], Any]] = [

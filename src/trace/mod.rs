@@ -21,7 +21,7 @@ const VERDICTS_AT_THE_END: u128 = 100_000;
 /// What it takes, roughly, to find and verify a verdict.
 const NANOS_A_VERDICT: u128 = 1_000;
 
-/// The most coins for which the pans of a constructed run are listed.
+/// The most coins for which the pans of a run are listed.
 const MOST_LISTED: u32 = 1_000_000;
 
 /// A run of a strategy, which [`format::write_trace`](crate::format::write_trace) puts in words.
@@ -182,9 +182,10 @@ impl Run<'_> {
             .map(|((each, &truth), at)| self.scenario.shown(puzzle, truth, at, each.scale))
             .collect();
         self.known = self.known.after(puzzle, &round, &shown)?;
+        let weighed: usize = round.iter().flat_map(Weighing::pans).map(|pan| pan.len()).sum();
         self.made.push(Made {
             round: words::round(puzzle, &round).to_string(),
-            listed: Some(round.clone()),
+            listed: (weighed <= MOST_LISTED as usize).then(|| round.clone()),
             facts: words::facts(puzzle, &self.known),
             shown: shown.clone(),
             truth,
