@@ -1,8 +1,8 @@
 //! All that sets a puzzle apart, as a list that fast paths, bounds and checkers can be held to.
 //!
-//! Each of those has a [`Scope`]: a match over the features without a wildcard. The list is drawn
-//! from patterns that name every key. So a new key, goal or scale does not compile until each
-//! scope has decided on it.
+//! Each of those has a [`Scope`], which judges the whole puzzle and matches on its features without
+//! a wildcard. The list is drawn from patterns that name every key. So a new key, goal or scale does
+//! not compile until each scope has decided on it.
 
 use super::file::{PuzzleFile, Sort};
 use super::{Counterweight, Goal, Puzzle, Rules, ScaleKind, Scales};
@@ -36,12 +36,12 @@ pub(crate) enum Feature {
     Unasked,
 }
 
-/// Whether something is sound for puzzles with a feature, and if not, why.
-pub(crate) type Scope = fn(Feature) -> Result<(), &'static str>;
+/// Whether something is sound for a puzzle, and if not, why.
+pub(crate) type Scope = fn(&Puzzle) -> Result<(), &'static str>;
 
 impl Puzzle {
     pub(super) fn list_features(&self) -> Vec<Feature> {
-        // The keys that are passed over only shape the groups and the patterns.
+        // The keys that are passed over only shape the groups and the patterns, or are asked below.
         let PuzzleFile {
             coins: _,
             genuine: _,
@@ -51,7 +51,7 @@ impl Puzzle {
             weight: _,
             not_light: _,
             not_heavy: _,
-            sizes,
+            sizes: _,
             shuffled: _,
             cases: _,
             fakes,
@@ -81,7 +81,7 @@ impl Puzzle {
             (*take > 1, Feature::Bags),
             (*pans > 2, Feature::ManyPans),
             (about.is_some(), Feature::Unasked),
-            (sizes.is_some(), Feature::UnknownSizes),
+            (self.has_unknown_sizes(), Feature::UnknownSizes),
         ];
         let is_weighted = matches!(self.counterweight(), Counterweight::Within(_));
         let all = features.into_iter().chain(of_sorts).chain([(is_weighted, Feature::Weighted)]);
@@ -92,9 +92,17 @@ impl Puzzle {
         self.features.contains(&feature)
     }
 
+    /// The first objection that `judge` has to any of the puzzle's features.
+    pub(crate) fn check_features(
+        &self,
+        judge: impl Fn(Feature) -> Result<(), &'static str>,
+    ) -> Result<(), &'static str> {
+        self.features.iter().copied().try_for_each(judge)
+    }
+
     /// The reason, if there is one, that the puzzle lies outside a scope.
     pub(crate) fn check(&self, scope: Scope) -> Result<(), &'static str> {
-        self.features.iter().copied().try_for_each(scope)
+        scope(self)
     }
 
     pub(crate) fn is_in(&self, scope: Scope) -> bool {

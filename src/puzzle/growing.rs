@@ -5,13 +5,13 @@
 //! that many more spares, and gives the same answers.
 
 use super::Counterweight;
-use super::Feature::{self, *};
+use super::Feature::*;
 use crate::Goal::*;
 use crate::ScaleKind::*;
 use crate::{Amount, Error, Puzzle, PuzzleBuilder};
 
-fn scope(feature: Feature) -> Result<(), &'static str> {
-    match feature {
+fn scope(puzzle: &Puzzle) -> Result<(), &'static str> {
+    puzzle.check_features(|feature| match feature {
         Find(OneGenuine | GenuineCoins) => Err("an added coin may be one to name"),
         Neighbours => Err("added coins break a ring"),
         Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
@@ -19,7 +19,7 @@ fn scope(feature: Feature) -> Result<(), &'static str> {
         Scale(Balance | Digital | Difference | Detector | Counter) | ManyPans => Ok(()),
         Lies | Broken | AtOnce | Fixed | PanLimit | UseLimit | Bags => Ok(()),
         Changing | MayPass | Unasked => Ok(()),
-    }
+    })
 }
 
 impl Puzzle {

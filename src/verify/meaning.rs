@@ -7,9 +7,9 @@ use crate::{Answer, Coin, Fake, FlawKind, Goal, Puzzle, Reading, ScaleKind, Ties
 
 /// Whether the short cut in [`quick`](super::quick) may serve a feature. The verifier as a whole
 /// serves them all, so one that is added here must first be taught to it.
-pub(super) fn short_cut(feature: Feature) -> Result<(), &'static str> {
+pub(super) fn short_cut(puzzle: &Puzzle) -> Result<(), &'static str> {
     use {Feature::*, Goal::*, ScaleKind::*};
-    match feature {
+    puzzle.check_features(|feature| match feature {
         Scale(Digital | Difference) | Lies | Broken | AtOnce => Err("it knows one honest balance"),
         Weighted => Err("it takes the fuller pan to sink"),
         Fixed | PanLimit | UseLimit | Bags => Err("it asks only that a weighing's coins differ"),
@@ -18,13 +18,13 @@ pub(super) fn short_cut(feature: Feature) -> Result<(), &'static str> {
         Scale(Detector | Counter) | ManyPans => Err("it knows two pans"),
         Changing | MayPass | Unasked => Err("it takes each fake for what it weighs"),
         Find(GenuineCoins | FakeCoins | Suspects) | Neighbours => Ok(()),
-    }
+    })
 }
 
 /// Whether cases may be listed one by one, each with one difference between the pans.
-pub(super) fn listing(feature: Feature) -> Result<(), &'static str> {
+pub(super) fn listing(puzzle: &Puzzle) -> Result<(), &'static str> {
     use {Feature::*, Goal::*, ScaleKind::*};
-    match feature {
+    puzzle.check_features(|feature| match feature {
         ManyPans | MayPass => Err("a weighing is more than one difference"),
         Changing => Err("the cases change"),
         Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
@@ -32,7 +32,7 @@ pub(super) fn listing(feature: Feature) -> Result<(), &'static str> {
         Scale(Balance | Digital | Difference | Detector | Counter) | Neighbours | Unasked => Ok(()),
         SeveralFakes | Lies | Broken | AtOnce | Weighted | UnknownSizes => Ok(()),
         Fixed | PanLimit | UseLimit | Bags => Ok(()),
-    }
+    })
 }
 
 /// Whether no case has two right answers.

@@ -36,6 +36,11 @@ fn with_other_scales_and_rules() {
 }
 
 #[test]
+fn where_lies_meet_a_fake_that_passes() {
+    assert_rows_hold("mended");
+}
+
+#[test]
 fn one_step_from_the_honest_balance() {
     assert_rows_hold("finder");
 }

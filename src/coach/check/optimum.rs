@@ -1,7 +1,7 @@
 //! A right strategy's figures, beside the best that there are.
 
 use crate::coach::planner::{Planner, TIME_TO_REMARK};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::{Average, Options, Puzzle, Replay, Solution, Status, words};
 
 /// How a strategy stands beside the best that were found in the time limit.
@@ -24,21 +24,33 @@ pub(super) fn compare(
 ) -> Result<Comparison> {
     let planner = || Planner::new(puzzle, options, TIME_TO_REMARK);
     let shortest = planner().shortest(&[])?;
+    if shortest.reason.is_final() || replay.worst < shortest.lower_bound {
+        return Err(beaten("the weighings"));
+    }
     let (mut lines, mut better_average) = (vec![worst(puzzle, replay.worst, &shortest)], None);
     // A fixed plan makes all its weighings in every case.
     let mut is_least_average = puzzle.rules().fixed && shortest.lower_bound >= replay.worst;
     if let Some(mean) = replay.average.filter(|_| !puzzle.rules().fixed) {
         let best = planner().least_average(within)?;
         is_least_average = best.status == Status::Optimal;
+        let is_beaten = is_least_average && best.average.is_some_and(|it| mean.total < it.total);
+        if is_beaten || best.status == Status::Impossible {
+            return Err(beaten("the average"));
+        }
         better_average = best.average.filter(|best| best.total < mean.total);
         lines.push(average(mean, better_average, best.status));
     }
     Ok(Comparison { lines, shortest, better_average, is_least_average })
 }
 
+/// A verified strategy is better evidence than a search, so the search is at fault.
+fn beaten(figure: &str) -> Error {
+    Error::internal(format_args!("the strategy is right, and beats oddcoin's bound on {figure}"))
+}
+
 fn worst(puzzle: &Puzzle, worst: u32, best: &Solution) -> String {
     let (least, enough) = (best.lower_bound, best.weighings.unwrap_or(worst).min(worst));
-    let remark = if least >= worst {
+    let remark = if least == worst {
         ", which is optimal".to_owned()
     } else if least == enough {
         format!("; the optimum is {least}")
@@ -58,4 +70,24 @@ fn average(mean: Average, better: Option<Average>, search: Status) -> String {
         }
     };
     format!("Average: {}{remark}.", words::average(mean))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ErrorKind;
+
+    #[test]
+    fn a_replay_that_beats_a_bound_is_a_fault() {
+        let judge = |coins, worst, total| {
+            let average = Some(Average { total, cases: 2 * u128::from(coins) });
+            let (puzzle, replay) =
+                (Puzzle::builder(coins).build().unwrap(), Replay { worst, average });
+            compare(&puzzle, replay, None, &Options::default()).err().map(|error| error.kind())
+        };
+        assert_eq!(judge(12, 3, 72), None);
+        for (coins, worst, total) in [(12, 2, 72), (12, 3, 71), (2, 5, 20)] {
+            assert_eq!(judge(coins, worst, total), Some(ErrorKind::Internal), "{coins} in {worst}");
+        }
+    }
 }

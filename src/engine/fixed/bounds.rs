@@ -19,8 +19,11 @@ pub(super) fn least_length(obstacle: impl Fn(u32) -> Option<Reason>) -> Finding 
     Finding::bound(length, reason)
 }
 
-/// The best bound by counting. It needs one right answer in each case.
+/// The best bound by counting.
 pub(super) fn counting(instance: &Instance) -> Finding {
+    if !instance.puzzle.is_in(scope::runs_of_a_plan) {
+        return Finding::bound(0, Reason::Trivial);
+    }
     let answers = instance.labels.as_ref().map_or(1, |labels| labels.count as u128);
     let results = u128::from(instance.puzzle.most_readings());
     let (reach, lies) = (Reach::of(instance, answers), instance.puzzle.scales().lies);

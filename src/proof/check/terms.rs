@@ -174,16 +174,16 @@ pub(crate) enum Asked {
     Suspects(u32),
 }
 
-fn scope(feature: Feature) -> Result<(), &'static str> {
+fn scope(puzzle: &Puzzle) -> Result<(), &'static str> {
     use {Feature::*, Goal::*, ScaleKind::*};
-    match feature {
+    puzzle.check_features(|feature| match feature {
         Fixed => Err("a fixed plan"),
         Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
         Find(OneFake | OneGenuine | GenuineCoins | FakeCoins | Suspects) => Ok(()),
         Scale(Balance | Digital | Difference | Detector | Counter) | ManyPans => Ok(()),
         Lies | Broken | AtOnce | SeveralFakes | Weighted | Changing | MayPass | Unasked => Ok(()),
         PanLimit | UseLimit | Bags | UnknownSizes | Neighbours => Ok(()),
-    }
+    })
 }
 
 /// Refuses, with the reason, a puzzle that is not adaptive.

@@ -89,3 +89,9 @@ fn every_failing_path_can_be_listed() {
         "  < = =: It stops at line 3 without telling these two cases apart: 9 is heavy",
     );
 }
+
+#[test]
+fn a_strategy_in_four_meets_the_bound_where_a_lie_meets_a_fake_that_passes() {
+    let run = crate::support::oddcoin("check passing-one-lie tests/faults/passing-one-lie.txt", "");
+    assert!(run.status == 0 && run.out.contains("4 weighings, which is optimal"), "{run:?}");
+}

@@ -4,6 +4,7 @@
 //! case with the broken scales and the number of lies told, and how often each coin was weighed.
 
 mod fake;
+mod openings;
 mod plain;
 mod rounds;
 mod symmetry;
@@ -107,6 +108,11 @@ impl Oracle {
             within: FxHashMap::default(),
             totals: FxHashMap::default(),
         })
+    }
+
+    /// The same oracle, which gives up after trying so many rounds.
+    pub fn with_patience(self, patience: u32) -> Self {
+        Self { patience, ..self }
     }
 
     /// The fewest rounds in the worst case, or `None` if no number is enough.

@@ -14,7 +14,7 @@ pub type Set = u128;
 pub type World = (Offsets, Vec<usize>);
 
 /// A scale, and how many of each coin lie on its left pan less its right.
-type Weighing = (usize, Vec<i64>);
+pub type Weighing = (usize, Vec<i64>);
 
 /// For each number of lies from 0 up, the worlds in which an outcome takes just so many.
 pub type Outcome = Vec<Set>;
@@ -26,6 +26,7 @@ pub struct Round {
     /// What each world becomes, if fakes may change.
     pub next: Vec<usize>,
     pub outcomes: BTreeSet<Outcome>,
+    pub has_idle_scale: bool,
 }
 
 /// Rounds with the same effect are listed once. The coins come in `runs` of these lengths, and
@@ -40,7 +41,12 @@ pub fn all(puzzle: &Plain, worlds: &[World], runs: &[usize]) -> Vec<Round> {
             let next = (Fake::turn_all(case, &coins), broken.clone());
             worlds.iter().position(|world| *world == next).unwrap()
         });
-        Round { next: next.collect(), coins, outcomes: outcomes(puzzle, worlds, &round) }
+        Round {
+            next: next.collect(),
+            coins,
+            outcomes: outcomes(puzzle, worlds, &round),
+            has_idle_scale: has_idle_scale(puzzle, worlds, &round),
+        }
     });
     rounds.collect::<BTreeSet<_>>().into_iter().collect()
 }
@@ -91,7 +97,15 @@ fn ways_to_load(puzzle: &Plain, worlds: &[World], runs: &[usize]) -> Vec<Vec<Wei
     rounds.split_off(1)
 }
 
-fn outcomes(puzzle: &Plain, worlds: &[World], round: &[Weighing]) -> BTreeSet<Outcome> {
+/// Whether a weighing of the round has one true result in all cases, and changes no fake either.
+pub fn has_idle_scale(puzzle: &Plain, worlds: &[World], round: &[Weighing]) -> bool {
+    let is_idle = |(_, load): &Weighing| {
+        worlds.iter().flat_map(|(case, _)| puzzle.readings(load, case)).all_equal()
+    };
+    !puzzle.has_cycles() && round.iter().any(is_idle)
+}
+
+pub fn outcomes(puzzle: &Plain, worlds: &[World], round: &[Weighing]) -> BTreeSet<Outcome> {
     let mut outcomes: BTreeMap<i128, Outcome> = BTreeMap::new();
     // What may be shown so far, as the digits of one number, and the lies that it takes.
     let (mut shown, mut longer) = (Vec::new(), Vec::new());

@@ -3,6 +3,7 @@
 mod agreement;
 mod corners;
 mod many_alike;
+mod mixed;
 mod relaxing;
 mod wider;
 

@@ -32,7 +32,7 @@ impl Dice {
         plain
     }
 
-    fn sensing_scale(&mut self, plain: &mut Plain) {
+    pub(super) fn sensing_scale(&mut self, plain: &mut Plain) {
         if plain.pans == 2 && !matches!(plain.source, Source::UnknownSizes(_)) {
             let is_honest = plain.lies + plain.broken == 0;
             plain.kind = if is_honest && self.one_in(3) { "counter" } else { "detector" };
@@ -48,7 +48,7 @@ impl Dice {
         }
     }
 
-    fn goal_with_a_count(&mut self, plain: &mut Plain) {
+    pub(super) fn goal_with_a_count(&mut self, plain: &mut Plain) {
         plain.find = self.pick(&["genuine-coins", "fake-coins", "suspects", "suspects"]);
         plain.how_many = Some(self.pick(&[1, 2, 2, 2, 3]));
     }

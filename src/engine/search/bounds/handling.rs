@@ -116,9 +116,8 @@ impl<'a> Offer<'a> {
 /// The neighbours, or none if it is plain that `room` placements are enough for them.
 fn neighbours_beyond(game: &Game, state: &State, room: u64) -> Vec<Neighbours> {
     let coins: u64 = state.groups[state.placed_groups()].iter().map(|it| u64::from(it.size)).sum();
-    let may_pass = coins * u64::from(game.trusts.most_tolerance() + 1) > room
-        && game.puzzle.is_in(scope::handling)
-        && game.has_one_answer_a_case();
+    let may_pass =
+        coins * u64::from(game.trusts.most_tolerance() + 1) > room && game.bounds.handling;
     if may_pass { neighbours(game, state) } else { Vec::new() }
 }
 
@@ -158,8 +157,7 @@ pub(crate) fn is_worn_out(game: &Game, state: &State) -> bool {
     let mut groups = 0..state.placed_groups().end as u32;
     if game.puzzle.rules().uses.is_none()
         || groups.all(|group| weighings(group) > 2 * game.trusts.most_tolerance())
-        || !game.puzzle.is_in(scope::handling)
-        || !game.has_one_answer_a_case()
+        || !game.bounds.handling
     {
         return false;
     }

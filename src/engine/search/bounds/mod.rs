@@ -17,7 +17,6 @@ use volume::runs_needed;
 use super::listing::{Tally, for_each_move};
 use super::state::{Game, State, families, outcomes, verdict};
 use crate::combinatorics::{last_passing, runs_with_at_most};
-use crate::engine::scope;
 use crate::limits;
 use crate::run::{Meter, Watch};
 
@@ -46,14 +45,8 @@ impl Demand {
 /// The tightest of the bounds below.
 pub(crate) fn demand(game: &Game, state: &State, rounds: u32) -> Demand {
     let needed = runs_needed(game, state, rounds);
-    if !game.is_honest() {
-        return Demand { needed, offered: game.capacity(rounds) };
-    }
     let counting = Demand { needed, offered: offer_with_small_pans(game, state, rounds) };
-    let wears_out = game.puzzle.rules().uses.is_some()
-        && game.names_coins()
-        && game.puzzle.is_in(scope::quiet_results);
-    if counting.is_unmet() || !wears_out {
+    if counting.is_unmet() || !game.bounds.few_uses {
         return counting;
     }
     let tighter = |a: Demand, b: Demand| {
@@ -81,7 +74,7 @@ pub(crate) fn rules_out(game: &Game, state: &State, rounds: u32) -> bool {
 /// is no progress unless a fake changes, so no shortest strategy needs the move.
 pub(crate) fn room(game: &Game, state: &State, rounds: u32) -> u64 {
     let mut room = if rounds == ANY_ROUNDS { u128::MAX } else { game.capacity(rounds) };
-    if game.answers_are_cases && game.is_honest() && !game.has_changes {
+    if game.answers_are_cases && game.bounds.wasted_moves {
         room = room.min(state.case_count() - 1);
     }
     room.try_into().unwrap_or(u64::MAX)
@@ -98,7 +91,7 @@ pub(crate) fn least_rounds(game: &Game, state: &State) -> u32 {
 /// Call a round's outcome *quiet* if it is what genuine coins would show. Only the cases with a
 /// fake on the scale can leave the quiet outcome, and small pans hold the fakes of only so many.
 fn offer_with_small_pans(game: &Game, state: &State, rounds: u32) -> u128 {
-    let room = room_on_pans(game).filter(|_| game.puzzle.is_in(scope::quiet_results));
+    let room = room_on_pans(game).filter(|_| game.bounds.small_pans);
     let Some(room) = room else { return game.capacity(rounds) };
     let most_cases = state.degrees().into_iter().fold(0, u128::max);
     let leaving = most_cases.saturating_mul(room.into());

@@ -10,9 +10,7 @@ use crate::puzzle::mirrored;
 /// all the cases meet the same scale first.
 pub(super) fn runs_needed(game: &Game, state: &State, rounds: u32) -> u128 {
     let trusts = &game.trusts;
-    if game.is_honest() && !has_unasked_directions(game)
-        || game.question.seeks_fake() == Some(false)
-    {
+    if !game.bounds.volume || game.is_honest() && !has_unasked_directions(game) {
         return answer_count(game, state);
     } else if !game.has_one_answer_a_case() {
         let on = |first| disjoint_cases(state, |trust| trusts.volume_from(first, trust, rounds));
@@ -47,7 +45,7 @@ pub(super) fn runs_needed(game: &Game, state: &State, rounds: u32) -> u128 {
 
 /// Whether an answer may have two cases that show opposite results.
 fn has_unasked_directions(game: &Game) -> bool {
-    game.leaves_out_directions() && !game.answers_are_cases && game.is_odd_in_offsets()
+    game.bounds.unasked_directions && !game.answers_are_cases
 }
 
 /// The runs of so many rounds that differ from a given one in at most so many results.

@@ -14,7 +14,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::engine::scope;
 use crate::engine::search::state::{Game, State};
 use crate::engine::table::Table;
-use crate::puzzle::{Counterweight, Share};
+use crate::puzzle::Share;
 
 /// The states that are kept of each shape, on either side.
 const KEPT: usize = 256;
@@ -47,8 +47,7 @@ pub(super) struct Dominance(Table<(Shape, u32), Known>);
 impl Dominance {
     /// `None` where the argument fails, as a surplus coin could be a counterweight.
     pub fn new(game: &Game, bytes: u64) -> Option<Self> {
-        let applies = !matches!(game.counterweight, Counterweight::Within(_));
-        applies.then(|| Self(Table::new(bytes)))
+        game.puzzle.is_in(scope::dominance).then(|| Self(Table::new(bytes)))
     }
 
     pub fn shrink(&mut self, bytes: u64) {

@@ -61,8 +61,9 @@ pub(crate) fn families(game: &Game, state: &State) -> Vec<Family> {
 /// The fewest different answers that a strategy for the state gives.
 pub(crate) fn answer_count(game: &Game, state: &State) -> u128 {
     match game.question.seeks_fake() {
-        Some(false) => forced::fewest_answers(game, state),
-        Some(true) => cover::fewest_coins(state),
+        Some(_) if game.bounds.forced_suspects => forced::fewest_answers(game, state),
+        Some(_) if game.bounds.cover => cover::fewest_coins(state),
+        Some(_) => 1,
         None if game.answers_are_cases => state.case_count(),
         None => families(game, state).iter().map(|it| it.answers).fold(0, u128::saturating_add),
     }

@@ -1,8 +1,14 @@
 //! Where a few suspects are to be named, the coins that a case *forces* into its answer.
 //!
-//! Cases that differ only in which fakes are asked for, or may pass, show the same for as long as none
-//! passes. So they end at one verdict, which names every coin that is asked for in any of them. If
-//! those are as many as may be named, the verdict is that very set.
+//! Cases that differ only in which fakes are asked for, or may pass, *look alike*: they show the same
+//! for as long as no fake passes. So they end at one verdict, which names every coin that is asked for
+//! in any of them. If those are as many as may be named, the verdict is that very set.
+//!
+//! Such cases may have different numbers of lies left, since one may put an earlier result down to a
+//! fake that passed, and another only to a lie. A run of results forces the verdict only if all of them
+//! can show it. So together they count with the fewest lies that any of them has left.
+
+use std::cmp::min_by_key;
 
 use itertools::Itertools;
 
@@ -14,6 +20,7 @@ use crate::puzzle::{Habit, Share, Shares, coalesced};
 struct Forced {
     coins: Shares,
     weighed: Shares,
+    /// That of the case with the fewest lies left.
     trust: Trust,
 }
 
@@ -32,7 +39,9 @@ fn largest_forced(game: &Game, state: &State) -> Vec<Forced> {
             let mut asked = alike.iter().flat_map(|it| it.1.shares).filter(|it| it.is_asked());
             asked.any(|it| Share { count: share.count, ..as_weighed(it) } == **share)
         };
-        let (weighed, trust) = (alike[0].0.clone(), alike[0].1.trust);
+        let weaker = |a, b| min_by_key(a, b, |&trust| game.trusts.tolerance(trust));
+        let trust = alike.iter().map(|it| it.1.trust).fold(alike[0].1.trust, weaker);
+        let weighed = alike[0].0.clone();
         let bare = |share: &Share| Share { offset: 1, habit: Habit::PLAIN, ..*share };
         Forced { coins: coalesced(weighed.iter().filter(is_asked).map(bare)), weighed, trust }
     });
@@ -66,7 +75,7 @@ pub(super) fn fewest_answers(game: &Game, state: &State) -> u128 {
 
 /// Some of a state's cases, as the scale sees them, of which each has a verdict of its own.
 pub(crate) fn forced_answers(game: &Game, state: &State) -> Option<State> {
-    let mut forced = largest_forced(game, state);
+    let mut forced = game.bounds.forced_runs.then(|| largest_forced(game, state))?;
     forced.retain(|it| {
         Some(size(&it.coins)) == game.most_suspects && it.coins.len() == it.weighed.len()
     });

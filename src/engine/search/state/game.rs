@@ -48,6 +48,36 @@ pub(crate) struct Game<'a> {
     pub branching: u128,
     pub counterweight: Counterweight,
     pub trusts: TrustTable,
+    pub bounds: SoundBounds,
+}
+
+/// Whether the puzzle is in the [`scope`] of the same name, for the bounds that every state asks.
+pub(crate) struct SoundBounds {
+    pub cover: bool,
+    pub forced_suspects: bool,
+    pub forced_runs: bool,
+    pub volume: bool,
+    pub unasked_directions: bool,
+    pub small_pans: bool,
+    pub few_uses: bool,
+    pub handling: bool,
+    pub wasted_moves: bool,
+}
+
+impl SoundBounds {
+    fn of(puzzle: &Puzzle) -> Self {
+        Self {
+            cover: puzzle.is_in(scope::cover),
+            forced_suspects: puzzle.is_in(scope::forced_suspects),
+            forced_runs: puzzle.is_in(scope::forced_runs),
+            volume: puzzle.is_in(scope::volume),
+            unasked_directions: puzzle.is_in(scope::unasked_directions),
+            small_pans: puzzle.is_in(scope::small_pans),
+            few_uses: puzzle.is_in(scope::few_uses),
+            handling: puzzle.is_in(scope::handling),
+            wasted_moves: puzzle.is_in(scope::wasted_moves),
+        }
+    }
 }
 
 impl<'a> Game<'a> {
@@ -89,6 +119,7 @@ impl<'a> Game<'a> {
             branching: branching(puzzle),
             counterweight,
             trusts: TrustTable::new(scales)?,
+            bounds: SoundBounds::of(puzzle),
         };
         game.list_loads(take);
         game.ranges_after = game.list_ranges();

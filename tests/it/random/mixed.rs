@@ -1,0 +1,130 @@
+//! Puzzles that mix four to six features, on which `openings` must agree with the oracle.
+//!
+//! A bound that is wrong only for some features together prunes a good move. That seldom changes the
+//! fewest weighings, as other good moves are left, but it does take a weighing off the list of openings.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use itertools::Itertools;
+use oddcoin::{Options, Puzzle, Round, openings};
+
+use super::{Dice, is_plainly_dull};
+use crate::oracle::{Oracle, Plain, Sort, Source, TooHard};
+
+/// Changes a puzzle of light fakes, whose sorts are given apart.
+type Feature = fn(&mut Dice, &mut Plain, &mut Vec<Sort>);
+
+/// The features of the fakes, the goal, the scale and the rules. One that is listed twice is twice as
+/// likely.
+const FEATURES: &[Feature] = &[
+    |dice, _, sorts| sorts[0].off = dice.pick(&[vec![-1, 1], vec![1], vec![-1, -2]]),
+    |dice, _, sorts| (sorts[0].fewest, sorts[0].most) = dice.pick(&[(0, 1), (2, 2), (1, 2)]),
+    |dice, plain, sorts| sorts[0].among = Some(dice.some_coins(plain.coins, 2)),
+    |dice, _, sorts| {
+        (sorts[0].fewest, sorts[0].most) = (2, 2);
+        sorts[0].adjacent = Some(dice.pick(&["row", "ring"]));
+    },
+    |dice, _, sorts| dice.some_sort(sorts).may_pass = true,
+    |dice, _, sorts| dice.some_sort(sorts).may_pass = true,
+    |dice, _, sorts| {
+        let sort = dice.some_sort(sorts);
+        sort.off = dice.pick(&[vec![-1, 0], vec![-1, 1]]);
+        sort.cycles_from_first = Some(dice.0.bool());
+    },
+    |_, _, sorts| sorts.last_mut().unwrap().is_unasked = true,
+    |dice, plain, _| plain.about = Some(dice.some_coins(plain.coins, 2)),
+    |dice, plain, _| plain.genuine = dice.0.usize(1..=5 - plain.coins),
+    |dice, plain, _| plain.weight = (0..plain.coins).map(|_| dice.0.i64(3..=5)).collect(),
+    |_, plain, _| plain.lies = 1,
+    |_, plain, _| plain.lies = 1,
+    |_, plain, _| (plain.scales, plain.broken) = (3, 1),
+    |_, plain, _| (plain.scales, plain.together) = (plain.scales.max(2), true),
+    |dice, plain, _| dice.sensing_scale(plain),
+    |dice, plain, _| (plain.kind, plain.weight) = (dice.pick(&["digital", "difference"]), vec![9]),
+    |dice, plain, _| (plain.pans, plain.shows_ties) = (3, dice.0.bool()),
+    |dice, plain, _| plain.pan = Some(dice.0.i64(1..=2)),
+    |dice, plain, _| plain.uses = Some(dice.0.u8(2..=3)),
+    |_, plain, _| plain.take = 2,
+];
+
+impl Dice {
+    /// Three to five features, and a goal besides. It need not be a valid puzzle.
+    fn mixed_puzzle(&mut self) -> Plain {
+        let mut plain = Plain::classic(self.pick(&[3, 4, 4]));
+        let light = Sort { fewest: 1, most: 1, off: vec![-1], ..Sort::default() };
+        let mut sorts = vec![light; self.0.usize(1..=2)];
+        let count = self.0.usize(3..=5);
+        for feature in self.0.choose_multiple(FEATURES, count) {
+            feature(self, &mut plain, &mut sorts);
+        }
+        match self.0.bool() {
+            true => self.goal_with_a_count(&mut plain),
+            false => plain.find = self.pick(&super::GOALS[..7]),
+        }
+        Plain { source: Source::Sorts(sorts), ..plain }
+    }
+
+    fn some_sort<'a>(&mut self, sorts: &'a mut [Sort]) -> &'a mut Sort {
+        &mut sorts[self.0.usize(..sorts.len())]
+    }
+}
+
+/// A round as the oracle has it: each scale with its load on each coin.
+fn loads(plain: &Plain, round: &Round) -> Vec<(usize, Vec<i64>)> {
+    let of_weighing = |weighing: &oddcoin::Weighing| {
+        let mut loads = vec![0; plain.coins + plain.genuine];
+        for pan in 0..plain.pans {
+            let load = if plain.pans > 2 { pan as i64 + 1 } else { 1 - 2 * pan as i64 };
+            weighing.pan(pan).iter().for_each(|&coin| loads[coin as usize] += load);
+        }
+        (weighing.scale as usize, loads)
+    };
+    round.iter().map(of_weighing).collect()
+}
+
+/// Compares the openings within the fewest rounds, and within one more. Says whether the puzzle takes
+/// two rounds or more, without which there is little to compare.
+fn compare(plain: &Plain, puzzle: &Puzzle) -> Result<bool, TooHard> {
+    // The ways to place all the coins, each of which the oracle tries in every case.
+    let places = plain.pans * plain.take as usize * if plain.together { plain.scales } else { 1 };
+    if (places + 1).pow((plain.coins + plain.genuine) as u32) > 700 {
+        return Err(TooHard);
+    }
+    let mut oracle = Oracle::new(plain)?.with_patience(10_000);
+    let Some(least) = oracle.least_worst()?.filter(|&least| least > 1) else { return Ok(false) };
+    for depth in [least, least + 1] {
+        let expected = oracle.openings(depth)?;
+        let found = openings(puzzle, depth, &Options::default().threads(1))
+            .unwrap_or_else(|error| panic!("{error}\n{plain}"));
+        let effects = found.rounds.iter().filter_map(|it| oracle.effect(&loads(plain, it)));
+        let effects: BTreeSet<_> = effects.collect();
+        assert!(
+            found.is_complete && effects == expected,
+            "within {depth}, {} openings for the oracle's {}\n{plain}",
+            effects.len(),
+            expected.len()
+        );
+    }
+    Ok(true)
+}
+
+fn assert_openings_agree(seed: u64, puzzles: usize) {
+    let mut dice = Dice(Rng::with_seed(seed));
+    let drawn = std::iter::repeat_with(|| dice.mixed_puzzle()).unique_by(Plain::to_string);
+    let valid = drawn.filter_map(|it| Some((Puzzle::from_toml(&it.to_string()).ok()?, it)));
+    let compared = valid
+        .filter(|(puzzle, plain)| !is_plainly_dull(plain) && compare(plain, puzzle) == Ok(true));
+    assert_eq!(compared.take(puzzles).count(), puzzles);
+}
+
+#[test]
+fn openings_agree_with_the_oracle() {
+    assert_openings_agree(50, 200);
+}
+
+#[test]
+#[ignore = "slow"]
+fn openings_agree_with_the_oracle_on_thousands_of_puzzles() {
+    [51, 52].into_iter().for_each(|seed| assert_openings_agree(seed, 1_500));
+}
