@@ -35,7 +35,7 @@ use write::with_writer;
 use crate::english::{plural, with_commas};
 use crate::error::{Error, Result};
 use crate::run::{Watch, on_threads};
-use crate::{Options, Puzzle, Scales, Solution, Status};
+use crate::{Options, Puzzle, Reason, Scales, Solution, Status};
 
 /// An argument that some number of weighings is too few for a puzzle. It displays as that claim.
 #[derive(Clone, Debug)]
@@ -236,12 +236,34 @@ impl Proof {
     /// The outer error says that a limit of size, or the time limit of `options`, was reached.
     pub fn check(&self, puzzle: &Puzzle, options: &Options) -> Result<Result<(), Gap>> {
         let watch = &Watch::new(options);
-        match on_threads(options, || Ok(check::check(puzzle, &self.0, &mut Budget::new(watch))))? {
+        match on_threads(options, || Ok(self.holds_for(puzzle, watch)))? {
             Ok(()) => Ok(Ok(())),
             Err(Stop::Flaw(flaw)) => Ok(Err(Gap(flaw))),
             Err(Stop::Refused(error)) => Err(error),
             Err(Stop::OutOfTime) => Err(Error::out_of_time("the time ran out during the check")),
         }
+    }
+
+    /// A proof for an error of exactly 1 also bounds the puzzle in which the error is unknown, since a
+    /// strategy for all sizes works for that one.
+    fn holds_for(&self, puzzle: &Puzzle, watch: &Watch) -> Result<(), Stop> {
+        let check = |puzzle, body| check::check(puzzle, body, &mut Budget::new(watch));
+        let Some(exact) = puzzle.off_by_one().filter(|exact| check::is_about(exact, &self.0))
+        else {
+            return check(puzzle, &self.0);
+        };
+        check(&exact, &self.0)?;
+        if self.least_total().is_some() {
+            let cause = "it is about the average for an error of exactly 1; to check it, write \
+                         that as a number in `off`";
+            return Err(Stop::Refused(Error::unsupported(cause)));
+        } else if exact.weightless_coin().is_none() {
+            return Ok(());
+        }
+        // No unknown size leaves a coin without weight, so the proof has a case that this puzzle
+        // lacks. Its claim counts only if it can be proved, and checked, for this puzzle too.
+        let own = write::proof(puzzle, Bar::too_few(self.weighings()), &Reason::Search, watch)?;
+        check::check(puzzle, &own, &mut Budget::new(watch))
     }
 }
 

@@ -57,6 +57,8 @@ pub(super) fn with_writer<T: Send>(
     watch: &Watch,
     job: impl FnOnce(Writer, &mut Budget) -> Halting<T> + Send,
 ) -> Halting<T> {
+    // Setting up goes through all the patterns, which is not worth starting once the time is up.
+    Budget::new(watch).spend(puzzle.shares().count())?;
     let with_adviser = |adviser: &mut Adviser| {
         let (terms, values) = (&Terms::of(puzzle), Values::of(puzzle));
         let (claims, begun, numbers, survivors, entries, depth, share) = Default::default();

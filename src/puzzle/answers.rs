@@ -1,6 +1,7 @@
 //! Which answers a case accepts. The fakes that are not asked for count as genuine throughout.
 
 use itertools::{Either, Itertools};
+use rustc_hash::FxHashSet;
 
 use super::{Feature, Pattern, Question};
 use crate::{Answer, Coin, Fake, Goal, Puzzle, Weight};
@@ -147,8 +148,16 @@ impl Puzzle {
     /// Whether each case has an answer of its own: no label joins two shares, or two patterns. A case
     /// that may pass can stand in a state twice, with different trust in the scales.
     pub(crate) fn answers_are_cases(&self, question: Question) -> bool {
-        let labels = self.patterns().iter().map(|it| question.distinct_labels(it.shares()));
-        !self.has(Feature::MayPass)
-            && labels.collect::<Option<Vec<_>>>().is_some_and(|all| all.iter().all_unique())
+        if self.has(Feature::MayPass) || !question.names_all_fakes() {
+            return false;
+        }
+        // Where a label tells all that there is to a fake, the patterns need not be compared.
+        let natures = self.shares().map(|it| (it.offset, it.habit)).dedup();
+        let natures: FxHashSet<_> = natures.collect();
+        let mut labels = self.patterns().iter().map(|it| question.distinct_labels(it.shares()));
+        let mut seen = FxHashSet::default();
+        natures.iter().all(|it| it.1.is_asked())
+            && natures.iter().map(|it| question.label(it.0)).all_unique()
+            || labels.all(|labels| labels.is_some_and(|labels| seen.insert(labels)))
     }
 }

@@ -272,6 +272,12 @@ impl PuzzleBuilder {
         self.set("sizes", |file| file.sizes = Some(Sizes::Unknown))
     }
 
+    /// Makes the fakes that are just light or heavy beside `weight` off by exactly 1. Without this,
+    /// on a balance they are off by an unknown amount.
+    pub fn off_by_one(self) -> Self {
+        self.set("fakes", PuzzleFile::make_sizes_exact)
+    }
+
     /// In place of fakes: the listed weights lie on the coins in any order.
     pub fn shuffled(self) -> Self {
         self.set("shuffled", |file| file.shuffled = true)

@@ -213,11 +213,38 @@ impl PuzzleFile {
         })
     }
 
+    /// The position of the first table whose fakes are just light or heavy beside a stated weight.
+    pub fn sort_without_size(&self) -> Option<usize> {
+        let has_sorts = self.weight.is_some() && !self.shuffled && self.cases.is_none();
+        let classic = [Sort::default()];
+        let mut sorts = self.fakes.as_deref().unwrap_or(&classic).iter();
+        let has_no_size = |it: &Sort| it.cycle.is_none() && matches!(self.off(it), Off::Word(_));
+        sorts.position(has_no_size).filter(|_| has_sorts)
+    }
+
+    /// Whether `off` gives only directions. On a balance, a word beside `weight` says so too.
+    pub fn has_unknown_sizes(&self) -> bool {
+        self.sizes.is_some() || self.scale.kind.tilts() && self.sort_without_size().is_some()
+    }
+
+    /// Puts an error of exactly 1 in place of each word for `off` beside `weight`.
+    pub fn make_sizes_exact(&mut self) {
+        while let Some(position) = self.sort_without_size() {
+            let mut sorts = self.fakes.take().unwrap_or_else(|| vec![Sort::default()]);
+            sorts[position].off = Some(Off::List(self.off(&sorts[position]).offsets().to_vec()));
+            self.fakes = Some(sorts);
+        }
+    }
+
     pub fn to_toml(&self) -> String {
-        let mut file = Self { find: None, ..self.clone() };
+        let sizes = self.has_unknown_sizes().then_some(Sizes::Unknown);
+        let mut file = Self { find: None, sizes, ..self.clone() };
         file.find = Some(self.goal()).filter(|&goal| goal != file.goal());
         for sort in file.fakes.iter_mut().flatten().filter(|sort| sort.cycle.is_none()) {
-            sort.off = Some(self.off(sort).clone());
+            sort.off = Some(match self.off(sort) {
+                Off::List(offsets) if offsets.len() == 1 => Off::One(offsets[0]),
+                off => off.clone(),
+            });
         }
         toml::to_string(&file).expect("a checked puzzle holds only what TOML can")
     }

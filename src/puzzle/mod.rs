@@ -185,7 +185,7 @@ impl Puzzle {
 
     /// Whether the offsets only stand for all that unknown sizes may be.
     pub(crate) fn has_unknown_sizes(&self) -> bool {
-        self.stated.file.sizes.is_some()
+        self.stated.file.has_unknown_sizes()
     }
 
     /// Whether the cases are the orders of the listed weights.
@@ -262,6 +262,15 @@ impl Puzzle {
         let mut stated = self.to_builder();
         let rules = &mut stated.file.rules;
         rules.pan.take().or(rules.uses.take()).map(|_| stated.build())
+    }
+
+    /// Where the fakes are just light or heavy beside `weight`, and so off by an unknown amount: the
+    /// same puzzle with an error of exactly 1.
+    pub(crate) fn off_by_one(&self) -> Option<Self> {
+        let mut stated = self.to_builder().off_by_one();
+        stated.file.sizes = None;
+        let is_served = self.has_unknown_sizes() && self.stated.file.sort_without_size().is_some();
+        is_served.then(|| stated.build().ok()).flatten()
     }
 
     /// The same puzzle without `uses`, if it has that.

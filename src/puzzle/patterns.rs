@@ -100,7 +100,9 @@ pub(crate) fn ways(shares: &[Share], size: impl Fn(u32) -> u32) -> u128 {
         if share.group != group {
             (group, free) = (share.group, size(share.group));
         }
-        ways = ways.saturating_mul(binomial(free.into(), share.count.into()));
+        if share.count != free {
+            ways = ways.saturating_mul(binomial(free.into(), share.count.into()));
+        }
         free -= share.count;
     }
     ways

@@ -250,7 +250,7 @@ fn conditions(puzzle: &Puzzle, spares: Amount) -> impl Iterator<Item = String> {
             _ => format!("{} may show anything.", plural(broken, "scale")),
         }),
         some(scales.lies).map(|lies| format!("{} may be wrong.", plural(lies, "result"))),
-        rules.pan.map(|pan| format!("A pan holds {}.", plural(pan, "coin"))),
+        rules.pan.map(|pan| format!("A pan holds at most {}.", plural(pan, "coin"))),
         rules.uses.map(|uses| format!("A coin may be weighed {}.", plural(uses, "time"))),
         rules.fixed.then(|| "All weighings are fixed in advance.".to_owned()),
     ];

@@ -188,11 +188,11 @@ fn habits_pans_and_goals_with_counts() {
 }
 
 #[test]
-fn a_weight_beside_a_fake_without_a_size_gets_a_remark() {
+fn an_assumed_size_and_a_weightless_coin_get_a_remark() {
     let remarks = |keys: &str| oddcoin("solve -", format!("coins = 4\n{keys}")).err;
-    let trap = remarks("weight = [1, 2, 2, 3]");
+    let trap = remarks("weight = [1, 2, 2, 3]\nscale.kind = 'digital'");
     assert!(trap.contains("off by exactly 1") && trap.contains("coin 1 weighs 0"), "{trap}");
     assert!(remarks("weight = 2\nfakes = [{off = -3}]").contains("weighs -1"));
-    assert_eq!(remarks("weight = [1, 2, 2, 3]\nsizes = 'unknown'"), "");
+    assert_eq!(remarks("weight = [1, 2, 2, 3]"), "");
     assert_eq!(remarks("weight = 10\nfakes = [{off = -1}]"), "");
 }

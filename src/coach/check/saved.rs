@@ -61,7 +61,14 @@ fn check_result(puzzle: &Puzzle, saved: &SavedResult, options: &Options) -> Resu
     let strategy = saved.strategy.as_ref().ok_or_else(|| no_strategy(saved.status))?;
     let replay = match on_threads(options, || verify(puzzle, strategy))? {
         Ok(replay) => replay,
-        Err(flaw) => return Ok(Report::plain(false, format!("Wrong. {flaw}"))),
+        Err(flaw) => {
+            let is_right_for = |exact: Puzzle| verify(&exact, strategy).is_ok_and(|it| it.is_ok());
+            let remark = match puzzle.off_by_one().is_some_and(is_right_for) {
+                true => "\nIt works if the error is exactly 1; to say so, give `off` a number.",
+                false => "",
+            };
+            return Ok(Report::plain(false, format!("Wrong. {flaw}{remark}")));
+        }
     };
     let fault = match misstatement(saved, replay) {
         Some(fault) => fault,

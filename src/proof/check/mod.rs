@@ -22,6 +22,12 @@ use split::{Split, name, split};
 use state::{Pattern, Pick, State, Transfer};
 use terms::Terms;
 
+/// Whether the proof's terms and its last claim are this puzzle's.
+pub(super) fn is_about(puzzle: &Puzzle, proof: &Body) -> bool {
+    proof.terms == Terms::of(puzzle)
+        && proof.claims.last().is_some_and(|last| last.state == State::of(puzzle))
+}
+
 /// Passes if the last claim is about this puzzle, and each claim follows from those that it cites.
 pub(super) fn check(puzzle: &Puzzle, proof: &Body, budget: &mut Budget) -> Halting {
     let Body { terms, claims, .. } = proof;

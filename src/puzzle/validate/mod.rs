@@ -8,11 +8,42 @@ use super::derive::{Marks, Source, derive};
 use super::file::{Coins, Name, PuzzleFile, Weight};
 use super::{Coin, Names, Phases, Puzzle, PuzzleBuilder, Ties};
 use crate::english::{plural, with_commas};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 
 pub(super) fn build(stated: PuzzleBuilder) -> Result<Puzzle> {
-    let checker = Checker { stated: &stated, file: &stated.file };
+    let file = &stated.file;
+    let Some(sort) = file.sort_without_size().filter(|_| file.sizes.is_none()) else {
+        return checked(&stated);
+    };
+    // The author did not write `sizes`, so an error that the sizes cause must say where they come from.
+    checked(&stated).map_err(|error| match checked(&stated.clone().off_by_one()) {
+        Err(whatever_the_sizes) => whatever_the_sizes,
+        Ok(_) => {
+            let has_off = file.fakes.as_ref().is_some_and(|sorts| sorts[sort].off.is_some());
+            let key = if has_off { format!("fakes.{sort}.off") } else { "weight".to_owned() };
+            stated.locate(&key, unserved_sizes(&error))
+        }
+    })
+}
+
+fn unserved_sizes(cause: &Error) -> Error {
+    let message = format!(
+        "beside `weight`, a fake that is just light or heavy is off by an unknown amount, as with \
+         `sizes = \"unknown\"`, and that is not served here ({}).\n\
+         If the amount is known, write it: `off = -1` is light by 1, and `off = [-1, 1]` is either way.\n\
+         If it is small and unknown, leave out `weight`: the fuller pan then always sinks.",
+        cause.message()
+    );
+    if cause.kind() == ErrorKind::TooLarge {
+        Error::too_large(message)
+    } else {
+        Error::bad_input(message)
+    }
+}
+
+fn checked(stated: &PuzzleBuilder) -> Result<Puzzle> {
+    let checker = Checker { stated, file: &stated.file };
     let names = checker.names()?;
     checker.scale_and_rules()?;
     checker.weights(&names)?;
@@ -236,7 +267,7 @@ impl<'a> Checker<'a> {
             })?;
         }
         let asks_sizes = self.file.goal().question().asks_sizes();
-        self.need(self.file.sizes.is_none() || !asks_sizes, "sizes", || {
+        self.need(!self.file.has_unknown_sizes() || !asks_sizes, "sizes", || {
             "unknown sizes exclude the goal `weights`: no balance can find them".into()
         })
     }

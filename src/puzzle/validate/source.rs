@@ -62,7 +62,7 @@ impl<'a> Checker<'a> {
         self.in_range("fakes", sorts.len() as i128, 0..=limits::SORTS as i128)?;
         let checked = sorts.iter().enumerate().map(|(i, sort)| self.sort(names, i, sort, phases));
         let checked: Vec<_> = checked.try_collect()?;
-        if self.file.sizes.is_none() {
+        if !self.file.has_unknown_sizes() {
             return Ok((Source::Sorts(checked), 1));
         } else if let Some(weight) = &self.file.weight {
             return self.sizes_beside(weight, names, checked);
@@ -169,7 +169,7 @@ impl<'a> Checker<'a> {
         let file = self.file;
         let others = [
             ("take", file.rules.take > 1),
-            ("sizes", file.sizes.is_some()),
+            ("sizes", file.has_unknown_sizes()),
             ("not_light", !file.not_light.is_empty()),
             ("not_heavy", !file.not_heavy.is_empty()),
         ];
