@@ -1,21 +1,26 @@
 //! The folder of `--keep`: puzzles, each with the evidence for what a table says of it.
 //!
-//! Nothing in it is taken on trust. A file that is missing or does not hold is made again.
+//! Nothing in it is taken on trust. A file that is missing or does not hold is made again, and one that
+//! holds is only ever replaced by a better one.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use oddcoin::format::{self, Format};
-use oddcoin::proof::{self, Attempt, Proof};
-use oddcoin::{ErrorKind, Options, Puzzle, Solution, solve, verify};
+use oddcoin::proof::{self, Attempt};
+use oddcoin::{ErrorKind, Options, Puzzle, PuzzleBuilder, Solution, Status, solve};
 
 use crate::exit::{Failure, note};
 use crate::output_file::OutputFile;
+use crate::saved::{self, SavedProof};
 use crate::source::Source;
 
 /// Without a time limit, a proof gets so many times as long as the search took, and these seconds more.
 const PATIENCE: (u32, u64) = (20, 30);
+
+const RESULT: &str = "json.gz";
+const PROOF: &str = "proof.json.gz";
 
 pub struct Keep(PathBuf);
 
@@ -24,6 +29,9 @@ pub struct Entry<'a> {
     puzzle: &'a Puzzle,
     /// The path of its files, without their endings.
     stem: PathBuf,
+    /// The worst case of the strategy that is kept.
+    pub worst: Option<u32>,
+    proof: Option<SavedProof>,
 }
 
 impl Keep {
@@ -37,48 +45,56 @@ impl Keep {
         self.0.join(name)
     }
 
-    /// Saves the puzzle under this name, unless the name is another puzzle's.
-    pub fn entry<'a>(&self, name: &str, puzzle: &'a Puzzle) -> Result<Entry<'a>, Failure> {
-        let (entry, toml) = (Entry { puzzle, stem: self.path(name) }, puzzle.to_toml());
-        let path = &entry.stem.with_extension("toml");
-        if !path.exists() {
-            OutputFile::new(path, None)?.write(|out| out.write_all(toml.as_bytes()))?;
-        } else if !Puzzle::from_toml(&Source::read(path)?.text).is_ok_and(|it| it.to_toml() == toml)
-        {
-            let cause = "holds another puzzle; give each table a folder of its own";
-            return Err(Failure::new(format!("{} {cause}", path.display())));
+    /// Saves the puzzle under this name, unless the name is another puzzle's, and checks its evidence.
+    pub fn entry<'a>(
+        &self,
+        name: &str,
+        puzzle: &'a Puzzle,
+        options: &Options,
+    ) -> Result<Entry<'a>, Failure> {
+        let stem = self.path(name);
+        save_puzzle(&stem.with_extension("toml"), puzzle)?;
+        let [result, proof] = [RESULT, PROOF].map(|ending| stem.with_extension(ending));
+        let entry = Entry {
+            puzzle,
+            worst: saved::strategy(&result, puzzle),
+            proof: saved::proof(&proof, puzzle, options),
+            stem,
+        };
+        for (path, holds) in [(result, entry.worst.is_some()), (proof, entry.too_few().is_some())] {
+            if path.exists() && !holds {
+                note(&format!("{} is not confirmed, so it is worked out again.", path.display()));
+            }
         }
         Ok(entry)
     }
 }
 
-impl Entry<'_> {
-    /// What `check` makes of a file, if it is there and holds.
-    fn checked<T>(&self, ending: &str, check: impl FnOnce(&str) -> Option<T>) -> Option<T> {
-        let path = Some(self.stem.with_extension(ending)).filter(|path| path.exists())?;
-        let found = Source::read(&path).ok().and_then(|source| check(&source.text));
-        if found.is_none() {
-            note(&format!("{} is not confirmed, so it is worked out again.", path.display()));
+fn save_puzzle(path: &Path, puzzle: &Puzzle) -> Result<(), Failure> {
+    let toml = puzzle.to_toml();
+    if path.exists() {
+        let stated = PuzzleBuilder::from_toml(&Source::read(path)?.text).ok();
+        let is_same = |stated: PuzzleBuilder| stated.build().is_ok_and(|it| it.to_toml() == toml);
+        if stated.clone().is_some_and(is_same) {
+            return Ok(());
         }
-        found
+        // In a folder of release 0.1, a word for `off` beside `weight` stood for an error of 1.
+        if !stated.map(PuzzleBuilder::off_by_one).is_some_and(is_same) {
+            let cause = "holds another puzzle; give each table a folder of its own";
+            return Err(Failure::new(format!("{} {cause}", path.display())));
+        }
     }
+    OutputFile::new(path, None)?.write(|out| out.write_all(toml.as_bytes()))
+}
 
-    /// The worst case of the strategy that is kept.
-    pub fn strategy(&self) -> Option<u32> {
-        self.checked("json.gz", |text| {
-            let strategy = format::read_result(self.puzzle, text).ok()?.strategy?;
-            Some(verify(self.puzzle, &strategy).ok()?.ok()?.worst)
-        })
-    }
-
-    pub fn proof(&self, options: &Options) -> Option<Proof> {
-        self.checked("proof.json.gz", |text| {
-            let proof = Proof::from_json(text).ok().filter(|it| it.least_total().is_none())?;
-            proof.check(self.puzzle, options).ok()?.ok().map(|()| proof)
-        })
+impl Entry<'_> {
+    /// The weighings that the kept proof shows to be too few; `u32::MAX` if all are.
+    pub fn too_few(&self) -> Option<u32> {
+        self.proof.as_ref().filter(|it| it.is_confirmed).map(|it| it.too_few)
     }
 
     /// Solves the puzzle and keeps the strategy; with `is_bound_wanted` or without a strategy, the proof.
+    /// Neither replaces one that says more.
     pub fn settle(
         &self,
         options: &Options,
@@ -93,26 +109,37 @@ impl Entry<'_> {
             }
             solved => solved?,
         };
-        if solution.strategy.is_some() {
-            let file = OutputFile::new(&self.stem.with_extension("json.gz"), None)?;
+        // Of two results with equally long strategies, an optimal one says more.
+        let is_better = self.worst.is_none()
+            || solution.weighings < self.worst
+            || solution.status == Status::Optimal;
+        if solution.strategy.is_some() && is_better {
+            let file = OutputFile::new(&self.stem.with_extension(RESULT), None)?;
             file.write(|out| format::write(self.puzzle, &solution, Format::Json, out))?;
         }
-        if is_bound_wanted || solution.status == oddcoin::Status::Impossible {
-            let patience =
-                start.elapsed() * PATIENCE.0 + std::time::Duration::from_secs(PATIENCE.1);
+        if is_bound_wanted || solution.status == Status::Impossible {
+            let patience = start.elapsed() * PATIENCE.0 + Duration::from_secs(PATIENCE.1);
             let options =
                 if has_limit { options.clone() } else { options.clone().time_limit(patience) };
-            match proof::prove(self.puzzle, &solution, &options) {
-                Ok(Attempt::Proved(proof)) => {
-                    OutputFile::new(&self.stem.with_extension("proof.json.gz"), None)?
-                        .write(|out| out.write_all(proof.to_json().as_bytes()))?
-                }
-                Ok(Attempt::NothingToProve) => {}
-                Ok(_) => note(&format!("{name}: no proof is kept, as the time ran out.")),
-                Err(error) if error.kind() == ErrorKind::Internal => return Err(error.into()),
-                Err(error) => note(&format!("{name}: no proof is kept: {error}.")),
-            }
+            self.keep_proof(&solution, &options)?;
         }
         Ok(solution)
+    }
+
+    fn keep_proof(&self, solution: &Solution, options: &Options) -> Result<(), Failure> {
+        let name = self.stem.display();
+        match proof::prove(self.puzzle, solution, options) {
+            Ok(Attempt::Proved(proof)) => {
+                if self.proof.as_ref().is_none_or(|kept| kept.too_few <= saved::too_few(&proof)) {
+                    let file = OutputFile::new(&self.stem.with_extension(PROOF), None)?;
+                    file.write(|out| out.write_all(proof.to_json().as_bytes()))?;
+                }
+            }
+            Ok(Attempt::NothingToProve) => {}
+            Ok(_) => note(&format!("{name}: no new proof is kept, as the time ran out.")),
+            Err(error) if error.kind() == ErrorKind::Internal => return Err(error.into()),
+            Err(error) => note(&format!("{name}: no new proof is kept: {error}.")),
+        }
+        Ok(())
     }
 }

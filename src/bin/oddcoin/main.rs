@@ -5,10 +5,12 @@ mod choice;
 mod commands;
 mod engine_args;
 mod exit;
+mod interrupt;
 mod keep;
 mod output_file;
 mod puzzle_args;
 mod rows;
+mod saved;
 mod search_args;
 mod source;
 

@@ -4,10 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use same_file::Handle;
-use tempfile::NamedTempFile;
 
 use crate::exit::Failure;
 use crate::source::is_gzipped;
@@ -39,7 +39,7 @@ impl OutputFile {
             _ if is(Handle::stdout()) => Target::Stdout,
             _ if is(Handle::stderr()) => Target::Stderr,
             Some(old) if !old.is_file() => Target::Opened,
-            _ => Target::Replaced(name.canonicalize().unwrap_or_else(|_| name.to_owned())),
+            _ => Target::Replaced(resolved(name)),
         };
         let file = Self { name: name.to_owned(), target };
         let is_input = |input: &Path| match input == Path::new("-") {
@@ -52,13 +52,20 @@ impl OutputFile {
                 Err(file.failure("it is a folder, and not a plain file"))
             }
             (Some(old), _) if old.permissions().readonly() => Err(file.failure("it is read-only")),
-            (_, Target::Replaced(path)) => match draft(path).map_err(|error| error.kind()) {
-                Ok(_) => Ok(file),
-                Err(io::ErrorKind::NotFound) => Err(file.failure("its folder does not exist")),
-                Err(cause) => Err(file.failure(cause)),
-            },
+            (_, Target::Replaced(path)) => {
+                match AtomicWriteFile::open(path).map_err(|error| error.kind()) {
+                    Ok(_) => Ok(file),
+                    Err(io::ErrorKind::NotFound) => Err(file.failure("its folder does not exist")),
+                    Err(cause) => Err(file.failure(cause)),
+                }
+            }
             _ => Ok(file),
         }
+    }
+
+    /// The plain file that writing makes, or takes the place of.
+    pub fn replaced(&self) -> Option<&Path> {
+        if let Target::Replaced(path) = &self.target { Some(path) } else { None }
     }
 
     pub fn write(
@@ -81,10 +88,9 @@ impl OutputFile {
             Target::Opened => {
                 File::options().append(true).open(&self.name).and_then(|mut it| fill(&mut it))
             }
-            Target::Replaced(path) => draft(path).and_then(|mut draft| {
+            Target::Replaced(path) => AtomicWriteFile::open(path).and_then(|mut draft| {
                 fill(&mut draft)?;
-                draft.as_file().sync_all()?;
-                Ok(draft.persist(path).map(drop)?)
+                draft.commit()
             }),
         };
         written.map_err(|error| match error.kind() {
@@ -98,12 +104,11 @@ impl OutputFile {
     }
 }
 
-/// A temporary file beside the target, with its permissions or else those of any new file.
-fn draft(target: &Path) -> io::Result<NamedTempFile> {
-    let folder = target.parent().unwrap_or(target);
-    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    if let Ok(old) = fs::metadata(target) {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    Ok(draft)
+/// The one name of a file, which need not exist yet.
+fn resolved(name: &Path) -> PathBuf {
+    let in_its_folder = || {
+        let folder = std::path::absolute(name).ok()?.parent()?.canonicalize().ok()?;
+        Some(folder.join(name.file_name()?))
+    };
+    name.canonicalize().ok().or_else(in_its_folder).unwrap_or_else(|| name.to_owned())
 }

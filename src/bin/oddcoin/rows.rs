@@ -6,13 +6,15 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 use oddcoin::Status;
 
+use crate::exit::{Exit, note};
+
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Layout {
     Text,
     Json,
     /// Rows for a spreadsheet
     Csv,
-    /// The settled rows, as the OEIS takes them
+    /// The rows up to the first gap, as the OEIS takes them
     Bfile,
 }
 
@@ -32,6 +34,43 @@ pub fn span(text: &str) -> Result<Span, &'static str> {
     }
 }
 
+/// Decides which rows go into a b-file, whose rows must follow each other without a gap. It starts at
+/// the first row that is not impossible, and ends before the first that has no proved figure.
+#[derive(Default)]
+pub struct BFile {
+    last: Option<u32>,
+    /// The status of the row that has ended it.
+    end: Option<Status>,
+}
+
+impl BFile {
+    /// Whether the next row of the table is written.
+    pub fn takes(&mut self, given: u32, status: Status) -> bool {
+        if self.has_ended() || self.last.is_none() && status == Status::Impossible {
+            return false;
+        }
+        let next = self.last.map_or(given, |last| last + 1);
+        let status = if given == next { status } else { Status::Impossible };
+        if status == Status::Optimal {
+            self.last = Some(given);
+            return true;
+        }
+        let cause = if status == Status::Impossible { "has no figure" } else { "is not settled" };
+        note(&format!("A b-file may have no gap, so it ends before row {next}, which {cause}."));
+        self.end = Some(status);
+        false
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.end.is_some()
+    }
+
+    /// The exit status, if it has ended early.
+    pub fn exit(&self) -> Option<Exit> {
+        self.end.map(|status| if status == Status::Impossible { Exit::No } else { Exit::Unknown })
+    }
+}
+
 /// A row as a spreadsheet and a b-file have it: what is given, what is found, its status and a bound.
 pub struct Cells {
     pub heads: [&'static str; 4],
@@ -47,8 +86,8 @@ impl Cells {
         }
         match layout {
             Layout::Csv => writeln!(out, "{given},{found},{},{bound}", self.status),
-            Layout::Bfile if self.status == Status::Optimal => writeln!(out, "{given} {found}"),
-            Layout::Bfile | Layout::Text | Layout::Json => Ok(()),
+            Layout::Bfile => writeln!(out, "{given} {found}"),
+            Layout::Text | Layout::Json => Ok(()),
         }
     }
 }

@@ -1,17 +1,16 @@
 //! The limits of a search on the command line, with Ctrl-C and the progress line.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use oddcoin::{Options, Progress};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+
+use crate::interrupt;
 
 /// A run that ends sooner shows no progress.
 const QUIET_TIME: Duration = Duration::from_millis(500);
@@ -20,7 +19,7 @@ const TICK: Duration = Duration::from_millis(120);
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
 pub struct SearchArgs {
-    /// End after so long, verifying included, with the best strategy and bound so far
+    /// End after about so long, with the best strategy and bound so far
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
     /// What the search's tables may fill before they evict, such as 2GB [default: 512MiB]
@@ -65,15 +64,16 @@ impl SearchArgs {
 
     /// The options for a further job, with what is left of the time limit.
     pub fn after(&self, spent: Duration, options: &Options) -> Options {
-        self.time_left(spent).into_iter().fold(options.clone(), Options::time_limit)
+        let left = self.time_limit.map(|limit| limit.saturating_sub(spent));
+        left.into_iter().fold(options.clone(), Options::time_limit)
     }
 
     pub fn has_time_limit(&self) -> bool {
         self.time_limit.is_some()
     }
 
-    pub fn time_left(&self, spent: Duration) -> Option<Duration> {
-        self.time_limit.map(|limit| limit.saturating_sub(spent))
+    pub fn memory_limit(&self) -> Option<u64> {
+        self.memory_limit
     }
 
     /// Runs one search, with its progress. Ctrl-C or SIGTERM stops it; a second one quits.
@@ -83,25 +83,15 @@ impl SearchArgs {
 
     /// The same for a search that prints as it goes, and must suspend the spinner to do so.
     pub fn run_aloud<T>(&self, search: impl FnOnce(Options, &ProgressBar) -> T) -> T {
-        let interrupt = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM] {
-            // Without a handler the signal still ends the program, so a failure here costs little.
-            let _ =
-                flag::register_conditional_shutdown(signal, 128 + signal, Arc::clone(&interrupt));
-            let _ = flag::register(signal, Arc::clone(&interrupt));
+        let options = self.options().interrupt(interrupt::catch_signals());
+        if self.progress || !io::stderr().is_terminal() {
+            return search(options, &ProgressBar::hidden());
         }
-        let options = self.options().interrupt(Arc::clone(&interrupt));
-        let result = if self.progress {
-            search(options, &ProgressBar::hidden())
-        } else {
-            with_spinner(|spinner| {
-                let line = spinner.clone();
-                let show = move |now| line.set_message(describe(now) + " (Ctrl-C stops here)");
-                search(options.on_progress(show), spinner)
-            })
-        };
-        interrupt.store(true, Ordering::Relaxed);
-        result
+        with_spinner(|spinner| {
+            let line = spinner.clone();
+            let show = move |now| line.set_message(describe(now) + " (Ctrl-C stops here)");
+            search(options.on_progress(show), spinner)
+        })
     }
 }
 
@@ -116,23 +106,21 @@ fn line_writer() -> impl Fn(Progress) + Send + Sync {
     }
 }
 
-/// Runs `job` with a line for its progress, which appears on a terminal once the job has lasted.
+/// Runs `job` with a line for its progress, which appears once the job has lasted.
 fn with_spinner<T>(job: impl FnOnce(&ProgressBar) -> T) -> T {
     let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
     let spinner = &ProgressBar::hidden().with_style(style.expect("the template is valid"));
     thread::scope(|scope| {
         let (_running, ended) = mpsc::channel::<()>();
-        if io::stderr().is_terminal() {
-            scope.spawn(move || {
-                if ended.recv_timeout(QUIET_TIME) == Err(RecvTimeoutError::Timeout) {
-                    spinner.set_draw_target(ProgressDrawTarget::stderr());
-                    while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                        spinner.tick();
-                    }
-                    spinner.finish_and_clear();
+        scope.spawn(move || {
+            if ended.recv_timeout(QUIET_TIME) == Err(RecvTimeoutError::Timeout) {
+                spinner.set_draw_target(ProgressDrawTarget::stderr());
+                while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                    spinner.tick();
                 }
-            });
-        }
+                spinner.finish_and_clear();
+            }
+        });
         job(spinner)
     })
 }

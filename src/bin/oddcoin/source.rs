@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use annotate_snippets::{AnnotationKind, Level, Snippet};
+use bytesize::ByteSize;
 use flate2::read::MultiGzDecoder;
 
 use crate::exit::{Ending, Exit, Failure, note, print};
@@ -16,6 +17,19 @@ pub fn is_gzipped(path: &Path) -> bool {
     path.extension().is_some_and(|it| it == "gz")
 }
 
+/// Without a stated limit, a file may expand to the default one, or to a hundred times its size. The
+/// files that oddcoin writes expand far less.
+fn expanded(path: &Path, memory_limit: Option<u64>) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    let most = memory_limit.unwrap_or(file.metadata()?.len().saturating_mul(100).max(512 << 20));
+    MultiGzDecoder::new(file).take(most.saturating_add(1)).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > most {
+        let cause = format!("it expands to more than {}; raise --memory-limit", ByteSize(most));
+        return Err(io::Error::other(cause));
+    }
+    Ok(bytes)
+}
+
 pub struct Source {
     pub name: String,
     pub text: String,
@@ -24,6 +38,11 @@ pub struct Source {
 impl Source {
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self, Failure> {
+        Self::read_within(path, None)
+    }
+
+    /// The same, where a gzipped file may expand to no more than a stated limit on memory.
+    pub fn read_within(path: &Path, memory_limit: Option<u64>) -> Result<Self, Failure> {
         let (name, bytes) = if path == Path::new("-") {
             if STDIN_TAKEN.swap(true, Ordering::Relaxed) {
                 return Err(Failure::new("`-` is given twice, but standard input holds one file"));
@@ -31,10 +50,7 @@ impl Source {
             let mut bytes = Vec::new();
             ("standard input".to_owned(), io::stdin().read_to_end(&mut bytes).map(|_| bytes))
         } else if is_gzipped(path) {
-            let mut bytes = Vec::new();
-            let read =
-                File::open(path).and_then(|file| MultiGzDecoder::new(file).read_to_end(&mut bytes));
-            (path.display().to_string(), read.map(|_| bytes))
+            (path.display().to_string(), expanded(path, memory_limit))
         } else {
             (path.display().to_string(), std::fs::read(path))
         };

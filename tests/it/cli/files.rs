@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
-use super::output;
+use super::{assert_refused, output};
+use crate::support::oddcoin;
 
 fn solve(arguments: &[&str], input: impl Into<Stdio>, out: impl Into<Stdio>) -> Option<i32> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_oddcoin"));
@@ -43,4 +44,59 @@ fn a_name_in_gz_is_written_and_read_gzipped() {
     assert_eq!(output(&format!("solve 39 --format json --output {file:?}"), "", 0), "");
     assert!(fs::read(&file).unwrap().starts_with(&[0x1f, 0x8b]));
     assert!(output(&format!("check 39 {file:?}"), "", 0).starts_with("Right"));
+}
+
+#[test]
+fn a_gzipped_file_expands_no_further_than_the_limit_on_memory() {
+    use std::io::Write;
+
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("plan.txt.gz");
+    let mut out = flate2::write::GzEncoder::new(File::create(&file).unwrap(), Default::default());
+    write!(out, "1 v 2\n1 v 3\n#{}", " ".repeat(2_000_000)).unwrap();
+    out.finish().unwrap();
+    for command in ["check", "deduce"] {
+        assert_refused(&format!("{command} 3 {file:?} --memory-limit 1MB"), "expands to more than");
+    }
+    assert!(output(&format!("check 3 {file:?} --memory-limit 3MB"), "", 0).starts_with("Right"));
+}
+
+#[test]
+fn one_file_under_two_names_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = folder.path().display();
+    std::os::unix::fs::symlink(&folder, folder.path().join("here")).unwrap();
+    for other in ["./a.json", "here/a.json"] {
+        assert_refused(&format!("solve 13 --output {at}/a.json --proof {at}/{other}"), "one file");
+    }
+}
+
+#[test]
+fn a_run_that_is_cut_short_leaves_a_better_file_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let [result, proof] = ["result", "proof"].map(|name| folder.path().join(name));
+    for format in ["text", "json"] {
+        let solve = format!("solve all-equal-10 --format {format} -o {result:?} --proof {proof:?}");
+        output(&solve, "", 0);
+        let before = [&result, &proof].map(|file| fs::read(file).unwrap());
+        let short = oddcoin(&format!("{solve} --time-limit 0"), "");
+        assert!(short.err.contains("is left as it is") && !short.out.is_empty(), "{short:?}");
+        assert_eq!([&result, &proof].map(|file| fs::read(file).unwrap()), before);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_that_is_killed_while_it_writes_leaves_nothing_behind() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("result");
+    fs::write(&file, "before").unwrap();
+    // The system ends the program when the file passes this limit on its size.
+    let solve = format!(
+        "ulimit -c 0 -f 1; exec {:?} solve 1000 -o {file:?}",
+        env!("CARGO_BIN_EXE_oddcoin")
+    );
+    assert!(!Command::new("bash").args(["-c", &solve]).status().unwrap().success());
+    assert_eq!(fs::read_to_string(&file).unwrap(), "before");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }

@@ -17,7 +17,7 @@ fn progress_is_written_only_if_asked_for_and_leaves_the_result_alone() {
     }
 }
 
-/// Runs a search that would not end, and signals it once its progress shows the `cue`.
+/// Runs a search that would not end, and signals it twice once its progress shows the `cue`.
 #[cfg(unix)]
 fn signalled(arguments: &str, cue: &str, signal: &str) -> (Option<i32>, String) {
     use std::io::{BufRead, BufReader};
@@ -32,7 +32,8 @@ fn signalled(arguments: &str, cue: &str, signal: &str) -> (Option<i32>, String) 
         .unwrap();
     let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
     assert!(progress.any(|line| line.unwrap().contains(cue)), "{arguments}");
-    let kill = format!("kill -s {signal} {}", child.id());
+    // GNU `timeout` signals the program, and then its process group.
+    let kill = format!("kill -s {signal} {0}; sleep 0.01; kill -s {signal} {0}; true", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     progress.for_each(drop);
     let end = child.wait_with_output().unwrap();
@@ -56,4 +57,24 @@ fn a_signal_leaves_every_row_of_most() {
     let (_, text) = signalled(arguments, "6 weighings: trying", "TERM");
     let rows = text.lines().filter_map(|row| row.split_whitespace().next()?.parse::<u32>().ok());
     assert!(rows.eq(3..=6), "{text}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_table_ends_once_its_reader_has_left() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    // The last rows of each would take years.
+    for arguments in ["table 9 --coins 3..200", "most 9 --weighings 2..9"] {
+        let mut child = Command::new(env!("CARGO_BIN_EXE_oddcoin"))
+            .args(arguments.split(' '))
+            .args(["--fakes", "2", "--light", "--fixed"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let first = BufReader::new(child.stdout.take().unwrap()).lines().next();
+        assert!(first.unwrap().unwrap().starts_with("# n coins"));
+        assert!(child.wait().unwrap().success(), "{arguments}");
+    }
 }

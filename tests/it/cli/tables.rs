@@ -34,6 +34,36 @@ fn a_table_leaves_out_counts_that_make_no_puzzle() {
 }
 
 #[test]
+fn a_b_file_ends_at_its_first_gap() {
+    let impossible = oddcoin("table 9 --find fakes --coins 1..4 --format bfile", "");
+    assert_eq!((impossible.status, &*impossible.out), (1, "1 0\n"));
+    assert!(impossible.err.contains("ends before row 2"), "{impossible:?}");
+    let capped = oddcoin("most 9 --weighings 2..5 --up-to 20 --format bfile", "");
+    assert_eq!((capped.status, &*capped.out), (3, "2 3\n3 12\n"));
+}
+
+#[test]
+fn a_shorter_run_takes_nothing_from_a_kept_folder() {
+    for (command, row) in [
+        ("table all-equal-10 --coins 10", "10,3,optimal,3"),
+        // Fixed plans have no proofs, so each run searches again.
+        ("table 9 --fakes 2 --light --fixed --coins 11", "11,4,"),
+        ("most 9 --fakes 2 --light --fixed --weighings 3", "3,7,"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let command = format!("{command} --format csv --keep {:?}", folder.path());
+        let files = || {
+            let paths = fs::read_dir(&folder).unwrap().map(|file| file.unwrap().path());
+            paths.sorted().map(|path| (fs::read(&path).unwrap(), path)).collect_vec()
+        };
+        assert!(oddcoin(&command, "").out.contains(row), "{command}");
+        let (before, again) = (files(), oddcoin(&format!("{command} --time-limit 0"), ""));
+        assert!(again.out.contains(&row[..4]), "{again:?}");
+        assert!(before.iter().all(|file| files().contains(file)), "{command}");
+    }
+}
+
+#[test]
 fn a_kept_table_goes_on_from_what_holds() {
     let folder = tempfile::tempdir().unwrap();
     let file = |name: &str| folder.path().join(name);

@@ -39,7 +39,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Ending {
     let puzzle = args.puzzle.load()?;
-    let source = Source::read(&args.file)?;
+    let source = Source::read_within(&args.file, args.search.memory_limit())?;
     if args.show {
         return source.show(coach::log_as_read(&puzzle, &source.text));
     }

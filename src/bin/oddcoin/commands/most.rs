@@ -2,15 +2,16 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use oddcoin::{ErrorKind, Most, Options, Puzzle, PuzzleBuilder, Status, format, proof};
 
 use crate::exit::{Ending, Exit, Failure, print};
+use crate::interrupt;
 use crate::keep::Keep;
 use crate::output_file::OutputFile;
 use crate::puzzle_args::PuzzleArgs;
-use crate::rows::{Cells, Layout, Span, span};
+use crate::rows::{BFile, Cells, Layout, Span, span};
 use crate::search_args::SearchArgs;
 
 const EXAMPLES: &str = "\
@@ -49,8 +50,14 @@ pub fn run(args: Args) -> Ending {
     let Span { range, is_table } = args.weighings.clone();
     let (first, failure) = (*range.start(), OnceLock::new());
     let keep = args.keep.as_deref().map(Keep::new).transpose()?;
+    let b_file = Mutex::new(BFile::default());
+    let b_file = || b_file.lock().expect("no thread panics while it writes a row");
+    interrupt::end_with_the_reader();
     let rows = args.puzzle.with_builder(|puzzle| {
         let tell = |row: &Most| {
+            if args.format == Layout::Bfile && !b_file().takes(row.weighings, row.status) {
+                return;
+            }
             let written = print(|out| {
                 write(&puzzle, row, (args.format, is_table), row.weighings == first, out)
             });
@@ -77,7 +84,8 @@ pub fn run(args: Args) -> Ending {
         (true, [row]) if !is_table => writeln!(out, "{}", serde_json::to_string(row)?),
         (true, _) => writeln!(out, "{}", serde_json::to_string(&rows)?),
     })?;
-    Ok(rows.last().map_or(Exit::Unknown, |row| row.status.into()))
+    let of_last_row = rows.last().map_or(Exit::Unknown, |row| row.status.into());
+    Ok(b_file().exit().unwrap_or(of_last_row))
 }
 
 impl Args {
@@ -92,19 +100,29 @@ impl Args {
         let path = keep.path(&format!("most-in-{weighings}.json"));
         let earlier =
             std::fs::read(&path).ok().and_then(|it| serde_json::from_slice::<Most>(&it).ok());
-        let is_whole = |it: &Most| {
-            (it.status, it.weighings, it.upper_limit) == (Status::Optimal, weighings, it.coins)
-        };
-        if let Some(row) =
-            earlier.filter(|it| is_whole(it) && self.up_to.is_none_or(|cap| it.coins < Some(cap)))
+        let earlier = earlier.filter(|it| it.weighings == weighings);
+        let is_whole = |it: &Most| (it.status, it.upper_limit) == (Status::Optimal, it.coins);
+        let is_below_cap = |coins: u32| self.up_to.is_none_or(|cap| coins < cap);
+        if let Some(row) = earlier.filter(|it| is_whole(it) && it.coins.is_some_and(is_below_cap))
             && self.has_evidence(stated, keep, &row, options)?
         {
             return Ok(row);
         }
-        let row = oddcoin::most(stated, weighings..=weighings, self.up_to, options)?[0];
+        let mut row = oddcoin::most(stated, weighings..=weighings, self.up_to, options)?[0];
+        // An earlier run may have solved more coins, but only its strategy shows that.
+        let larger = earlier.and_then(|it| it.coins).filter(|&it| Some(it) > row.coins);
+        if let Some(coins) = larger.filter(|&it| self.up_to.is_none_or(|cap| it <= cap))
+            && let Ok(puzzle) = stated.with_coins(coins)
+            && keep.path(&format!("{coins}-in-{weighings}.toml")).exists()
+            && (keep.entry(&format!("{coins}-in-{weighings}"), &puzzle, options)?.worst)
+                .is_some_and(|worst| worst <= weighings)
+        {
+            row = with_bounds(row, Some(coins), row.upper_limit);
+        }
         self.has_evidence(stated, keep, &row, options)?;
+        let best = earlier.map_or(row, |earlier| best_of(earlier, row));
         OutputFile::new(&path, None)?
-            .write(|out| writeln!(out, "{}", serde_json::to_string(&row)?))?;
+            .write(|out| writeln!(out, "{}", serde_json::to_string(&best)?))?;
         Ok(row)
     }
 
@@ -120,20 +138,15 @@ impl Args {
         let (weighings, Some(most)) = (row.weighings, row.coins) else { return Ok(false) };
         let options = &options.clone().weighings(weighings);
         let status = |puzzle: &Puzzle, spares: &str| -> Result<Status, Failure> {
-            let entry =
-                keep.entry(&format!("{}{spares}-in-{weighings}", puzzle.coins()), puzzle)?;
-            Ok(
-                if entry
-                    .proof(options)
-                    .is_some_and(|it| it.weighings().is_none_or(|it| it >= weighings))
-                {
-                    Status::Impossible
-                } else if entry.strategy().is_some_and(|worst| worst <= weighings) {
-                    Status::Feasible
-                } else {
-                    entry.settle(options, self.search.has_time_limit(), false)?.status
-                },
-            )
+            let name = format!("{}{spares}-in-{weighings}", puzzle.coins());
+            let entry = keep.entry(&name, puzzle, options)?;
+            Ok(if entry.too_few() >= Some(weighings) {
+                Status::Impossible
+            } else if entry.worst.is_some_and(|worst| worst <= weighings) {
+                Status::Feasible
+            } else {
+                entry.settle(options, self.search.has_time_limit(), false)?.status
+            })
         };
         let is_solved =
             matches!(status(&stated.with_coins(most)?, "")?, Status::Optimal | Status::Feasible);
@@ -151,6 +164,28 @@ impl Args {
         }
         Ok(false)
     }
+}
+
+/// The row to save. It keeps what an earlier run found, for a later one to confirm, unless the new row
+/// contradicts that.
+fn best_of(earlier: Most, new: Most) -> Most {
+    let coins = earlier.coins.max(new.coins);
+    let upper_limit = earlier.upper_limit.into_iter().chain(new.upper_limit).min();
+    let is_contradicted = upper_limit.is_some_and(|limit| coins > Some(limit));
+    if is_contradicted || (coins, upper_limit) == (new.coins, new.upper_limit) {
+        new
+    } else if (coins, upper_limit) == (earlier.coins, earlier.upper_limit) {
+        earlier
+    } else {
+        with_bounds(new, coins, upper_limit)
+    }
+}
+
+/// The row with a number of coins that is solvable, and a limit above which none is.
+fn with_bounds(mut row: Most, coins: Option<u32>, upper_limit: Option<u32>) -> Most {
+    (row.coins, row.upper_limit) = (coins, upper_limit);
+    row.status = if coins == upper_limit { Status::Optimal } else { Status::Feasible };
+    row
 }
 
 fn write(

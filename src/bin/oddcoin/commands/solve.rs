@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use oddcoin::format::{self, Format};
 use oddcoin::proof::{self, Attempt};
@@ -13,12 +13,11 @@ use crate::engine_args::EngineArgs;
 use crate::exit::{Ending, Exit, Failure, print};
 use crate::output_file::OutputFile;
 use crate::puzzle_args::PuzzleArgs;
+use crate::saved;
 use crate::search_args::SearchArgs;
 
 /// A strategy of up to so many lines is printed whole even on a low terminal.
 const SHORT_ENOUGH: usize = 50;
-/// A strategy is still written if that ends so little past the time limit.
-const GRACE: Duration = Duration::from_millis(300);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -76,13 +75,14 @@ pub fn run(args: Args) -> Ending {
     let file = args.proof.as_ref().filter(|_| !prints_proof);
     let open = |name: &PathBuf| OutputFile::new(name, Some(args.puzzle.path()));
     let output = args.output.as_ref().filter(|&name| name != Path::new("-"));
-    if output.is_some() && output == file {
+    let (file, output) = (file.map(open).transpose()?, output.map(open).transpose()?);
+    let [proof_path, output_path] = [&file, &output].map(|it| it.as_ref()?.replaced());
+    if output_path.is_some() && output_path == proof_path {
         return Err(Failure::new("`--output` and `--proof` name one file"));
     }
-    let (file, output) = (file.map(open).transpose()?, output.map(open).transpose()?);
 
     let start = Instant::now();
-    let (mut solution, why, attempt) = args.search.run(|options| {
+    let (solution, why, attempt) = args.search.run(|options| {
         let options = args.engine.apply(options)?.summary(args.summary);
         let solution = oddcoin::solve(&puzzle, &options)?;
         let in_time_left = || args.search.after(start.elapsed(), &options);
@@ -91,20 +91,19 @@ pub fn run(args: Args) -> Ending {
             args.proof.is_some().then(|| proof::prove(&puzzle, &solution, &in_time_left()));
         Ok::<_, Failure>((solution, why, attempt))
     })?;
-    let (format, mut exit) = (args.format, solution.status.into());
+    let (format, exit) = (args.format, solution.status.into());
+    // A run that was cut short says less than an earlier one may have.
+    let is_cut_short = solution.status == Status::Unknown
+        || solution.status == Status::Feasible && solution.within.is_none();
+    let better = output_path.filter(|&path| is_cut_short && holds_more(path, &puzzle, &solution));
+    if let Some(path) = better {
+        remark(&format!("{} is left as it is: this run has found less.", path.display()));
+    }
+    let output = output.as_ref().filter(|_| better.is_none());
     let is_printed = !prints_proof && output.is_none();
     if is_printed && format == Format::Text && !args.full && io::stdout().is_terminal() {
         print(|out| write_for_terminal(&puzzle, &solution, out))?;
     } else if !prints_proof || output.is_some() {
-        let time_left = args.search.time_left(start.elapsed());
-        if time_left
-            .is_some_and(|left| !format.writes_within(&solution, left.saturating_add(GRACE)))
-        {
-            remark(
-                "The strategy is verified, but left out: writing it needs a longer --time-limit.",
-            );
-            (solution.strategy, exit) = (None, Exit::Unknown);
-        }
         let write = |out: &mut dyn Write| format::write(&puzzle, &solution, format, out);
         output.map_or_else(|| print(write), |file| file.write(write))?;
     }
@@ -120,10 +119,19 @@ pub fn run(args: Args) -> Ending {
         Some(why) => remark(&why),
         None => {}
     }
-    match (attempt.transpose()?, file) {
+    match (attempt.transpose()?, &file) {
         (None, _) => {}
         (Some(Attempt::Proved(proof)), Some(file)) => {
-            file.write(|out| write!(out, "{}", proof.to_json()))?
+            let in_time_left = args.search.after(start.elapsed(), &args.search.options());
+            let earlier = |path| saved::proof(path, &puzzle, &in_time_left).map(|it| it.too_few);
+            let proves_more =
+                |&path: &_| is_cut_short && earlier(path) > Some(saved::too_few(&proof));
+            match proof_path.filter(proves_more) {
+                Some(path) => {
+                    remark(&format!("{} is left as it is: it proves more.", path.display()))
+                }
+                None => file.write(|out| write!(out, "{}", proof.to_json()))?,
+            }
         }
         (Some(Attempt::Proved(proof)), None) => print(|out| write!(out, "{}", proof.to_json()))?,
         (Some(Attempt::NothingToProve), _) => {
@@ -135,6 +143,17 @@ pub fn run(args: Args) -> Ending {
         }
     }
     Ok(exit)
+}
+
+/// Whether a file should not give way to this solution: it has a shorter strategy, or the solution has
+/// none and the file is not empty.
+fn holds_more(path: &Path, puzzle: &Puzzle, solution: &Solution) -> bool {
+    match solution.weighings {
+        None => path.metadata().is_ok_and(|file| file.len() > 0),
+        // A longer strategy may have the lower average.
+        Some(_) if solution.average.is_some() => false,
+        Some(found) => saved::strategy(path, puzzle).is_some_and(|earlier| earlier < found),
+    }
 }
 
 /// Prints on standard error, beside the result. If that is closed, nobody is left to tell.

@@ -3,13 +3,14 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use oddcoin::{ErrorKind, Options, Puzzle, Status, format, solve};
+use oddcoin::{ErrorKind, Options, Puzzle, Solution, Status, format, solve};
 use serde::Serialize;
 
 use crate::exit::{Ending, Exit, Failure, note, print};
+use crate::interrupt;
 use crate::keep::Keep;
 use crate::puzzle_args::PuzzleArgs;
-use crate::rows::{Cells, Layout, Span, span};
+use crate::rows::{BFile, Cells, Layout, Span, span};
 use crate::search_args::SearchArgs;
 
 const EXAMPLES: &str = "\
@@ -59,6 +60,8 @@ pub fn run(args: Args) -> Ending {
         format::family(&stated).map(|family| (stated, family))
     })?;
     let (keep, mut rows) = (args.keep.as_deref().map(Keep::new).transpose()?, Vec::new());
+    let mut b_file = BFile::default();
+    interrupt::end_with_the_reader();
     let is_through = args.search.run_aloud(|options, spinner| {
         for coins in range {
             let puzzle = match stated.with_coins(coins) {
@@ -75,54 +78,63 @@ pub fn run(args: Args) -> Ending {
             }
             let row = args.row(&puzzle, keep.as_ref(), &options)?;
             spinner.suspend(|| {
+                if args.format == Layout::Bfile && !b_file.takes(coins, row.status) {
+                    return Ok(());
+                }
                 print(|out| row.write(args.format, rows.is_empty().then_some(&family), out))
             })?;
             rows.push(row);
+            if b_file.has_ended() && keep.is_none() {
+                break;
+            }
         }
         Ok::<_, Failure>(true)
     })?;
     if args.format == Layout::Json {
         print(|out| writeln!(out, "{}", serde_json::to_string(&rows)?))?;
     }
-    let is_settled = |row: &Row| matches!(row.status, Status::Optimal | Status::Impossible);
-    Ok(if is_through && rows.iter().all(is_settled) { Exit::Yes } else { Exit::Unknown })
+    let is_whole = is_through && rows.iter().all(Row::is_settled);
+    Ok(b_file.exit().unwrap_or(if is_whole { Exit::Yes } else { Exit::Unknown }))
 }
 
 impl Args {
     fn row(&self, puzzle: &Puzzle, keep: Option<&Keep>, options: &Options) -> Result<Row, Failure> {
-        let coins = puzzle.coins();
-        let solution = match keep.map(|keep| keep.entry(&coins.to_string(), puzzle)).transpose()? {
-            None => solve(puzzle, &options.clone().summary(true))?,
-            Some(entry) => {
-                match (entry.strategy(), entry.proof(options).map(|it| it.weighings())) {
-                    (None, Some(None)) => {
-                        return Ok(Row {
-                            coins,
-                            status: Status::Impossible,
-                            weighings: None,
-                            lower_bound: None,
-                        });
-                    }
-                    (Some(worst), too_few) if worst == 0 || too_few == Some(Some(worst - 1)) => {
-                        let weighings = Some(worst);
-                        return Ok(Row {
-                            coins,
-                            status: Status::Optimal,
-                            weighings,
-                            lower_bound: weighings,
-                        });
-                    }
-                    _ => entry.settle(options, self.search.has_time_limit(), true)?,
-                }
-            }
+        let (coins, name) = (puzzle.coins(), puzzle.coins().to_string());
+        let Some(entry) = keep.map(|keep| keep.entry(&name, puzzle, options)).transpose()? else {
+            return Ok(Row::of(coins, &solve(puzzle, &options.clone().summary(true))?));
         };
-        let lower_bound =
-            Some(solution.lower_bound).filter(|_| solution.status != Status::Impossible);
-        Ok(Row { coins, status: solution.status, weighings: solution.weighings, lower_bound })
+        let proved = entry.too_few().map_or(Some(0), |too_few| too_few.checked_add(1));
+        let kept = Row::new(coins, entry.worst, proved);
+        if kept.is_settled() {
+            return Ok(kept);
+        }
+        let new = Row::of(coins, &entry.settle(options, self.search.has_time_limit(), true)?);
+        let weighings = kept.weighings.into_iter().chain(new.weighings).min();
+        Ok(Row::new(coins, weighings, kept.lower_bound.zip(new.lower_bound).map(|(a, b)| a.max(b))))
     }
 }
 
 impl Row {
+    /// There is no lower bound where no number of weighings is enough.
+    fn new(coins: u32, weighings: Option<u32>, lower_bound: Option<u32>) -> Self {
+        let status = match (weighings, lower_bound) {
+            (None, None) => Status::Impossible,
+            (None, Some(_)) => Status::Unknown,
+            _ if weighings == lower_bound => Status::Optimal,
+            _ => Status::Feasible,
+        };
+        Self { coins, status, weighings, lower_bound }
+    }
+
+    fn of(coins: u32, solution: &Solution) -> Self {
+        let bound = Some(solution.lower_bound).filter(|_| solution.status != Status::Impossible);
+        Self::new(coins, solution.weighings, bound)
+    }
+
+    fn is_settled(&self) -> bool {
+        matches!(self.status, Status::Optimal | Status::Impossible)
+    }
+
     /// The first row is given the family, for its heading.
     fn write(
         &self,
