@@ -6,6 +6,7 @@ use num_integer::gcd;
 
 use crate::error::{Error, Result};
 use crate::puzzle::History;
+use crate::run::Watch;
 use crate::{Case, Minimize, Options, Outcome, Round, Strategy};
 
 /// The result of [`solve`](crate::solve()). Its strategy has been verified.
@@ -177,7 +178,8 @@ impl Reason {
 /// What an engine returns, before it is verified.
 #[derive(Debug)]
 pub(crate) struct Finding {
-    /// For a summary, a plan may come without its table.
+    /// The best strategy, unless the [`Keeper`] has it already. For a summary, a plan may come without
+    /// its table.
     pub strategy: Option<Strategy>,
     /// In place of that, the pieces of a strategy that is too large to hold.
     pub pieces: Vec<Piece>,
@@ -236,8 +238,21 @@ pub(crate) struct Piece {
     pub worst: u32,
 }
 
-/// Verifies the subtree at the end of a path, unless the time runs out.
-pub(crate) type Check<'a> = dyn Fn(&History, &Strategy) -> Result<Option<Piece>> + Sync + 'a;
+/// A strategy that is not verified yet.
+pub(crate) enum Draft {
+    Whole(Strategy),
+    Pieces(Vec<Piece>),
+}
+
+/// What verifies an engine's strategies while it runs, so that the engine need not know the verifier.
+pub(crate) trait Keeper: Sync {
+    /// Verifies the subtree at the end of a path, unless the time runs out.
+    fn check_piece(&self, path: &History, subtree: &Strategy) -> Result<Option<Piece>>;
+
+    /// Says whether it has verified a strategy of this length, and now holds it as the best. It may
+    /// decline, to leave the search its time. `write` gives up once its watch is overdue.
+    fn offer(&self, length: u32, write: &dyn Fn(&Watch) -> Result<Option<Draft>>) -> bool;
+}
 
 /// What a search made of one question, such as whether so many rounds are enough.
 #[derive(Clone, Debug)]

@@ -48,13 +48,19 @@ pub fn solve<P: Problem>(problem: &P, options: &Options) -> Result<Solution<P>> 
     }
     let is_average = options.minimize == Minimize::Average;
     let (watch, cases) = (&Watch::new(options), listed_cases(problem, is_average)?);
-    let count = cases.len() as u128;
-    let Searched { mut bounds, strategy, symmetry } = search(problem, &cases, watch)?;
-    let replay = strategy.as_ref().map(|it| replay(problem, it, cases)).transpose();
-    let replay = replay.map_err(|flaw| {
-        let cause = "the problem's methods may not always give the same for the same";
-        Error::bad_input(format!("in the replay {flaw}; {cause}"))
-    })?;
+    // Each strategy is replayed as it comes, so the last one that was announced is always in hand.
+    let (count, mut in_hand) = (cases.len() as u128, None);
+    let mut keep = |strategy: Arc<Strategy<P>>| {
+        let (worst, total) = replay(problem, &strategy, cases.clone()).map_err(|flaw| {
+            let cause = "the problem's methods may not always give the same for the same";
+            Error::bad_input(format!("in the replay {flaw}; {cause}"))
+        })?;
+        in_hand = Some((strategy, (worst, total)));
+        watch.announce(worst);
+        Ok(())
+    };
+    let Searched { mut bounds, symmetry } = search(problem, &cases, watch, &mut keep)?;
+    let (strategy, replay) = in_hand.unzip();
     let weighings = replay.map(|(worst, _)| worst);
     let average = replay.filter(|_| is_average).map(|(_, total)| Average { total, cases: count });
     let (mut status, mut lower_bound) = bounds.judge(weighings, average, options)?;

@@ -19,7 +19,7 @@ use one_fake::Construction;
 use crate::error::{Error, Result};
 use crate::puzzle::History;
 use crate::run::Watch;
-use crate::solution::{Check, Finding};
+use crate::solution::{Finding, Keeper};
 use crate::{Engine, Minimize, Options, Puzzle, Round};
 
 /// The way in which a request is served.
@@ -70,24 +70,24 @@ impl<'a> Method<'a> {
         })
     }
 
-    /// The best strategy and bound that it reaches before `watch` stops it. Subtrees that it
-    /// cannot keep go to `check`.
+    /// The best strategy and bound that it reaches before `watch` stops it. Strategies that it
+    /// finds on the way go to the `keeper`.
     pub fn run(
         self,
         puzzle: &Puzzle,
         made: &History,
         watch: &Watch,
-        check: &Check,
+        keeper: &dyn Keeper,
     ) -> Result<Finding> {
         match self {
             Self::Construction(construction) => construction.write(watch),
             Self::Plan { constructed, may_search } => {
-                fixed::solve(puzzle, constructed, may_search, watch)
+                fixed::solve(puzzle, constructed, may_search, watch, keeper)
             }
             Self::Search { with_plans } => {
                 let plans =
                     |known, steps, watch: &Watch| fixed::as_tree(puzzle, known, steps, watch);
-                search::solve(puzzle, made, with_plans.then_some(&plans), watch, check)
+                search::solve(puzzle, made, with_plans.then_some(&plans), watch, keeper)
             }
             Self::Ilp => ilp::solve(puzzle, watch),
         }

@@ -4,7 +4,11 @@ use crate::run::Watch;
 use crate::solution::Finding;
 use crate::{Reason, limits};
 
-/// `T` is a strategy in the engine's own form. Each improvement is reported to the caller.
+/// Offers a strategy of this length to the [`Keeper`](crate::solution::Keeper), and says whether that
+/// now holds it.
+pub(crate) type Submit<'a, T> = dyn Fn(u32, &T) -> bool + Sync + 'a;
+
+/// `T` is a strategy in the engine's own form. Each better bound is reported to the caller.
 #[derive(Clone)]
 pub(crate) struct Race<'a, T> {
     pub watch: &'a Watch,
@@ -14,17 +18,30 @@ pub(crate) struct Race<'a, T> {
     pub reason: Reason,
     /// The shortest strategy so far, after its length.
     pub best: Option<(u32, T)>,
+    /// A race on a side question has none, as its strategies are not the caller's.
+    pub submit: Option<&'a Submit<'a, T>>,
+    /// Whether the keeper holds the best strategy.
+    pub is_kept: bool,
 }
 
 impl<'a, T> Race<'a, T> {
     pub fn new(watch: &'a Watch, within: Option<u32>) -> Self {
-        Self { watch, within, lower_bound: 0, reason: Reason::Trivial, best: None }
+        let (best, submit) = (None, None);
+        Self {
+            watch,
+            within,
+            lower_bound: 0,
+            reason: Reason::Trivial,
+            best,
+            submit,
+            is_kept: false,
+        }
     }
 
-    /// The same race, on another clock.
+    /// The same race on a side question, on another clock.
     pub fn under(self, watch: &Watch) -> Race<'_, T> {
         let Self { within, lower_bound, reason, best, .. } = self;
-        Race { watch, within, lower_bound, reason, best }
+        Race { lower_bound, reason, best, ..Race::new(watch, within) }
     }
 
     pub fn length(&self) -> Option<u32> {
@@ -46,7 +63,7 @@ impl<'a, T> Race<'a, T> {
     pub fn raise(&mut self, Finding { lower_bound, reason, .. }: Finding) {
         if !self.reason.is_final() && (reason.is_final() || lower_bound > self.lower_bound) {
             (self.lower_bound, self.reason) = (lower_bound, reason);
-            self.watch.report(self.lower_bound, self.length());
+            self.watch.report(self.lower_bound);
         }
     }
 
@@ -58,9 +75,37 @@ impl<'a, T> Race<'a, T> {
     /// Takes a strategy if it is shorter than the best, and within the limit of length.
     pub fn offer(&mut self, length: u32, strategy: T) {
         if length < self.length().unwrap_or(limits::WEIGHINGS + 1) {
-            self.best = Some((length, strategy));
-            self.watch.report(self.lower_bound, Some(length));
+            (self.best, self.is_kept) = (Some((length, strategy)), false);
+            self.submit_best();
         }
+    }
+
+    /// Takes the bound and the strategy of a copy that has run beside it, where they are better.
+    pub fn merge(&mut self, other: Self) {
+        self.raise(Finding::bound(other.lower_bound, other.reason));
+        if let Some((length, _)) = other.best
+            && self.length().is_none_or(|own| length < own)
+        {
+            (self.best, self.is_kept) = (other.best, other.is_kept);
+        }
+    }
+
+    /// Offers the best strategy to the keeper, which may have declined it before. Once the race is
+    /// over there is no need, as the engine returns it.
+    pub fn submit_best(&mut self) {
+        if let (Some(submit), Some((length, best)), None) = (self.submit, &self.best, self.within)
+            && !self.is_kept
+            && !self.is_over()
+        {
+            self.is_kept = submit(*length, best);
+        }
+    }
+
+    /// The bound, and the best strategy if it is within the rounds asked for and the keeper lacks it.
+    pub fn finish_unkept(self) -> (Finding, Option<T>) {
+        let is_kept = self.is_kept;
+        let (bound, best) = self.finish();
+        (bound, best.filter(|_| !is_kept))
     }
 
     /// The bound, and the best strategy if it is within the rounds asked for.

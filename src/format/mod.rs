@@ -7,17 +7,16 @@ mod picture;
 mod text;
 
 use std::io::{self, Write};
-use std::time::Duration;
 
 pub use json::{SavedResult, answer_to_json, read_result, read_solution, trace_to_json};
 pub use text::{write_abridged, write_trace};
 
 use crate::error::Error;
-use crate::run::{NANOS_A_STEP, on_threads};
+use crate::run::on_threads;
 pub use crate::words::{
     answer, case, coins, family, headline, label, reason, round, shown, statement,
 };
-use crate::{Options, Puzzle, Solution, Strategy};
+use crate::{Options, Puzzle, Solution};
 
 /// A way to write a [`Solution`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,23 +53,6 @@ impl Format {
             Self::Html => picture::HTML,
         };
         limit.admit(puzzle)
-    }
-
-    /// Whether the solution can be written in about so much time, going by its size.
-    pub fn writes_within(self, solution: &Solution, time: Duration) -> bool {
-        let nanos = match self {
-            Self::Text => NANOS_A_STEP,
-            Self::Json => NANOS_A_STEP / 2,
-            // These refuse a large strategy, whatever the time.
-            Self::Lists | Self::Dot | Self::Mermaid | Self::Svg | Self::Html => return true,
-            Self::Worksheet => return true,
-        };
-        let most = usize::try_from(time.as_nanos() / u128::from(nanos)).unwrap_or(usize::MAX);
-        match &solution.strategy {
-            Some(Strategy::Tree(tree)) => tree.root().preorder(usize::MAX).nth(most).is_none(),
-            Some(Strategy::Plan(plan)) => plan.table().len() <= most,
-            None => true,
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Watch;
 
-/// A step is about ten nanoseconds of work; the clock is read once in so many.
+/// A step is a few dozen instructions; the clock is read once in so many.
 const STEPS_BETWEEN_LOOKS: u64 = 50_000;
 
 /// The steps have run out, or the time has. Nothing follows from it.

@@ -8,4 +8,4 @@ mod watch;
 pub(crate) use meter::{Halt, Meter};
 pub use options::{Engine, Minimize, Model, Options, Progress};
 pub(crate) use threads::on_threads;
-pub(crate) use watch::{NANOS_A_STEP, Watch};
+pub(crate) use watch::Watch;

@@ -72,7 +72,7 @@ pub enum Model {
 pub struct Progress {
     /// So many weighings are proved necessary.
     pub lower_bound: u32,
-    /// The length of the best strategy so far.
+    /// The length of the best strategy so far. It is verified, and the run ends with it or a better one.
     pub best: Option<u32>,
     /// In [`most`](crate::most()): the weighings of the row, and the number of coins being tried.
     pub trying: Option<(u32, u32)>,
@@ -145,7 +145,8 @@ impl Options {
         Self { deadline: own.into_iter().chain(self.deadline).min(), ..self.clone() }
     }
 
-    /// Ends after so long, verifying included, with the best strategy and bound so far.
+    /// Ends after about so long, with the best strategy and bound so far. Verifying the last strategy
+    /// may take half a second and a tenth of the limit more.
     pub fn time_limit(self, limit: Duration) -> Self {
         Self { time_limit: Some(limit), ..self }
     }

@@ -8,16 +8,15 @@ use web_time::Instant;
 
 use super::{Options, Progress};
 
-/// A strategy that was found in time may be verified for so long past the limit.
-const GRACE: Duration = Duration::from_millis(300);
-/// What it takes, roughly, to write one step of a strategy.
-pub(crate) const NANOS_A_STEP: u64 = 1_000;
-/// The same for a verdict: a tree whose weighings branch has fewer of them than verdicts.
-const NANOS_TO_WRITE: u64 = 2 * NANOS_A_STEP;
+/// A strategy that was found in time may be verified for so long past the limit, and for a tenth of the
+/// limit more.
+const GRACE: Duration = Duration::from_millis(500);
 
 pub(crate) struct Watch {
     pub options: Options,
-    /// The nanoseconds that are kept back from the search, for what must follow it.
+    /// When it is too late even to finish what has been found.
+    cutoff: Option<Instant>,
+    /// The nanoseconds by which the search ends early, so that its strategy can be verified.
     reserve: Arc<AtomicU64>,
     /// Shared with the watches of its side questions.
     is_called_off: Arc<AtomicBool>,
@@ -30,8 +29,10 @@ impl Watch {
     /// Starts the clock.
     pub fn new(options: &Options) -> Self {
         let (reserve, is_called_off, stopped) = Default::default();
-        let reported = Arc::new((0.into(), u32::MAX.into()));
-        Self { options: options.started(), reserve, is_called_off, stopped, reported }
+        let (options, reported) = (options.started(), Arc::new((0.into(), u32::MAX.into())));
+        let grace = GRACE + options.time_limit.unwrap_or_default() / 10;
+        let cutoff = options.deadline.and_then(|deadline| deadline.checked_add(grace));
+        Self { options, cutoff, reserve, is_called_off, stopped, reported }
     }
 
     /// The clock for a side question, whose progress is not the caller's. It leaves the reserve alone.
@@ -49,28 +50,20 @@ impl Watch {
         Self { reserve, reported, ..Self::new(&self.options) }
     }
 
+    /// A clock that is [overdue](Self::is_overdue) after so long, if not before.
+    pub fn overdue_after(&self, time: Duration) -> Self {
+        let cutoff = Instant::now().checked_add(time).into_iter().chain(self.cutoff).min();
+        Self { cutoff, ..self.silent() }
+    }
+
     pub fn call_off(&self) {
         self.is_called_off.store(true, Ordering::Relaxed);
     }
 
-    /// Keeps back the time for verifying the best strategy so far, and for writing its verdicts. That
-    /// is only an estimate, so it keeps up to three times as much where time is plentiful.
-    pub fn reserve(&self, nanos_to_verify: u64, verdicts: u64) {
-        let needed = self.nanos_to_finish(nanos_to_verify, verdicts);
-        let plentiful = self.remaining().map_or(0, |it| (it / 2).as_nanos() as u64);
-        self.reserve.store(plentiful.clamp(needed, needed.saturating_mul(3)), Ordering::Relaxed);
-    }
-
-    /// Whether such a strategy could still be finished.
-    pub fn has_time_for(&self, nanos_to_verify: u64, verdicts: u64) -> bool {
-        let needed = Duration::from_nanos(self.nanos_to_finish(nanos_to_verify, verdicts));
-        self.remaining().is_none_or(|remaining| needed <= remaining + GRACE)
-    }
-
-    fn nanos_to_finish(&self, nanos_to_verify: u64, verdicts: u64) -> u64 {
-        let writing =
-            if self.options.is_summary { 0 } else { verdicts.saturating_mul(NANOS_TO_WRITE) };
-        (nanos_to_verify / rayon::current_num_threads().min(2) as u64).saturating_add(writing)
+    /// Ends the search so long before the limit, but leaves it half of the time that remains.
+    pub fn keep_back(&self, time: Duration) {
+        let reserve = time.min(self.remaining().unwrap_or_default() / 2);
+        self.reserve.store(reserve.as_nanos().try_into().unwrap_or(u64::MAX), Ordering::Relaxed);
     }
 
     /// Whether the time to search is up or the caller has interrupted. Once true, it stays true.
@@ -87,7 +80,7 @@ impl Watch {
 
     /// Whether it is too late even to finish what has been found.
     pub fn is_overdue(&self) -> bool {
-        self.options.deadline.is_some_and(|it| Instant::now().saturating_duration_since(it) > GRACE)
+        self.cutoff.is_some_and(|cutoff| Instant::now() > cutoff)
     }
 
     /// The time until the limit, if there is one.
@@ -95,13 +88,23 @@ impl Watch {
         Some(self.options.deadline?.saturating_duration_since(Instant::now()))
     }
 
-    /// Tells the best of all reports, as each part of a run knows only its own bounds.
-    pub fn report(&self, lower_bound: u32, best: Option<u32>) {
-        let ((highest, least), length) = (&*self.reported, best.unwrap_or(u32::MAX));
-        let lower_bound = highest.fetch_max(lower_bound, Ordering::Relaxed).max(lower_bound);
-        let length = least.fetch_min(length, Ordering::Relaxed).min(length);
-        let best = (length < u32::MAX).then_some(length);
-        self.tell(Progress { lower_bound, best, trying: None });
+    /// Tells the caller that so many rounds are necessary.
+    pub fn report(&self, lower_bound: u32) {
+        self.reported.0.fetch_max(lower_bound, Ordering::Relaxed);
+        self.tell_the_best();
+    }
+
+    /// Tells the caller of a strategy of this length, which must be verified and in hand.
+    pub fn announce(&self, length: u32) {
+        self.reported.1.fetch_min(length, Ordering::Relaxed);
+        self.tell_the_best();
+    }
+
+    /// Each part of a run knows only its own bounds, so the caller hears the best of all reports.
+    fn tell_the_best(&self) {
+        let (highest, least) = &*self.reported;
+        let best = Some(least.load(Ordering::Relaxed)).filter(|&length| length < u32::MAX);
+        self.tell(Progress { lower_bound: highest.load(Ordering::Relaxed), best, trying: None });
     }
 
     pub fn tell(&self, progress: Progress) {
@@ -121,11 +124,11 @@ mod tests {
         let listener = move |it: Progress| sender.send((it.lower_bound, it.best)).unwrap();
         let prover = Watch::new(&Options::default().on_progress(listener));
         let finder = prover.fork();
-        prover.report(5, None);
-        finder.report(4, Some(8));
-        prover.report(6, None);
-        prover.silent().report(9, Some(9));
-        finder.report(4, Some(7));
+        prover.report(5);
+        finder.announce(8);
+        prover.report(6);
+        prover.silent().report(9);
+        finder.announce(7);
         assert!(heard.try_iter().eq([(5, None), (5, Some(8)), (6, Some(8)), (6, Some(7))]));
     }
 }

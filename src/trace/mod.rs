@@ -7,19 +7,18 @@ pub use scenario::Scenario;
 use crate::engine::one_fake::Construction;
 use crate::engine::{Method, search};
 use crate::error::{Error, Result};
-use crate::puzzle::{Knowledge, lean_of};
+use crate::puzzle::{History, Knowledge, lean_of};
 use crate::run::{Watch, on_threads};
-use crate::solve::{conclude, solve_after};
+use crate::solve::{conclude, solve, solve_after};
 use crate::words::{self, Suspects};
 use crate::{
-    Answer, Case, Cursor, Options, Outcome, Puzzle, Round, Solution, Step, Weighing, Weight, limits,
+    Answer, Case, Cursor, Options, Outcome, Puzzle, Round, Solution, Status, Step, Weighing,
+    Weight, limits,
 };
 
 /// A strategy past the limit on verdicts, or past what the time allows, is not built whole. Its first
 /// rounds are made as they come, until so many verdicts are left.
 const VERDICTS_AT_THE_END: u128 = 100_000;
-/// What it takes, roughly, to find and verify a verdict.
-const NANOS_A_VERDICT: u128 = 1_000;
 
 /// The most coins for which the pans of a run are listed.
 const MOST_LISTED: u32 = 1_000_000;
@@ -134,15 +133,24 @@ fn follow(
     let (known, watch) = (Knowledge::new(puzzle)?, Watch::new(options));
     let (now, history, made) = (hidden.clone(), Vec::new(), Vec::new());
     let mut run = Run { puzzle, scenario, now, known, history, made };
-    let in_time = watch.remaining().map_or(u128::MAX, |left| left.as_nanos() / NANOS_A_VERDICT);
-    let mut verdicts = in_time.clamp(VERDICTS_AT_THE_END, limits::LISTED_CASES.into());
-    while let Some(round) = method.likely_round(puzzle, &run.history, verdicts, &watch)? {
+    let likely_round =
+        |made: &History, verdicts| method.likely_round(puzzle, made, verdicts, &watch);
+    // Where one path would be far quicker, the whole strategy gets only half of the time.
+    let mut next = likely_round(&[], VERDICTS_AT_THE_END)?;
+    let whole = match watch.remaining() {
+        _ if next.is_none() => Some(solve(puzzle, options)?),
+        _ if likely_round(&[], limits::LISTED_CASES.into())?.is_some() => None,
+        None => Some(solve(puzzle, options)?),
+        Some(left) => Some(solve(puzzle, &options.clone().time_limit(left / 2))?)
+            .filter(|solution| solution.status != Status::Unknown),
+    };
+    let is_verified = whole.is_some();
+    while let Some(round) = next.filter(|_| !is_verified) {
         run.make(round)?;
-        verdicts = VERDICTS_AT_THE_END;
+        next = likely_round(&run.history, VERDICTS_AT_THE_END)?;
     }
-    let is_verified = run.history.is_empty();
-    let rest = Options { weighings: options.weighings.filter(|_| is_verified), ..options.clone() };
-    let mut solution = solve_after(puzzle, &run.history, &rest)?;
+    let rest = Options { weighings: None, ..options.clone() };
+    let mut solution = whole.map_or_else(|| solve_after(puzzle, &run.history, &rest), Ok)?;
     let answer =
         solution.strategy.take().map(|strategy| run.follow(strategy.start())).transpose()?;
     if !is_verified {

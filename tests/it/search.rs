@@ -90,23 +90,8 @@ fn coins_that_wear_out_on_a_broken_scale_get_a_strategy() {
 }
 
 #[test]
-fn only_a_small_strategy_is_written_in_a_moment() {
-    let moment = Duration::from_micros(100);
-    for (coins, is_fixed) in [(12, false), (12, true), (3000, false), (3000, true)] {
-        let puzzle = Puzzle::builder(coins).fixed(is_fixed).build().unwrap();
-        let solution = solve(&puzzle, &Options::default()).unwrap();
-        for format in [Format::Text, Format::Json] {
-            assert_eq!(format.writes_within(&solution, moment), coins == 12);
-            assert!(format.writes_within(&solution, Duration::MAX));
-        }
-    }
-}
-
-#[test]
-fn a_strategy_too_large_for_its_format_is_not_blamed_on_the_time() {
+fn a_strategy_too_large_for_its_format_is_refused_before_the_search() {
     let puzzle = Puzzle::builder(10_000).build().unwrap();
-    let solution = solve(&puzzle, &Options::default()).unwrap();
-    assert!(Format::Svg.writes_within(&solution, Duration::ZERO));
     assert!(Format::Lists.admit(&puzzle).unwrap_err().message().contains("10,000 lists"));
     assert!(Format::Lists.admit(&Puzzle::builder(12).build().unwrap()).is_ok());
 }

@@ -34,20 +34,23 @@ const BYTES_A_CASE: u64 = 1_000;
 const MOST_COINS: u32 = 1_000;
 
 /// What the search came to.
-pub(crate) struct Searched<P: Problem> {
+pub(crate) struct Searched {
     pub bounds: Finding,
-    /// The best one within the tests asked for.
-    pub strategy: Option<Arc<Strategy<P>>>,
     /// The bounds are true if this holds.
     pub symmetry: Symmetry,
 }
+
+/// Takes each strategy within the tests asked for that is better than the one before. An error ends the
+/// search.
+pub(crate) type Keep<'a, P> = dyn FnMut(Arc<Strategy<P>>) -> Result<()> + 'a;
 
 /// A case that is listed several times counts as often in an average.
 pub(crate) fn search<P: Problem>(
     problem: &P,
     cases: &[P::Case],
     watch: &Watch,
-) -> Result<Searched<P>> {
+    keep: &mut Keep<P>,
+) -> Result<Searched> {
     let (options, offer) = (&watch.options, &problem.tests().0);
     if let Offer::Placed(placed) = offer {
         limits::check(
@@ -61,7 +64,7 @@ pub(crate) fn search<P: Problem>(
     let start = &listed.iter().copied().dedup().collect_vec();
     symmetry::sample::check(space, start, &mut Meter::unlimited(watch))?;
     let mut prover = Prover::new(options.memory_limit / 4);
-    let (mut finding, mut best) = take_turns(space, start, &mut prover, watch)?.finish();
+    let (mut finding, best) = take_turns(space, start, &mut prover, watch, keep)?.finish();
     if let Some(known) = best.as_ref().filter(|_| options.minimize == Minimize::Average) {
         let (survey, known_length) = (prover.survey, u128::from(known.depth));
         let mut averager = Averager { survey, known: Table::new(options.memory_limit / 4) };
@@ -77,11 +80,15 @@ pub(crate) fn search<P: Problem>(
             let why = "nothing says how likely each result of a test is";
             return Err(Error::unsupported(format!("the average cannot be minimised here: {why}")));
         }
-        (finding.least_total, best) = (Some(total.least), total.best.take().or(best));
+        finding.least_total = Some(total.least);
+        total.best.iter().try_for_each(|best| hand_over(best, space, keep))?;
     }
-    let strategy = best.and_then(|best| best.unfold(space, &mut Default::default()));
     let symmetry = symmetry::full::check(space, &mut Meter::unlimited(watch))?;
-    Ok(Searched { bounds: finding, strategy, symmetry })
+    Ok(Searched { bounds: finding, symmetry })
+}
+
+fn hand_over<P: Problem>(witness: &Witness, space: &Space<P>, keep: &mut Keep<P>) -> Result<()> {
+    witness.unfold(space, &mut Default::default()).map_or(Ok(()), keep)
 }
 
 /// The survey, the search for any strategy and the prover take turns, on growing budgets.
@@ -90,7 +97,14 @@ fn take_turns<'a, P: Problem>(
     start: &State,
     prover: &mut Prover,
     watch: &'a Watch,
+    keep: &mut Keep<P>,
 ) -> Result<Race<'a, Rc<Witness>>> {
+    let mut offer = |race: &mut Race<_>, space: &Space<P>, witness: Rc<Witness>| {
+        let (length, before) = (witness.depth, race.length());
+        race.offer(length, Rc::clone(&witness));
+        let is_wanted = race.length() != before && race.within.is_none_or(|most| length <= most);
+        if is_wanted { hand_over(&witness, space, keep) } else { Ok(()) }
+    };
     let (mut race, mut is_surveyed) = (Race::new(watch, watch.options.weighings), false);
     for steps in std::iter::successors(Some(FIRST_STEPS), |steps| Some(steps.saturating_mul(3))) {
         let meter = || Meter::new(watch, steps);
@@ -103,7 +117,7 @@ fn take_turns<'a, P: Problem>(
         }
         if race.best.is_none() {
             match prover.at_all(space, start, &mut meter()) {
-                Ok(Some(witness)) => race.offer(witness.depth, witness),
+                Ok(Some(witness)) => offer(&mut race, space, witness)?,
                 Ok(None) => race.rule_out_all(Reason::Inseparable(None)),
                 Err(_) => {}
             }
@@ -117,7 +131,7 @@ fn take_turns<'a, P: Problem>(
                     race.within.or(race.length().map(|it| it - 1)).filter(|_| !is_from_below);
                 let tests = from_above.unwrap_or(race.lower_bound).min(MOST_TESTS);
                 match prover.within(space, start, tests, meter) {
-                    Ok(Some(witness)) => race.offer(witness.depth, witness),
+                    Ok(Some(witness)) => offer(&mut race, space, witness)?,
                     Ok(None) => {
                         race.raise(Finding::bound(tests + 1, reason(space, start, prover, tests)))
                     }

@@ -15,9 +15,6 @@ use crate::solution::Finding;
 use crate::strategy::TreeBuilder;
 use crate::{Puzzle, Strategy, Weighing, limits};
 
-/// What it takes, roughly, to follow one fake of one case through a weighing.
-const NANOS_A_FAKE: u64 = 8;
-
 /// A tree of fewer rounds than `length`, if so many steps find one, with its length as planned.
 pub(crate) fn as_tree(
     puzzle: &Puzzle,
@@ -52,15 +49,8 @@ pub(crate) fn as_tree(
 
 /// Each column is weighed with only the bags that are still suspect. `None` if that takes too long.
 fn by_cases(puzzle: &Puzzle, code: &Code, watch: &Watch) -> Result<Option<Strategy>> {
-    let Some(count) = u64::try_from(puzzle.case_count())
-        .ok()
-        .filter(|&it| it <= limits::LISTED_CASES / u64::from(puzzle.most_fakes().div_ceil(6)))
-    else {
-        return Ok(None);
-    };
-    if !watch
-        .has_time_for(count * u64::from(puzzle.most_fakes() * code.length()) * NANOS_A_FAKE, count)
-    {
+    let most_cases = limits::LISTED_CASES / u64::from(puzzle.most_fakes().div_ceil(6));
+    if puzzle.case_count() > most_cases.into() {
         return Ok(None);
     }
     let cases = puzzle.list_cases()?;

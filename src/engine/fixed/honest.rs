@@ -11,11 +11,10 @@
 use fastrand::Rng;
 use itertools::iproduct;
 
-use super::bounds;
 use super::code::{Code, Column, Slot};
-use super::cost::Cost;
 use super::exhaust::Bookmark;
 use super::instance::Instance;
+use super::{bounds, memory};
 use crate::engine::race::Race;
 use crate::engine::scope;
 use crate::error::Result;
@@ -58,7 +57,7 @@ impl<'a> Honest<'a> {
         self.race = race.under(self.race.watch);
         served.raise(self.bound());
         if let Some(code) = self.repeated().filter(|code| code.keeps_limits(puzzle))
-            && Cost::of(puzzle, code.length(), &watch.options).fits(served.watch).unwrap_or(false)
+            && memory::check(puzzle, code.length(), &watch.options).is_ok()
         {
             served.offer_code(puzzle, code);
         }

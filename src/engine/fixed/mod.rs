@@ -14,7 +14,6 @@ mod close_pairs;
 mod coarse;
 mod code;
 mod construct;
-mod cost;
 mod cover;
 mod direct;
 mod exhaust;
@@ -22,6 +21,7 @@ mod general;
 mod greedy;
 mod honest;
 mod instance;
+mod memory;
 mod partition;
 mod single_path;
 mod table;
@@ -34,13 +34,12 @@ use crate::engine::race::Race;
 use crate::engine::{scope, search};
 use crate::error::{Error, Result};
 use crate::run::{Meter, Watch};
-use crate::solution::{Finding, Ruling};
+use crate::solution::{Draft, Finding, Keeper, Ruling};
 use crate::{Puzzle, Reason, Strategy, limits};
 pub(crate) use adaptive::as_tree;
 use anneal::Origin;
 use code::Code;
 pub(crate) use construct::OneFake;
-use cost::Cost;
 use exhaust::Bookmark;
 use honest::Honest;
 use instance::Instance;
@@ -67,14 +66,19 @@ pub(crate) fn solve(
     constructed: Option<OneFake>,
     may_search: bool,
     watch: &Watch,
+    keeper: &dyn Keeper,
 ) -> Result<Finding> {
     if !puzzle.is_in(scope::codes) {
-        return general::solve(puzzle, watch);
+        return general::solve(puzzle, watch, keeper);
     }
-    let mut race = Race::new(watch, watch.options.weighings);
-    if !race.open(puzzle, constructed)? {
-        return Ok(race.finish().0);
-    }
+    let write = |code: &Code, watch: &Watch| {
+        table::plan(puzzle, code, watch).map(|plan| plan.map(Strategy::Plan))
+    };
+    let submit = |length, code: &Code| {
+        keeper.offer(length, &|watch| Ok(write(code, watch)?.map(Draft::Whole)))
+    };
+    let mut race = Race { submit: Some(&submit), ..Race::new(watch, watch.options.weighings) };
+    race.open(puzzle, constructed)?;
     if may_search && !race.is_over() {
         race.try_direct_codes(puzzle, race.length(), FIRST_BUDGET)?;
     }
@@ -82,45 +86,37 @@ pub(crate) fn solve(
         if race.best.is_none() && !race.is_over() {
             return Err(construct::refusal("the coins are too few, or the limits too tight"));
         }
-    } else if !race.is_over() && (race.best.is_some() || race.may_fit(puzzle)?) {
+    } else if !race.is_over() {
+        memory::check(puzzle, race.lower_bound, &watch.options)?;
         race.search(&Instance::new(puzzle)?)?;
     }
-    let (bound, best) = race.finish();
-    let plan = best.map(|code| table::plan(puzzle, &code, watch)).transpose()?.flatten();
-    Ok(Finding { strategy: plan.map(Strategy::Plan), ..bound })
+    let (bound, best) = race.finish_unkept();
+    let strategy = best.map_or(Ok(None), |code| write(&code, watch))?;
+    Ok(Finding { strategy, ..bound })
 }
 
 impl Race<'_, Code> {
-    /// Takes the `constructed` plan and the quick bounds. Says whether there may be time for a plan.
-    fn open(&mut self, puzzle: &Puzzle, constructed: Option<OneFake>) -> Result<bool> {
+    /// Takes the `constructed` plan and the quick bounds.
+    fn open(&mut self, puzzle: &Puzzle, constructed: Option<OneFake>) -> Result<()> {
         if let Some(one_fake) = constructed {
             self.raise(one_fake.bound());
-            if !self.is_over() && !self.may_fit(puzzle)? {
-                return Ok(false);
-            }
-            if !self.is_over()
-                && let Some(code) = one_fake.code(self.watch)?.filter(|it| it.keeps_limits(puzzle))
-            {
-                Cost::of(puzzle, code.length(), &self.watch.options).reserve(self.watch);
-                self.offer(code.length(), code);
+            if !self.is_over() {
+                memory::check(puzzle, self.lower_bound, &self.watch.options)?;
+                let code = one_fake.code(self.watch)?.filter(|it| it.keeps_limits(puzzle));
+                code.into_iter().for_each(|code| self.offer(code.length(), code));
             }
         }
         if !self.is_over() {
             // A plan is also an adaptive strategy, so what bounds those bounds it.
             self.raise(search::quick_bound(puzzle, self.watch)?);
         }
-        Ok(true)
+        Ok(())
     }
 
-    fn may_fit(&self, puzzle: &Puzzle) -> Result<bool> {
-        Cost::of(puzzle, self.lower_bound, &self.watch.options).fits(self.watch)
-    }
-
-    /// Offers a code, and keeps back the time that the best one will take to verify.
+    /// Offers a code, with its weighings and coins in a tidy order.
     fn offer_code(&mut self, puzzle: &Puzzle, mut code: Code) {
         if self.length().is_none_or(|length| code.length() < length) {
             code.tidy(puzzle);
-            Cost::of(puzzle, code.length(), &self.watch.options).reserve(self.watch);
             self.offer(code.length(), code);
         }
     }
@@ -139,6 +135,7 @@ impl Race<'_, Code> {
         };
         let bookmark = &mut Bookmark::default();
         for turn in 0..TURNS {
+            self.submit_best();
             if let Some(honest) = &mut honest {
                 honest.take_turn(self, turn, &mut rng)?;
             }

@@ -4,19 +4,21 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::code::{Code, Slot};
-use super::cost::{Cost, MOST_READINGS};
+use super::memory;
 use crate::english::with_commas;
 use crate::error::{Error, Result};
 use crate::puzzle::Errors;
 use crate::run::Watch;
 use crate::{Plan, Puzzle, Scales, limits};
 
+/// The limit on the results in a table, counted over all its rows.
+const MOST_READINGS: usize = 150_000_000;
+
 /// The plan, unless it is too late for it. For a summary it has no table.
 pub(super) fn plan(puzzle: &Puzzle, code: &Code, watch: &Watch) -> Result<Option<Plan>> {
     code.check_size()?;
-    if !Cost::of(puzzle, code.length(), &watch.options).fits(watch)? {
-        return Ok(None);
-    } else if watch.options.is_summary && code.length() > 0 {
+    memory::check(puzzle, code.length(), &watch.options)?;
+    if watch.options.is_summary && code.length() > 0 {
         return Plan::new(code.rounds(), Vec::new()).map(Some);
     }
     let (cases, columns) = (puzzle.list_cases()?, code.columns());

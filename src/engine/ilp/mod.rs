@@ -66,7 +66,7 @@ pub(crate) fn solve(puzzle: &Puzzle, watch: &Watch) -> Result<Finding> {
         return Ok(Finding { reason, ..finding });
     }
     loop {
-        watch.report(finding.lower_bound, None);
+        watch.report(finding.lower_bound);
         let weighings = options.weighings.unwrap_or(finding.lower_bound);
         // Counting is the cut at the root, so a plain model must do without it.
         if weighings < finding.lower_bound && !options.plain {

@@ -79,7 +79,7 @@ impl<'a> Construction<'a> {
             return Ok(finding);
         }
         limits::check_verdicts(self.start.counts().runs().into())?;
-        watch.report(finding.lower_bound, None);
+        watch.report(finding.lower_bound);
         let mut tree = TreeBuilder::new();
         let built = self.build(&self.start, &mut tree, watch);
         Ok(Finding { strategy: built.map(|()| Strategy::Tree(tree.finish())), ..finding })

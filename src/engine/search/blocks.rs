@@ -135,7 +135,7 @@ mod tests {
         let watch = Watch::new(&Options::default());
         let (game, position) = set_up(puzzle, &[], &watch).unwrap();
         let witness = of_size(&game, 4, &watch).unwrap().unwrap();
-        let strategy = Strategy::Tree(witness.unfold(&game, &position.members));
+        let strategy = Strategy::Tree(witness.unfold(&game, &position.members, &watch).unwrap());
         assert_eq!(verify(puzzle, &strategy).unwrap().unwrap().worst, witness.depth);
     }
 

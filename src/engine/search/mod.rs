@@ -32,7 +32,7 @@ use crate::engine::scope;
 use crate::error::{Error, Result};
 use crate::puzzle::History;
 use crate::run::Watch;
-use crate::solution::{Check, Finding};
+use crate::solution::{Draft, Finding, Keeper};
 use crate::{Minimize, Options, Puzzle, Round, Strategy, Tree, limits};
 
 /// For a summary, a strategy of more verdicts than this for each GiB of memory is made in pieces.
@@ -47,7 +47,7 @@ pub(crate) fn solve(
     made: &History,
     plans: Option<&Plans>,
     watch: &Watch,
-    check: &Check,
+    keeper: &dyn Keeper,
 ) -> Result<Finding> {
     let (game, position) = set_up(puzzle, made, watch)?;
     let (options, state) = (&watch.options, &position.state);
@@ -64,35 +64,52 @@ pub(crate) fn solve(
         false => (answer_count(&game, state), u128::MAX),
     };
     let is_too_large = verdicts > room.min(limits::LISTED_CASES.into());
+    let write = |best: &Witness, lower_bound, watch: &Watch| -> Result<Option<Strategy>> {
+        if !may_drop || !best.is_unfolded() {
+            check_size(best.verdicts.into(), lower_bound)?;
+        }
+        Ok(best.unfold(&game, &position.members, watch).map(Strategy::Tree))
+    };
+    let submit = |length, best: &Arc<Witness>| {
+        keeper.offer(length, &|watch| Ok(write(best, 0, watch)?.map(Draft::Whole)))
+    };
+    let search = Search {
+        is_start: made.is_empty(),
+        plans,
+        submit: Some(&submit),
+        ..Search::aside(&game, &position, watch)
+    };
     // For an average, the worst case only supplies the lower bound and a strategy to fall back on.
-    let race = Search { game: &game, position: &position, watch, is_start: made.is_empty(), plans }
-        .run(|turn, race| {
-            is_too_large || is_average && race.within.is_none() && turn > 0 && race.best.is_some()
-        })?;
-    let is_over = race.is_over();
+    let race = search.run(|turn, race| {
+        is_too_large || is_average && race.within.is_none() && turn > 0 && race.best.is_some()
+    })?;
+    let (is_over, mut is_kept) = (race.is_over(), race.is_kept);
     let (mut finding, mut best) = race.finish();
     let is_open = !is_over && best.is_none();
     if is_too_large && is_open && may_drop {
-        let mut race = Race::new(watch, options.weighings);
+        let submit = |length, pieces: &Vec<_>| {
+            keeper.offer(length, &|_| Ok(Some(Draft::Pieces(pieces.clone()))))
+        };
+        let mut race = Race { submit: Some(&submit), ..Race::new(watch, options.weighings) };
         race.raise(finding);
         if verdicts <= limits::SUMMARY_VERDICTS.into() {
-            Cutter { game: &game, watch, check }.run(&position, made, &mut race)?;
+            Cutter { game: &game, watch, keeper }.run(&position, made, &mut race)?;
         }
-        let (bound, pieces) = race.finish();
+        let (bound, pieces) = race.finish_unkept();
         return Ok(Finding { pieces: pieces.unwrap_or_default(), ..bound });
     } else if is_too_large && is_open {
         check_size(verdicts, finding.lower_bound)?;
-    } else if let Some(length) = best.as_ref().map(|it| it.depth).filter(|_| is_average) {
-        let rounds = (options.weighings.unwrap_or(ANY_ROUNDS), length);
+    } else if let Some(first) = best.as_ref().filter(|_| is_average) {
+        is_kept = is_kept || submit(first.depth, first);
+        let rounds = (options.weighings.unwrap_or(ANY_ROUNDS), first.depth);
         let total = average::least_total(&game, state, rounds, options.memory_limit, watch);
         finding.least_total = Some(total.least);
-        best = total.best.map(|(_, witness)| witness).or(best);
-    }
-    if let Some(best) = best {
-        if !may_drop || !best.is_unfolded() {
-            check_size(best.verdicts.into(), finding.lower_bound)?;
+        if let Some((_, witness)) = total.best {
+            (best, is_kept) = (Some(witness), false);
         }
-        finding.strategy = Some(Strategy::Tree(best.unfold(&game, &position.members)));
+    }
+    if let Some(best) = best.filter(|_| !is_kept) {
+        finding.strategy = write(&best, finding.lower_bound, watch)?;
     }
     Ok(finding)
 }
@@ -117,10 +134,10 @@ fn run_turns(puzzle: &Puzzle, turns: u32, watch: &Watch) -> Result<(Finding, Opt
     let (game, position) = set_up(puzzle, &[], watch)?;
     let fits = |verdicts: u128| verdicts <= limits::LISTED_CASES.into();
     let turns = if fits(pieces::verdicts(&game, &position.state)) { turns } else { 0 };
-    let search = Search { game: &game, position: &position, watch, is_start: false, plans: None };
-    let (bound, best) = search.run(|turn, _| turn == turns)?.finish();
+    let (bound, best) =
+        Search::aside(&game, &position, watch).run(|turn, _| turn == turns)?.finish();
     let best = best.filter(|best| fits(best.verdicts.into()));
-    Ok((bound, best.map(|best| (best.unfold(&game, &position.members), best))))
+    Ok((bound, best.and_then(|best| Some((best.unfold(&game, &position.members, watch)?, best)))))
 }
 
 /// Where a strategy from here would have more than so many verdicts: the round that the finder
@@ -163,8 +180,7 @@ pub(crate) fn quick_bound(puzzle: &Puzzle, watch: &Watch) -> Result<Finding> {
 pub(crate) fn bound_within(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Finding> {
     let (puzzle, watch) = (puzzle.adaptive()?, &watch.silent());
     let (game, position) = set_up(&puzzle, &[], watch)?;
-    let mut race = Search { game: &game, position: &position, watch, is_start: false, plans: None }
-        .bound(steps);
+    let mut race = Search::aside(&game, &position, watch).bound(steps);
     if !race.is_over() {
         related::bounds(&puzzle, steps / 2, watch)?.into_iter().for_each(|bound| race.raise(bound));
     }

@@ -12,7 +12,7 @@ use crate::engine::race::Race;
 use crate::error::Result;
 use crate::puzzle::History;
 use crate::run::Watch;
-use crate::solution::{Check, Piece};
+use crate::solution::{Keeper, Piece};
 use crate::{Outcome, Round, Strategy, limits};
 
 /// About the bytes that a verdict takes while its piece is found, besides those for its fakes.
@@ -30,7 +30,7 @@ type Place = (Vec<(Round, Outcome)>, Members);
 pub(super) struct Cutter<'a> {
     pub game: &'a Game<'a>,
     pub watch: &'a Watch,
-    pub check: &'a Check<'a>,
+    pub keeper: &'a dyn Keeper,
 }
 
 /// One pass over the whole strategy.
@@ -54,6 +54,7 @@ impl Cutter<'_> {
             if race.is_over() {
                 break;
             }
+            race.submit_best();
             let rounds = race.within.or(race.length().map(|it| it - 1)).unwrap_or(race.lower_bound);
             let pass = Pass { turn, is_lenient: race.best.is_none() && race.within.is_none() };
             if let Some(pieces) = self.cover(&position.state, &places, rounds, pass)? {
@@ -135,7 +136,8 @@ impl Cutter<'_> {
             return Ok(None);
         };
         let checked = places.iter().map(|(path, members)| {
-            (self.check)(path, &Strategy::Tree(found.unfold(self.game, members)))
+            let subtree = found.unfold(self.game, members, self.watch).map(Strategy::Tree);
+            subtree.map_or(Ok(None), |subtree| self.keeper.check_piece(path, &subtree))
         });
         checked.collect()
     }

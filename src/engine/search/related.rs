@@ -16,14 +16,16 @@ use crate::{Goal, Puzzle, Reading, Reason, Round, Step, Strategy, Tree, limits};
 
 /// With fewer cases, the finder has a strategy for unreliable scales at once.
 const CASES_WORTH_REPEATING: u128 = 500;
-/// The most fakes, over all cases, that are followed through a strategy, and the time for a case.
+/// The most fakes, over all cases, that are followed through a strategy.
 const MOST_FAKES_TO_FOLLOW: u128 = 50_000_000;
-const NANOS_TO_FOLLOW: u64 = 1_500;
 /// The sizes of blocks that are tried, in this order.
 const BLOCK_SIZES: [u32; 6] = [20, 12, 8, 6, 4, 3];
 
 /// The bounds that the puzzle inherits, with so many steps of the prover for each.
 pub(super) fn bounds(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Vec<Finding>> {
+    if !puzzle.is_in(scope::easier_puzzles) {
+        return Ok(Vec::new());
+    }
     // Every strategy that keeps the limits is also one for the puzzle without them.
     let unlimited = puzzle.without_limits().map(|it| bound_within(&it?, steps, watch));
     let honest = puzzle.with_honest_scales().map(|it| bound_within(&it?, steps, watch));
@@ -60,7 +62,7 @@ pub(super) fn advise(game: &Game, race: &mut Race) -> Result<()> {
         let honest = puzzle.to_builder().lies(0).broken(0).together(false).scales(1).build()?;
         let found = run_turns(&honest, 1, watch)?.1;
         let repeated = found.and_then(|(tree, _)| with_repetitions(game, &tree, watch));
-        offer_if_it_fits(race, repeated, watch);
+        offer_if_it_fits(race, repeated);
     }
     if let Some(unlimited) = puzzle.without_limits().filter(|_| !race.is_over()).transpose()?
         && may_not_bind(puzzle, race.lower_bound)
@@ -88,17 +90,15 @@ pub(super) fn solve_in_blocks(game: &Game, race: &mut Race) -> Result<()> {
     }
     for size in BLOCK_SIZES.into_iter().filter(|size| 2 * size <= puzzle.coins()) {
         if race.best.is_none() && !race.is_over() {
-            offer_if_it_fits(race, blocks::of_size(game, size, watch)?, watch);
+            offer_if_it_fits(race, blocks::of_size(game, size, watch)?);
         }
     }
     Ok(())
 }
 
-/// Offers a long strategy, unless it has too many verdicts to keep or to write in time.
-fn offer_if_it_fits(race: &mut Race, found: Option<Arc<Witness>>, watch: &Watch) {
-    let fits = |it: &Arc<Witness>| {
-        it.verdicts <= limits::LISTED_CASES && watch.has_time_for(0, it.verdicts)
-    };
+/// Offers a long strategy, unless it has too many verdicts to keep.
+fn offer_if_it_fits(race: &mut Race, found: Option<Arc<Witness>>) {
+    let fits = |it: &Arc<Witness>| it.verdicts <= limits::LISTED_CASES;
     found.into_iter().filter(fits).for_each(|witness| race.offer_witness(witness));
 }
 
@@ -133,12 +133,11 @@ pub(super) fn name_all_fakes(game: &Game, race: &mut Race) -> Result<()> {
         let node = results
             .iter()
             .try_fold(tree.root(), |node, &shown| node.after(&std::iter::once(shown).collect()))?;
-        if let Step::Weigh(round) = node.step() { round.first().cloned() } else { None }
+        let Step::Weigh(round) = node.step() else { return None };
+        round.first().filter(|_| !watch.must_stop()).cloned()
     };
     // Fakes of different sizes may leave a direction open, even when all are named.
-    if watch.has_time_for(cases as u64 * NANOS_TO_FOLLOW, 0)
-        && let Ok(Strategy::Tree(cut)) = grow(puzzle, &puzzle.list_cases()?, &next)
-    {
+    if let Ok(Strategy::Tree(cut)) = grow(puzzle, &puzzle.list_cases()?, &next) {
         let depth =
             cut.root().preorder(usize::MAX).map(|(level, ..)| level as u32).fold(0, u32::max);
         race.offer_witness(Witness::whole(cut, depth, cases as u64));

@@ -21,35 +21,22 @@ pub(crate) const FIRST_STEPS: u64 = 400_000;
 const UNGUIDED_SHARE: u64 = 6;
 /// The finder's steps grow with the answers, but never to more than so many times the prover's.
 const MOST_FINDER_SHARE: u64 = 100;
-/// What it takes, roughly, to unfold and verify a verdict. Past so many, it is twice that.
-const NANOS_TO_VERIFY: u64 = 600;
-const QUICK_VERDICTS: u64 = 2_000_000;
 /// The steps for looking at all first moves, before any turn.
 const GLANCE_STEPS: u64 = 20_000_000;
 
 pub(super) type Race<'a> = race::Race<'a, Arc<Witness>>;
 
 impl Race<'_> {
-    /// Offers a strategy, and keeps back the time that the best one will take to verify. One that is
-    /// too large to finish does not replace another, and a summary has no use for it.
+    /// Offers a strategy. One that is too large to hold does not replace another, and a summary has no
+    /// use for it.
     pub fn offer_witness(&mut self, witness: Arc<Witness>) {
         let is_summary = self.watch.options.is_summary;
         let can_keep =
             witness.verdicts <= limits::LISTED_CASES || is_summary && witness.is_unfolded();
-        let has_time = self.watch.has_time_for(nanos_to_verify(witness.verdicts), witness.verdicts);
-        if self.best.is_some() && !(can_keep && has_time) || is_summary && !can_keep {
-            return;
+        if can_keep || self.best.is_none() && !is_summary {
+            self.offer(witness.depth, witness);
         }
-        self.offer(witness.depth, witness);
-        let wanted = self.best.iter().find(|it| self.within.is_none_or(|most| it.0 <= most));
-        let verdicts = wanted.map_or(0, |(_, best)| best.verdicts);
-        self.watch.reserve(nanos_to_verify(verdicts), verdicts);
     }
-}
-
-fn nanos_to_verify(verdicts: u64) -> u64 {
-    let slow = verdicts.saturating_sub(QUICK_VERDICTS);
-    verdicts.saturating_add(slow).saturating_mul(NANOS_TO_VERIFY)
 }
 
 pub(crate) struct Search<'a> {
@@ -59,6 +46,7 @@ pub(crate) struct Search<'a> {
     /// Whether the position is the puzzle's start, of which [`related`] puzzles can tell.
     pub is_start: bool,
     pub plans: Option<&'a Plans<'a>>,
+    pub submit: Option<&'a race::Submit<'a, Arc<Witness>>>,
 }
 
 struct Provers<'a> {
@@ -67,6 +55,11 @@ struct Provers<'a> {
 }
 
 impl<'a> Search<'a> {
+    /// A search on a side question: it has no help, and its strategies are not the caller's.
+    pub fn aside(game: &'a Game, position: &'a Position, watch: &'a Watch) -> Self {
+        Self { game, position, watch, is_start: false, plans: None, submit: None }
+    }
+
     fn provers(&self) -> Provers<'a> {
         let bytes = self.watch.options.memory_limit;
         Provers {
@@ -97,7 +90,8 @@ impl<'a> Search<'a> {
                 break;
             }
             limits::check_length(race.lower_bound)?;
-            self.watch.report(race.lower_bound, race.length());
+            self.watch.report(race.lower_bound);
+            race.submit_best();
             let effort = Effort::new(game, state, turn, &self.watch.options);
             let steps = FIRST_STEPS.saturating_mul(3_u64.saturating_pow(turn));
             let is_too_deep = game.names_coins() && race.lower_bound > provers.bounded.reach();
@@ -161,8 +155,7 @@ impl<'a> Search<'a> {
         let (proved, planned) = rayon::join(prove, find);
         if !race.is_settled() {
             planned?;
-            race.raise(Finding::bound(found.lower_bound, found.reason));
-            found.best.into_iter().for_each(|(_, witness)| race.offer_witness(witness));
+            race.merge(found);
         }
         proved
     }
@@ -179,9 +172,9 @@ impl<'a> Search<'a> {
 
     /// The bounds, and a look at all first moves.
     fn glance(&self, provers: &mut Provers, within: Option<u32>) -> Race<'a> {
-        let (game, state, mut race) =
-            (self.game, &self.position.state, Race::new(self.watch, within));
-        if let Some(reason) = plain_obstacle(game, self.position) {
+        let (game, state) = (self.game, &self.position.state);
+        let mut race = Race { submit: self.submit, ..Race::new(self.watch, within) };
+        if let Some(reason) = plain_obstacle(game, self.position, self.watch) {
             race.rule_out_all(reason);
             return race;
         }

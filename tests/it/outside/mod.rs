@@ -1,8 +1,9 @@
 //! What other programs make of oddcoin's files. They need Python 3.11, `cadical`, `cbc`, `glpsol`,
-//! `dot` and `rsvg-convert`, so they run only with `--ignored`.
+//! `dot`, `faketime` and `rsvg-convert`, so they run only with `--ignored`.
 
 mod checker;
 mod checker_claims;
+mod fast_clock;
 mod solvers;
 mod terminal;
 mod viewers;

@@ -15,7 +15,7 @@ use crate::engine::search::{self, Adviser};
 use crate::error::{Error, Result};
 use crate::puzzle::{CaseList, Errors};
 use crate::run::{Meter, Watch};
-use crate::solution::{Finding, Ruling};
+use crate::solution::{Draft, Finding, Keeper, Ruling};
 use crate::{Fake, Plan, Puzzle, Reading, Reason, Round, Strategy, Weighing, limits};
 use exhaust::Refuter;
 
@@ -24,7 +24,7 @@ const MOST_RUNS: usize = 2_000_000;
 /// Each step of the refuter asks the model and the prover, so it needs more of them.
 const REFUTER_SHARE: u64 = 4;
 
-pub(super) fn solve(puzzle: &Puzzle, watch: &Watch) -> Result<Finding> {
+pub(super) fn solve(puzzle: &Puzzle, watch: &Watch, keeper: &dyn Keeper) -> Result<Finding> {
     let mut race = Race::new(watch, watch.options.weighings);
     race.raise(search::quick_bound(puzzle, watch)?);
     if race.is_over() {
@@ -32,13 +32,20 @@ pub(super) fn solve(puzzle: &Puzzle, watch: &Watch) -> Result<Finding> {
     }
     limits::check(puzzle.case_count(), MOST_RUNS as u64, "cases in a plan of this kind")?;
     let cases = &puzzle.list_cases()?;
+    let write = |rounds: &Vec<Round>, watch: &Watch| {
+        with_table(puzzle, cases, rounds, watch).map(|plan| plan.map(Strategy::Plan))
+    };
+    let submit = |length, rounds: &Vec<Round>| {
+        keeper.offer(length, &|watch| Ok(write(rounds, watch)?.map(Draft::Whole)))
+    };
+    let mut race = Race { submit: Some(&submit), ..race };
     Adviser::consult(&*puzzle.adaptive()?, watch, |adviser| {
         let mut refuter = Refuter::new(puzzle, cases, adviser, watch.options.memory_limit / 4);
         (0..TURNS).try_for_each(|turn| take_turn(puzzle, cases, &mut refuter, &mut race, turn))
     })??;
-    let (bound, best) = race.finish();
-    let plan = best.map(|rounds| with_table(puzzle, cases, rounds)).transpose()?;
-    Ok(Finding { strategy: plan.map(Strategy::Plan), ..bound })
+    let (bound, best) = race.finish_unkept();
+    let strategy = best.map_or(Ok(None), |rounds| write(&rounds, watch))?;
+    Ok(Finding { strategy, ..bound })
 }
 
 fn take_turn(
@@ -48,6 +55,7 @@ fn take_turn(
     race: &mut Race<Vec<Round>>,
     turn: u32,
 ) -> Result<()> {
+    race.submit_best();
     let (watch, steps) = (race.watch, (8 * FIRST_BUDGET) << turn);
     let meter = &mut Meter::new(watch, REFUTER_SHARE * steps);
     // Each round uses a coin.
@@ -115,11 +123,20 @@ fn runs<T: Clone + Default>(
     Some(runs.into_iter().map(|(run, _)| run).collect())
 }
 
-fn with_table(puzzle: &Puzzle, cases: &CaseList, rounds: Vec<Round>) -> Result<Plan> {
+/// The plan, unless `watch` is overdue first.
+fn with_table(
+    puzzle: &Puzzle,
+    cases: &CaseList,
+    rounds: &[Round],
+    watch: &Watch,
+) -> Result<Option<Plan>> {
     let add = |run: Vec<Reading>, reading: &Reading| [&run[..], &[*reading]].concat();
     let mut rows = Vec::new();
     for case in cases.iter() {
-        let runs = runs(puzzle, &rounds, case, add).filter(|_| rows.len() <= MOST_RUNS);
+        if watch.is_overdue() {
+            return Ok(None);
+        }
+        let runs = runs(puzzle, rounds, case, add).filter(|_| rows.len() <= MOST_RUNS);
         let runs = runs.ok_or_else(|| Error::too_large("the plan's table has too many rows"))?;
         rows.extend(runs.into_iter().map(|run| (run, case)));
     }
@@ -129,5 +146,5 @@ fn with_table(puzzle: &Puzzle, cases: &CaseList, rounds: Vec<Round>) -> Result<P
         let answer = answer.ok_or_else(|| Error::internal("a run of results has no answer"))?;
         Ok((same_run[0].0.clone(), answer))
     });
-    Plan::new(rounds, table.try_collect()?)
+    Plan::new(rounds.to_vec(), table.try_collect()?).map(Some)
 }

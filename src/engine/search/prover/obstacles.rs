@@ -7,12 +7,14 @@ use rustc_hash::FxHashMap;
 use crate::engine::scope;
 use crate::engine::search::bounds::is_worn_out;
 use crate::engine::search::state::{Game, Pattern, Position, State};
-use crate::puzzle::{Counterweight, case_of, fakes_in};
+use crate::puzzle::{case_of, fakes_in};
+use crate::run::{Meter, Watch};
 use crate::{Case, Reason};
 
 /// The reason that no number of rounds is enough, if it takes no search to see one.
-pub(crate) fn plain_obstacle(game: &Game, position: &Position) -> Option<Reason> {
-    let lookalikes = || lookalikes(game, position).map(|pair| Reason::Inseparable(Some(pair)));
+pub(crate) fn plain_obstacle(game: &Game, position: &Position, watch: &Watch) -> Option<Reason> {
+    let lookalikes =
+        || lookalikes(game, position, watch).map(|pair| Reason::Inseparable(Some(pair)));
     let worn_out = || is_worn_out(game, &position.state).then_some(Reason::Inseparable(None));
     case_without_answer(game, position)
         .map(Reason::NoRightAnswer)
@@ -22,17 +24,15 @@ pub(crate) fn plain_obstacle(game: &Game, position: &Position) -> Option<Reason>
 
 /// Two cases with different answers whose offsets differ only by a positive factor and by a shift
 /// of all coins alike. Pans with equally many coins show neither.
-fn lookalikes(game: &Game, position: &Position) -> Option<[Case; 2]> {
+fn lookalikes(game: &Game, position: &Position, watch: &Watch) -> Option<[Case; 2]> {
     let state = &position.state;
-    if state.pattern_count() < 2
-        || game.counterweight != Counterweight::EqualCounts
-        || !game.has_one_answer_a_case()
-        || game.has_changes
-    {
+    if state.pattern_count() < 2 || !game.puzzle.is_in(scope::lookalikes) {
         return None;
     }
     let mut seen: FxHashMap<_, Pattern> = FxHashMap::default();
-    state.patterns().find_map(|pattern| {
+    let mut meter = Meter::unlimited(watch);
+    let mut in_time = state.patterns().take_while(|it| meter.spend(it.shares.len()).is_ok());
+    in_time.find_map(|pattern| {
         let other = *seen.entry(shifted_and_scaled(state, pattern)).or_insert(pattern);
         answers_differ(game, pattern, other)
             .then(|| [other, pattern].map(|pattern| position.case(pattern)))

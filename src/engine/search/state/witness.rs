@@ -14,6 +14,7 @@ use super::moves::{Move, Shown};
 use super::reduce::Origins;
 use super::split::Child;
 use crate::puzzle::case_of;
+use crate::run::Watch;
 use crate::strategy::TreeBuilder;
 use crate::{Answer, Coin, Node, Outcome, Reading, Round, Tree, Weighing};
 
@@ -103,19 +104,29 @@ impl Witness {
             }
     }
 
-    pub fn unfold(&self, game: &Game, members: &Members) -> Tree {
+    /// The tree over these actual coins, unless `watch` is overdue first.
+    pub fn unfold(&self, game: &Game, members: &Members, watch: &Watch) -> Option<Tree> {
         let mut tree = TreeBuilder::new();
-        self.write(game, members, &mut tree);
-        tree.finish()
+        self.write(game, members, &mut tree, watch).then(|| tree.finish())
     }
 
-    fn write(&self, game: &Game, members: &Members, tree: &mut TreeBuilder) {
+    /// Says whether it has written the whole subtree.
+    fn write(&self, game: &Game, members: &Members, tree: &mut TreeBuilder, watch: &Watch) -> bool {
+        /// Subtrees with fewer verdicts take too little time to be worth a look at the clock.
+        const WATCHED_VERDICTS: u64 = 1_000;
         let (mv, branches) = match &self.step {
-            Step::Stop(verdict) => return tree.answer(&answer(game, verdict, members)),
+            Step::Stop(verdict) => {
+                tree.answer(&answer(game, verdict, members));
+                return true;
+            }
             Step::Follow(shared, positions) => {
                 let coins = members.concat();
                 let renamed = positions.iter().map(|&position| coins[position as usize]);
-                return tree.graft_renamed(Arc::clone(shared), renamed.collect());
+                tree.graft_renamed(Arc::clone(shared), renamed.collect());
+                return true;
+            }
+            Step::Weigh(..) if self.verdicts > WATCHED_VERDICTS && watch.is_overdue() => {
+                return false;
             }
             Step::Weigh(mv, branches) => (mv, branches),
         };
@@ -124,9 +135,13 @@ impl Witness {
         let open = tree.weigh(&round);
         for branch in branches {
             tree.branch(&readings(game, &round, mv.setup, branch.shown));
-            branch.next.write(game, &gather(&parts, &branch.origins, &branch.sizes), tree);
+            let members = gather(&parts, &branch.origins, &branch.sizes);
+            if !branch.next.write(game, &members, tree, watch) {
+                return false;
+            }
         }
         tree.close(open);
+        true
     }
 }
 

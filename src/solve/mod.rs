@@ -1,14 +1,19 @@
 //! The one way in: runs an engine, verifies what it returns, and gives the status.
 
+mod custody;
+mod verified;
+
 use std::borrow::Cow;
 
-use crate::engine::Method;
+use custody::Custody;
+use verified::Verified;
+
+use crate::engine::{Method, search};
 use crate::error::{Error, ErrorKind, Result};
 use crate::puzzle::History;
 use crate::run::{Watch, on_threads};
-use crate::solution::{Finding, Piece};
-use crate::verify::{Subject, verify_after};
-use crate::{Minimize, Options, Outcome, Puzzle, Replay, Round, Solution, Strategy, limits, words};
+use crate::solution::{Draft, Finding};
+use crate::{Minimize, Options, Outcome, Puzzle, Reason, Round, Solution, limits, words};
 
 /// Finds a shortest strategy, verifies it, and says why none is shorter.
 ///
@@ -51,12 +56,20 @@ pub fn solve_after(
     let puzzle = &*if made.is_empty() { Cow::Borrowed(puzzle) } else { puzzle.adaptive()? };
     let watch = Watch::new(options);
     on_threads(options, || {
-        let check = |path: &History, subtree: &Strategy| {
-            let replay = replay(puzzle, path, Subject::Whole(subtree), &watch)?;
-            Ok(replay.map(|replay| Piece { path: path.to_vec(), worst: replay.worst }))
+        let custody = Custody::new(puzzle, made, &watch);
+        let finding = Method::choose(puzzle, made, options)?.run(puzzle, made, &watch, &custody);
+        let in_hand = custody.finish()?;
+        let finding = match finding {
+            // The search for a shorter strategy has passed a limit, which takes nothing from this one.
+            Err(error) if error.kind() == ErrorKind::TooLarge && in_hand.is_some() => {
+                search::quick_bound(puzzle, &watch)
+                    .ok()
+                    .filter(|_| made.is_empty())
+                    .unwrap_or(Finding::bound(0, Reason::Trivial))
+            }
+            finding => finding?,
         };
-        let finding = Method::choose(puzzle, made, options)?.run(puzzle, made, &watch, &check)?;
-        conclude(puzzle, made, &watch.options, finding)
+        conclude_with(puzzle, made, &watch, finding, in_hand)
     })
 }
 
@@ -84,46 +97,39 @@ pub(crate) fn conclude(
     options: &Options,
     finding: Finding,
 ) -> Result<Solution> {
-    let subject = match &finding.strategy {
-        Some(Strategy::Plan(plan)) if options.is_summary && plan.table().len() == 0 => {
-            Some(Subject::Rounds(plan))
-        }
-        Some(strategy) => Some(Subject::Whole(strategy)),
-        None => (!finding.pieces.is_empty()).then_some(Subject::Pieces(&finding.pieces)),
-    };
-    let replay = match subject {
-        Some(subject) => replay(puzzle, made, subject, &Watch::new(options))?,
-        None => finding.planned.map(|worst| Replay { worst, average: None }),
+    conclude_with(
+        puzzle,
+        made,
+        &Watch::new(&Options { listener: None, ..options.clone() }),
+        finding,
+        None,
+    )
+}
+
+/// The same, with the strategy to fall back on if the finding's cannot be verified within the limits.
+fn conclude_with(
+    puzzle: &Puzzle,
+    made: &History,
+    watch: &Watch,
+    mut finding: Finding,
+    in_hand: Option<Verified>,
+) -> Result<Solution> {
+    let (options, pieces) = (&watch.options, std::mem::take(&mut finding.pieces));
+    let draft = finding.strategy.take().map(Draft::Whole);
+    let draft = draft.or((!pieces.is_empty()).then_some(Draft::Pieces(pieces)));
+    let verified = match draft.map(|draft| Verified::of(puzzle, made, draft, watch)) {
+        Some(Err(error)) if error.kind() == ErrorKind::TooLarge && in_hand.is_some() => in_hand,
+        Some(verified) => verified?.or(in_hand),
+        None => in_hand.or(finding.planned.map(Verified::planned)),
     };
     let within = options.weighings;
-    let replay = replay.filter(|replay| within.is_none_or(|most| replay.worst <= most));
+    let verified = verified.filter(|it| within.is_none_or(|most| it.replay.worst <= most));
+    let (replay, strategy) = verified.map(|it| (it.replay, it.strategy)).unzip();
     let is_average = options.minimize == Minimize::Average;
     let average = replay.and_then(|replay| replay.average).filter(|_| is_average);
     let weighings = replay.map(|replay| replay.worst);
     let (status, lower_bound) = finding.judge(weighings, average, options)?;
-    let strategy = finding.strategy.filter(|_| replay.is_some() && !options.is_summary);
-    Ok(Solution {
-        status,
-        strategy,
-        weighings,
-        average,
-        lower_bound,
-        reason: finding.reason,
-        within,
-    })
-}
-
-/// What an engine's strategy takes; nothing if the time runs out.
-fn replay(
-    puzzle: &Puzzle,
-    made: &History,
-    subject: Subject,
-    watch: &Watch,
-) -> Result<Option<Replay>> {
-    match verify_after(puzzle, made, subject, watch) {
-        Ok(Ok(replay)) => Ok(Some(replay)),
-        Ok(Err(flaw)) => Err(Error::internal(format_args!("a strategy is wrong. {flaw}"))),
-        Err(error) if error.kind() == ErrorKind::OutOfTime => Ok(None),
-        Err(error) => Err(error),
-    }
+    weighings.into_iter().for_each(|length| watch.announce(length));
+    let (strategy, reason) = (strategy.flatten(), finding.reason);
+    Ok(Solution { status, strategy, weighings, average, lower_bound, reason, within })
 }

@@ -1,0 +1,133 @@
+//! Holds the best verified strategy of a run, so that one which was announced is never lost.
+//!
+//! An engine offers each strategy that it finds. Verifying a large one can take longer than finding a
+//! shorter one, so an attempt gets only a share of the time, and what it cannot finish is tried again
+//! later. The engine's last strategy is verified when the engine returns. The search ends early enough
+//! for that, going by how long the last verification took on this machine.
+//!
+//! The engine searches in the same way whatever happens here. So the clock decides when a strategy is
+//! announced, but it changes the result only of a run that reaches its time limit.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use web_time::Instant;
+
+use super::verified::{Verified, replay};
+use crate::error::{Error, ErrorKind, Result};
+use crate::puzzle::History;
+use crate::run::Watch;
+use crate::solution::{Draft, Keeper, Piece};
+use crate::verify::Subject;
+use crate::{Puzzle, Strategy};
+
+/// While the search goes on, verifying gets this much time, and one part in so many of the run.
+const FIRST_ALLOWANCE: Duration = Duration::from_millis(20);
+const PARTS_OF_THE_RUN: u32 = 8;
+
+pub(super) struct Custody<'a> {
+    puzzle: &'a Puzzle,
+    made: &'a History,
+    watch: &'a Watch,
+    start: Instant,
+    held: Mutex<Held>,
+}
+
+#[derive(Default)]
+struct Held {
+    /// The best verified strategy, and the time that it took to write out and verify.
+    best: Option<(Verified, Duration)>,
+    /// The length of the last strategy that could not be verified, and the time that was too short.
+    unfinished: Option<(u32, Duration)>,
+    /// The time that all the attempts took.
+    spent: Duration,
+    has_had_long_attempt: bool,
+    /// A strategy was wrong.
+    fault: Option<Error>,
+}
+
+impl<'a> Custody<'a> {
+    pub fn new(puzzle: &'a Puzzle, made: &'a History, watch: &'a Watch) -> Self {
+        Self { puzzle, made, watch, start: Instant::now(), held: Mutex::default() }
+    }
+
+    /// The strategy in hand.
+    pub fn finish(self) -> Result<Option<Verified>> {
+        let held = self.held.into_inner().expect("no thread panics while it verifies");
+        held.fault.map_or(Ok(held.best.map(|(verified, _)| verified)), Err)
+    }
+
+    /// The time that an attempt may take now, unless earlier attempts show that it is too short.
+    fn allowance(&self, held: &mut Held, length: u32) -> Option<Duration> {
+        let elapsed = self.start.elapsed();
+        // Once the time limit is in sight, a first strategy matters more than a shorter one.
+        if let Some(remaining) = self.watch.remaining()
+            && held.best.is_none()
+            && remaining < elapsed * PARTS_OF_THE_RUN
+            && !std::mem::replace(&mut held.has_had_long_attempt, true)
+        {
+            return Some(remaining / 2);
+        }
+        let allowance = (FIRST_ALLOWANCE + elapsed / PARTS_OF_THE_RUN).checked_sub(held.spent)?;
+        let needed = match held.unfinished {
+            Some((tried, too_short)) if tried == length => too_short.saturating_mul(2),
+            _ => held.best.as_ref().map_or(Duration::ZERO, |&(_, took)| took),
+        };
+        (needed <= allowance).then_some(allowance)
+    }
+}
+
+impl Keeper for Custody<'_> {
+    fn check_piece(&self, path: &History, subtree: &Strategy) -> Result<Option<Piece>> {
+        let replay = replay(self.puzzle, path, Subject::Whole(subtree), self.watch)?;
+        Ok(replay.map(|replay| Piece { path: path.to_vec(), worst: replay.worst }))
+    }
+
+    fn offer(&self, length: u32, write: &dyn Fn(&Watch) -> Result<Option<Draft>>) -> bool {
+        let options = &self.watch.options;
+        // Without a listener or a limit, only the last strategy matters. And waiting for another
+        // thread's attempt could deadlock, as that thread may be waiting for this one's work.
+        let is_wanted = options.listener.is_some() || options.deadline.is_some();
+        let Some(mut held) = is_wanted.then(|| self.held.try_lock().ok()).flatten() else {
+            return false;
+        };
+        if held.best.as_ref().is_some_and(|(best, _)| best.replay.worst <= length) {
+            return false;
+        }
+        let is_new = held.unfinished.is_none_or(|(tried, _)| tried != length);
+        let (allowance, begun) = (self.allowance(&mut held, length), Instant::now());
+        let attempt = allowance.map_or(Ok(None), |allowance| {
+            let watch = &self.watch.overdue_after(allowance);
+            write(watch)?.map_or(Ok(None), |it| Verified::of(self.puzzle, self.made, it, watch))
+        });
+        let took = begun.elapsed();
+        held.spent += took;
+        match attempt {
+            Ok(Some(verified)) => {
+                let length = verified.replay.worst;
+                held.best = Some((verified, took));
+                drop(held);
+                // Twice the time leaves some for a slower moment, or for printing the strategy.
+                self.watch.keep_back(2 * took);
+                self.watch.announce(length);
+                return true;
+            }
+            Ok(None) if is_new || allowance.is_some() => {
+                held.unfinished = Some((length, took));
+                if held.best.is_none() {
+                    // Nothing says yet how long it takes.
+                    self.watch.keep_back(Duration::MAX);
+                }
+            }
+            Ok(None) => {}
+            Err(error) if error.kind() == ErrorKind::TooLarge => {
+                held.unfinished = Some((length, Duration::MAX));
+            }
+            Err(fault) => {
+                held.fault = Some(fault);
+                self.watch.call_off();
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,59 @@
+//! An engine's strategy, once the verifier has replayed it.
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::puzzle::History;
+use crate::run::Watch;
+use crate::solution::Draft;
+use crate::verify::{Subject, verify_after};
+use crate::{Puzzle, Replay, Strategy};
+
+pub(super) struct Verified {
+    /// A summary keeps none.
+    pub strategy: Option<Strategy>,
+    pub replay: Replay,
+}
+
+impl Verified {
+    /// There is none if `watch` is overdue first.
+    pub fn of(
+        puzzle: &Puzzle,
+        made: &History,
+        draft: Draft,
+        watch: &Watch,
+    ) -> Result<Option<Self>> {
+        let is_summary = watch.options.is_summary;
+        let subject = match &draft {
+            Draft::Whole(Strategy::Plan(plan)) if is_summary && plan.table().len() == 0 => {
+                Subject::Rounds(plan)
+            }
+            Draft::Whole(strategy) => Subject::Whole(strategy),
+            Draft::Pieces(pieces) => Subject::Pieces(pieces),
+        };
+        let replay = replay(puzzle, made, subject, watch)?;
+        let strategy = match draft {
+            Draft::Whole(strategy) if !is_summary => Some(strategy),
+            Draft::Whole(_) | Draft::Pieces(_) => None,
+        };
+        Ok(replay.map(|replay| Self { strategy, replay }))
+    }
+
+    /// A construction's strategy that is planned on counts, and never written out.
+    pub fn planned(worst: u32) -> Self {
+        Self { strategy: None, replay: Replay { worst, average: None } }
+    }
+}
+
+/// What an engine's strategy takes; nothing if the time runs out. A wrong one is a fault in oddcoin.
+pub(super) fn replay(
+    puzzle: &Puzzle,
+    made: &History,
+    subject: Subject,
+    watch: &Watch,
+) -> Result<Option<Replay>> {
+    match verify_after(puzzle, made, subject, watch) {
+        Ok(Ok(replay)) => Ok(Some(replay)),
+        Ok(Err(flaw)) => Err(Error::internal(format_args!("a strategy is wrong. {flaw}"))),
+        Err(error) if error.kind() == ErrorKind::OutOfTime => Ok(None),
+        Err(error) => Err(error),
+    }
+}
