@@ -36,8 +36,8 @@ class _Worded:
 class Report(_Worded):
     """The judgement of a strategy, a result or a proof. It is true only if it is `confirmed`."""
 
-    #: Whether the strategy or the proof holds, and nothing that is claimed of it was refuted.
-    right: bool
+    #: False if something is wrong, and None if that could not be decided.
+    right: bool | None
     #: Whether it is right, and none of its claims is `unconfirmed`.
     confirmed: bool
     unconfirmed: list[str]

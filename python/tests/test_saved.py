@@ -105,4 +105,5 @@ def test_a_report_with_an_unconfirmed_claim_is_not_true() -> None:
     result = json.loads(solve(12).to_json())
     assert oddcoin.check(12, json.dumps(result))
     report = oddcoin.check(12, json.dumps({**result, "reason": {"kind": "hearsay"}}))
-    assert report.right and report.unconfirmed and not report
+    assert report.unconfirmed == ["its reason, `hearsay`"]
+    assert report.right is not False and not report
