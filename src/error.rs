@@ -103,6 +103,11 @@ impl Error {
         Self { place: Some(Place::new(text, span)), ..self }
     }
 
+    /// The same error, with what was read of its text.
+    pub(crate) fn with_reading(self, reading: Option<String>) -> Self {
+        Self { reading: reading.map(String::into_boxed_str), ..self }
+    }
+
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.kind
@@ -120,6 +125,7 @@ impl Error {
 
     /// For a typed strategy or log that was not judged, the part that was read, in the plain
     /// grammar. The user can correct this text and have it judged in place of the original.
+    /// The words that were not read follow as comments. It is `None` if no weighing was read.
     pub fn reading(&self) -> Option<&str> {
         self.reading.as_deref()
     }

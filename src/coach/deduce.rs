@@ -27,7 +27,8 @@ pub struct Deduction {
     pub(super) text: String,
 }
 
-/// Reads weighings with their results, and says what follows from them.
+/// Reads weighings with their results, and says what follows from them. A log that cannot be read
+/// in full is an error, whose [`reading`](crate::Error::reading) has the part that was read.
 ///
 /// ```
 /// use oddcoin::{Options, Puzzle, coach};
@@ -57,7 +58,7 @@ pub fn deduce(puzzle: &Puzzle, log: &str, options: &Options) -> Result<Deduction
         let remark = unequal_pans(puzzle, round).map(|pans| format!("\nLine {line} has {pans}."));
         deduction.text.extend(remark);
     }
-    deduction.notes = notes.sentences(log);
+    deduction.notes = notes.sentences();
     deduction.text.extend(deduction.notes.iter().map(|note| format!("\n{note}")));
     Ok(deduction)
 }

@@ -26,7 +26,9 @@ pub use check::{Failure, Report, Stage, check, check_aloud, failures};
 pub use deduce::{Deduction, deduce};
 pub use game::{Game, Opponent, Review};
 pub use session::{Assistant, Heard, Hint, Session, Standing};
-pub use typed::{Told, VerdictForm, as_read, log_as_read, read_step, read_told};
+pub use typed::{
+    Told, VerdictForm, as_read, log_as_read, read_log_strictly, read_step, read_strictly, read_told,
+};
 
 pub use crate::puzzle::MayBe;
 

@@ -5,11 +5,11 @@ import { readFileSync } from "node:fs";
 
 const PROGRAM = process.env.ODDCOIN || "../target/debug/oddcoin";
 
-/** What the command prints: its output, or its error if it has none. */
+/** What the command prints: its output, or its error if it fails or has no output. */
 export function oddcoin(...args: string[]): string {
-  const { stdout, stderr, error } = spawnSync(PROGRAM, args, { encoding: "utf8" });
+  const { stdout, stderr, status, error } = spawnSync(PROGRAM, args, { encoding: "utf8" });
   if (error) throw error;
-  return stdout || stderr;
+  return status === 2 ? stderr : stdout || stderr;
 }
 
 export function example(name: string): string {

@@ -9,7 +9,7 @@ use annotate_snippets::{AnnotationKind, Level, Snippet};
 use bytesize::ByteSize;
 use flate2::read::MultiGzDecoder;
 
-use crate::exit::{Ending, Exit, Failure, note, print};
+use crate::exit::{Failure, note};
 
 static STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
 
@@ -62,12 +62,6 @@ impl Source {
             return Err(Failure::new(cause));
         }
         Ok(Self { name, text: text.into_owned() })
-    }
-
-    /// Prints the text as it was read.
-    pub fn show(&self, read: Result<String, oddcoin::Error>) -> Ending {
-        let read = read.map_err(|error| self.blame(error))?;
-        print(|out| write!(out, "{read}")).map(|()| Exit::Yes)
     }
 
     /// An error about this text, with the line that it points at.

@@ -14,22 +14,25 @@ use std::collections::BTreeMap;
 use complete::{Findings, complete};
 use failure::{Explained, Explainer};
 pub use failure::{Failure, Stage};
+pub(super) use saved::is_json;
 
 use super::planner::{Planner, TIME_TO_REMARK};
 use super::typed;
-use super::typed::{Body, Entry, Script};
+use super::typed::{Body, Entry, Notes, Script};
 use crate::error::{Error, Result};
 use crate::format::json::to_string;
 use crate::run::on_threads;
 use crate::{Options, Puzzle, Replay, Round, verify};
 
+/// The first line of the report on a right result in JSON, which has a verdict for every case.
 const RIGHT: &str = "Right: it reaches a right verdict in every case.";
 
 /// What [`check()`] found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// Whether what was checked is right.
+    /// Whether the strategy, or the proof, is right. A saved result may still claim more than could
+    /// be confirmed; see [`is_confirmed`](Self::is_confirmed).
     pub is_right: bool,
     /// What a right strategy takes.
     pub replay: Option<Replay>,
@@ -43,11 +46,16 @@ pub struct Report {
 }
 
 impl Report {
-    /// One JSON object.
+    /// Whether what was checked is right, and none of its claims stayed unconfirmed.
+    pub fn is_confirmed(&self) -> bool {
+        self.is_right && self.unconfirmed.is_empty()
+    }
+
+    /// One JSON object. Its `right` is null while a claim is unconfirmed.
     pub fn to_json(&self) -> String {
         to_string(&serde_json::json!({
-            "right": self.is_right,
-            "confirmed": self.is_right && self.unconfirmed.is_empty(),
+            "right": self.unconfirmed.is_empty().then_some(self.is_right),
+            "confirmed": self.is_confirmed(),
             "unconfirmed": self.unconfirmed,
             "weighings": self.replay.map(|it| it.worst),
             "average": self.replay.and_then(|it| it.average).map(|it| it.value()),
@@ -66,8 +74,13 @@ impl Report {
             none if none.is_empty() => RIGHT.to_owned(),
             open => format!("Right in every case, but this claim stays unconfirmed: {open}."),
         };
+        Self { unconfirmed, ..Self::headed(first, replay, remarks) }
+    }
+
+    /// The report on a right strategy that opens with this line.
+    fn headed(first: String, replay: Replay, remarks: impl IntoIterator<Item = String>) -> Self {
         let text = Vec::from_iter([first].into_iter().chain(remarks)).join("\n");
-        Self { replay: Some(replay), unconfirmed, ..Self::plain(true, text) }
+        Self { replay: Some(replay), ..Self::plain(true, text) }
     }
 
     /// A report that has no more to say than its text.
@@ -87,7 +100,10 @@ impl Report {
     }
 }
 
-/// Judges a typed strategy, or a result in JSON. An error means that the text cannot be read.
+/// Judges a typed strategy, or a result in JSON.
+///
+/// A typed strategy is judged only if all of it can be read. Otherwise the error quotes the words
+/// that were not read, and its [`reading`](Error::reading) has the rest in the plain grammar.
 ///
 /// ```
 /// use oddcoin::{Options, Puzzle, coach};
@@ -119,17 +135,18 @@ pub fn check_aloud(
     let (script, notes) = typed::strategy(puzzle, text)?;
     let slip = remarks::first_slip(puzzle, &script);
     // A strategy is not called wrong where the fault may lie with the reading.
-    let refusal = notes.refusal(text, &typed::model_branch(puzzle));
+    let refusal = notes.doubt(text, || script.written(puzzle));
+    let right = right_in_words(&script, &notes);
     let tell = |line: &str| {
-        if refusal.is_none() || line == RIGHT {
+        if refusal.is_none() || line == right {
             tell(line);
         }
     };
-    let mut report = on_threads(options, || check_script(puzzle, script, options, &tell))?;
+    let mut report = on_threads(options, || check_script(puzzle, script, right, options, &tell))?;
     if let Some(refusal) = refusal.filter(|_| !report.is_right) {
         return Err(refusal);
     }
-    report.notes = notes.sentences(text);
+    report.notes = notes.sentences();
     for remark in slip.iter().chain(&report.notes) {
         report.text += &format!("\n{remark}");
     }
@@ -160,9 +177,21 @@ pub fn failures(puzzle: &Puzzle, text: &str) -> Result<Vec<(Failure, String)>> {
     })
 }
 
+/// The first line of the report on a typed strategy if it is right, which says what that covers.
+fn right_in_words(script: &Script, notes: &Notes) -> &'static str {
+    match (script.has_verdicts(), notes.has_unjudged_directions()) {
+        (false, _) => "Right: the weighings alone were judged, and they settle every case.",
+        (true, false) => "Right: the weighings settle every case, and the written verdicts hold.",
+        (true, true) => {
+            "Right: the weighings settle every case, and the written verdicts name the right coins."
+        }
+    }
+}
+
 fn check_script(
     puzzle: &Puzzle,
     script: Script,
+    right: &str,
     options: &Options,
     tell: &dyn Fn(&str),
 ) -> Result<Report> {
@@ -184,13 +213,13 @@ fn check_script(
         Ok(right) => right,
         Err(wrong) => return Ok(Report::wrong(wrong)),
     };
-    tell(RIGHT);
+    tell(right);
     let may_stop = matches!(script, Script::Plan { .. }) && !puzzle.rules().fixed;
     let saving = remarks::stopping_early(puzzle, replay, &findings).filter(|_| may_stop);
     let figures = optimum::compare(puzzle, replay, None, options)?.lines.into_iter();
-    Ok(Report::right(
+    Ok(Report::headed(
+        right.to_owned(),
         replay,
-        Vec::new(),
         figures.chain(saving).chain(remarks::spare_lines(&findings)),
     ))
 }

@@ -15,7 +15,7 @@ use crate::{Options, Puzzle, Status, format, verify, words};
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// Whether a text opens as a JSON object, and not with a pan in braces.
-pub(super) fn is_json(text: &str) -> bool {
+pub(in crate::coach) fn is_json(text: &str) -> bool {
     let Some(inside) = text.trim_start_matches(BYTE_ORDER_MARK).trim_start().strip_prefix('{')
     else {
         return false;

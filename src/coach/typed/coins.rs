@@ -5,7 +5,8 @@ use std::ops::Range;
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
-use super::lexer::{Kind, Token};
+use super::lexer::{Kind, Token, is_spaced_dash};
+use super::vocabulary::{self, NOUN};
 use super::{Mistake, Parsed, Reader};
 use crate::english::with_commas;
 use crate::{Coin, CoinList, words};
@@ -14,7 +15,7 @@ use crate::{Coin, CoinList, words};
 const MOST_NAMED: u64 = 100_000_000;
 
 /// Words that are read as run-together coins only if the coins have just those letters as names.
-const RESERVED: &str = "against and are balanced down equal even fake genuine heavier heavy is \
+const RESERVED: &str = "against and are balanced down equal even fake genuine heavier heavy if is it \
     left light lighter mirror not on right scale to up versus vs weigh";
 
 /// The coins that one word stands for.
@@ -25,18 +26,36 @@ impl Reader<'_> {
     pub(super) fn coins<'t>(&self, mut tokens: &'t [Token<'t>]) -> Parsed<CoinList> {
         let mut coins = Vec::new();
         let mut brackets = Vec::new();
+        let is_alone = tokens.len() == 1;
+        // In `2 - 3 4`, the 2 may be the number of the step.
+        if let Some(at) =
+            (0..tokens.len()).find(|&at| tokens.len() > 3 && is_spaced_dash(tokens, at))
+        {
+            return Err(tokens[at].mistake("if this dash makes a range, put no spaces around it"));
+        }
         while let [token, rest @ ..] = tokens {
+            let leads_on = || rest.first().is_some_and(|it| self.is_listed(it) || is_noun(it));
             match token.kind {
                 Kind::Open => brackets.push(token),
                 Kind::Close if brackets.pop().is_some() => {}
                 Kind::Joint => {}
-                Kind::Word if token.is("and") && self.spelled(token).is_ok() => {
+                Kind::Word if token.is("and") && self.is_listed(token) => {
                     let advice = "this may be a word or three coins; write commas between coins";
                     return Err(token.mistake(advice));
                 }
-                Kind::Word if token.is("and coin coins") && self.spelled(token).is_err() => {}
+                Kind::Word if token.is("and") && !coins.is_empty() && leads_on() => {}
+                Kind::Word if is_noun(token) && !self.is_listed(token) && leads_on() => {}
+                Kind::Word if !is_alone && self.is_small_run(token) => {
+                    return Err(token.mistake(word_or_coins(token)));
+                }
                 Kind::Word | Kind::Quoted => {
                     tokens = self.item(tokens, &mut coins)?;
+                    if let Some(noun) = tokens.first().filter(|it| token.is_number() && is_noun(it))
+                        && self.puzzle.is_numbered()
+                        && !noun.is("coin ball")
+                    {
+                        return Err(noun.mistake("name the coins, and do not count them"));
+                    }
                     continue;
                 }
                 _ => return Err(token.mistake(format!("expected a coin, not `{}`", token.text))),
@@ -66,25 +85,21 @@ impl Reader<'_> {
             Ok(())
         };
         let is_tied = |[coin, dash, next]: &&[Token; 3]| {
-            dash.text == "-" && coin.end() + 1 == next.start && self.is_free
+            dash.text == "-" && coin.touches(dash) && dash.touches(next)
         };
         if let dashes @ 2.. = tokens.array_windows().step_by(2).take_while(is_tied).count() {
             let (list, rest) = tokens.split_at(2 * dashes + 1);
             for coin in list.iter().step_by(2) {
                 add(&mut self.spelled(coin)?.into_iter(), coin)?;
             }
-            self.notes.borrow_mut().has_dashed_lists = true;
-            return Ok(rest);
+            return self.note_dash(start..list[2 * dashes].end(), true).map(|()| rest);
         } else if let [first, link, last, rest @ ..] = tokens
             && self.is_range_link(link)
         {
             let cause = match (&self.spelled(first)?[..], &self.spelled(last)?[..]) {
                 (&[from], &[to]) if from <= to => {
-                    let mut notes = self.notes.borrow_mut();
-                    if notes.has_dashed_lists && link.text == "-" && to > from + 1 {
-                        let guess =
-                            "a dash was read as a range, though dashes also make lists here";
-                        notes.guess(first.start..last.end(), guess);
+                    if link.text == "-" && to > from + 1 {
+                        self.note_dash(first.start..last.end(), false)?;
                     }
                     return add(&mut (from..to + 1), last).map(|()| rest);
                 }
@@ -94,6 +109,17 @@ impl Reader<'_> {
             return Err(Mistake::new(first.start..last.end(), cause));
         }
         add(&mut self.spelled(&tokens[0])?.into_iter(), &tokens[0]).map(|()| &tokens[1..])
+    }
+
+    /// Refuses a text that has both `1-2-5` and `1-5`, as the latter may then be two coins or five.
+    fn note_dash(&self, span: Range<usize>, is_list: bool) -> Parsed<()> {
+        let (has_list, has_range) = self.dashes.get();
+        if if is_list { has_range } else { has_list } {
+            let cause = "dashes make both lists and ranges in this text; put spaces between coins";
+            return Err(Mistake::new(span, cause));
+        }
+        self.dashes.set((is_list, !is_list));
+        Ok(())
     }
 
     /// Counts coins against the most that a text may name.
@@ -108,8 +134,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub(super) fn is_range_link(&self, token: &Token) -> bool {
-        token.kind == Kind::Dash || token.is("to through thru") && self.spelled(token).is_err()
+    fn is_range_link(&self, token: &Token) -> bool {
+        token.kind == Kind::Dash || token.is("to through thru") && !self.is_listed(token)
     }
 
     /// The coins of `1234`, where no coin has a number of two digits.
@@ -121,33 +147,59 @@ impl Reader<'_> {
             .then(|| digits.map(|digit| self.puzzle.coin(digit)).collect())?
     }
 
-    /// The coin that a word names, or the coins whose letters it runs together.
+    /// Whether a token can be part of a list of coins.
+    pub(super) fn is_listed(&self, token: &Token) -> bool {
+        match token.kind {
+            Kind::Word => self.named_by(token).is_some(),
+            kind => matches!(kind, Kind::Quoted | Kind::Open | Kind::Close),
+        }
+    }
+
+    /// Whether a word is small letters that run together. Beside other coins it is refused, because
+    /// many an English word can be spelt with the letters of the coins.
+    pub(super) fn is_small_run(&self, token: &Token) -> bool {
+        token.text.starts_with(char::is_lowercase)
+            && self.named_by(token).is_some_and(|coins| coins.len() > 1)
+    }
+
+    /// The coins of a group, the coin of this name, or the coins whose letters a word runs together.
+    /// Such letters are the coins' exact names, or capitals, or in the order of the alphabet.
+    fn named_by(&self, token: &Token) -> Option<Spelled> {
+        let word = token.text;
+        if let Some(coin) = self.puzzle.coin(word) {
+            return Some(smallvec![coin]);
+        } else if !self.groups.borrow().is_empty() {
+            return self.group(word);
+        } else if let Some(coin) = self.coin(word) {
+            return Some(smallvec![coin]);
+        }
+        let letters = || word.split_inclusive(|_| true);
+        let is_small = word.chars().all(char::is_lowercase)
+            && letters().is_sorted()
+            && !vocabulary::is_known(token);
+        let is_loose = (is_small || word.chars().all(char::is_uppercase)) && !token.is(RESERVED);
+        let coins = letters().map(|letter| match is_loose {
+            true => self.coin(letter),
+            false => self.puzzle.coin(letter).filter(|_| !self.puzzle.is_numbered()),
+        });
+        let coins: Spelled = coins.collect::<Option<_>>()?;
+        (self.puzzle.rules().take > 1 || coins.iter().all_unique()).then_some(coins)
+    }
+
+    /// The coins that a word or a quoted name stands for.
     pub(super) fn spelled(&self, token: &Token) -> Parsed<Spelled> {
         let word = token.text;
-        match token.kind {
-            Kind::Word => {}
+        let coins = match token.kind {
+            Kind::Word => self.named_by(token).ok_or_else(|| self.no_coin(token, word))?,
             Kind::Quoted => {
                 let name = unquoted(word);
-                let coin = self.puzzle.coin(&name).ok_or_else(|| self.no_coin(token, &name))?;
-                return Ok(smallvec![coin]);
+                smallvec![self.puzzle.coin(&name).ok_or_else(|| self.no_coin(token, &name))?]
             }
             _ => return Err(token.mistake(format!("expected a coin, not `{word}`"))),
+        };
+        if coins.len() == 1 {
+            return Ok(coins);
         }
-        if let Some(group) = self.group(word) {
-            return Ok(group);
-        } else if let Some(coin) = self.coin(word) {
-            return Ok(smallvec![coin]);
-        }
-        let is_reserved = token.is(RESERVED);
-        let letters = word.split_inclusive(|_| true).map(|letter| {
-            let is_digit = letter.starts_with(|c: char| c.is_ascii_digit());
-            match (is_digit && self.puzzle.is_numbered(), is_reserved) {
-                (true, _) => None,
-                (false, true) => self.puzzle.coin(letter),
-                (false, false) => self.coin(letter),
-            }
-        });
-        let coins = letters.collect::<Option<_>>().ok_or_else(|| self.no_coin(token, word))?;
         let lower = word.to_lowercase();
         let long_names = self.folded.keys().filter(|name| name.chars().nth(1).is_some());
         match long_names.filter(|name| lower.contains(name.as_str())).min() {
@@ -186,9 +238,11 @@ impl Reader<'_> {
     fn no_coin(&self, token: &Token, name: &str) -> Mistake {
         const SHOWN: u32 = 30;
         let puzzle = self.puzzle;
-        if token.is(RESERVED) && name.split_inclusive(|_| true).all(|it| self.coin(it).is_some()) {
-            let advice = "may be a word or coins; if it is coins, put spaces between them";
-            return token.mistake(format!("`{name}` {advice}"));
+        let is_letter = |it: &str| it.starts_with(char::is_alphabetic) && self.coin(it).is_some();
+        if name.len() > 1 && name.split_inclusive(|_| true).all(is_letter) {
+            return token.mistake(word_or_coins(token));
+        } else if vocabulary::is_known(token) {
+            return token.mistake(format!("expected a coin, not `{name}`"));
         }
         let all = puzzle.all_coins();
         let shown = if puzzle.is_numbered() { all } else { all.min(SHOWN) };
@@ -207,9 +261,7 @@ impl Reader<'_> {
     }
 
     fn is_filler(&self, token: &Token) -> bool {
-        token.is("and nothing")
-            || self.is_range_link(token)
-            || token.is("coin coins") && self.spelled(token).is_err()
+        token.is("and nothing") || self.is_range_link(token) || is_noun(token)
     }
 
     /// Refuses numbers beside letters that stand for numbers: there a word is more likely a slip.
@@ -234,6 +286,14 @@ impl Reader<'_> {
             _ => Ok(()),
         }
     }
+}
+
+pub(super) fn is_noun(token: &Token) -> bool {
+    vocabulary::is(std::slice::from_ref(token), NOUN)
+}
+
+fn word_or_coins(token: &Token) -> String {
+    format!("`{}` may be a word or coins; if it is coins, put spaces between them", token.text)
 }
 
 fn unquoted(quoted: &str) -> String {

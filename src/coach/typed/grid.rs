@@ -1,159 +1,131 @@
-//! A plan as a table: a row for each coin, such as `3 LR-`, or a matrix of numbers.
+//! A plan as a grid: a row for each coin, such as `3 LR-`, or a matrix of 1, -1 and 0.
 
 use itertools::Itertools;
 
-use super::lexer::{Kind, span};
+use super::coins::is_noun;
+use super::lexer::{Kind, Token, span};
 use super::lines::Line;
+use super::margin::is_rank;
+use super::notes::{Notes, Quote};
+use super::vocabulary::{self, TURN};
 use super::{Reader, Script};
-use crate::{Coin, Weighing, limits};
+use crate::{Coin, Round, Weighing, limits};
 
-/// So many lines, at most, may stand around the table.
-const MOST_REMARKS: usize = 6;
-
-/// A way to write where a coin lies: on the left pan, on the right, or on neither.
-struct Alphabet {
-    left: &'static str,
-    right: &'static str,
-    off: &'static str,
-}
-
-const ALPHABETS: [Alphabet; 2] = [
-    Alphabet { left: "Ll", right: "Rr", off: "-–—0OoNn_xX" },
-    Alphabet { left: "+", right: "-–−", off: "0" },
-];
-
-/// How many coins of a bag lie on the left pan, or, if it is below 0, on the right.
+/// Where a coin lies: 1 on the left pan, -1 on the right, and 0 on neither.
 type Cell = i64;
 
-/// What stands at the head of each row.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Rows {
-    Weighings,
-    NamedCoins,
-    CoinsInOrder,
-}
+/// The ways to write the cells -1, 0 and 1.
+const ALPHABETS: [[&[&str]; 3]; 3] = [
+    [&["R", "r"], &["-", "0", "O", "o", "N", "n"], &["L", "l"]],
+    [&["-1"], &["0"], &["1", "+1"]],
+    [&["-"], &["0"], &["+"]],
+];
 
 impl Reader<'_> {
-    /// The plan that a text gives, if it is a table.
-    pub(super) fn grid(&self, text: &str) -> Option<Script> {
-        let most = (self.puzzle.coins().max(limits::WEIGHINGS) as usize) + MOST_REMARKS;
-        let lines: Vec<Line> = self.whole_lines(text).take(most + 1).try_collect().ok()?;
-        let forms = [Rows::Weighings, Rows::NamedCoins, Rows::CoinsInOrder];
-        let alphabets = ALPHABETS.iter().map(Some).chain([None]);
-        (alphabets.cartesian_product(forms))
-            .filter(|_| lines.len() <= most && self.puzzle.scales().pans <= 2)
-            .find_map(|(alphabet, form)| self.table(text, &lines, alphabet, form))
+    /// The plan that a text gives, if all of it is a grid.
+    pub(super) fn grid(&self, text: &str) -> Option<(Option<Script>, Notes)> {
+        let most = self.puzzle.coins().max(limits::WEIGHINGS) as usize;
+        let all = self.lines(text, true).take(2 * most + 1).collect_vec();
+        let (mut lines, mut notes) = (&all[..], Notes::default());
+        let quote = |line: &Line| Quote { line: line.number, span: span(&line.tokens) };
+        while lines.first().is_some_and(|it| vocabulary::is_title(&it.tokens)) {
+            notes.skip(quote(lines.split_off_first()?));
+        }
+        if lines.last().is_some_and(|it| vocabulary::is_sign_off(&it.tokens)) {
+            notes.skip(quote(lines.split_off_last()?));
+        }
+        let header = lines.first().filter(|it| is_header(&it.tokens));
+        let lines = &lines[usize::from(header.is_some())..];
+        if all.len() > 2 * most || lines.is_empty() || self.puzzle.scales().pans > 2 {
+            return None;
+        }
+        let plans = ALPHABETS.iter().flat_map(|alphabet| self.plans(text, lines, alphabet));
+        let mut plans = plans.collect_vec().into_iter();
+        let rounds = plans.next()?;
+        let is_same = |other: Vec<(usize, Round)>| {
+            other.iter().map(|it| &it.1).eq(rounds.iter().map(|it| &it.1))
+        };
+        if !plans.all(is_same) {
+            let cause = "the rows of this grid may be weighings or coins; write the weighings out";
+            notes.reject(&quote(&lines[0]), cause);
+        }
+        Some((Some(Script::Plan { rounds, table: Default::default() }), notes))
     }
 
-    fn table(
+    /// The plans that the lines give, with a row for each weighing and with a row for each coin.
+    fn plans(
         &self,
         text: &str,
         lines: &[Line],
-        alphabet: Option<&Alphabet>,
-        form: Rows,
-    ) -> Option<Script> {
-        let coins = self.puzzle.coins();
-        let row = |line: &Line| {
-            let head = match form {
-                Rows::NamedCoins => 1 + usize::from(line.tokens[0].is("coin ball bag bottle")),
-                _ => line.tokens.iter().rposition(|token| token.text == ":").map_or(0, |at| at + 1),
-            };
-            let coin = match form {
-                Rows::NamedCoins => {
-                    self.spelled(line.tokens.get(head - 1)?).ok()?.into_iter().exactly_one().ok()
-                }
-                _ => Some(0),
-            };
-            let cells = self.cells(&text[span(&line.tokens[head..])], alphabet)?;
-            let is_header = cells.len() > 2 && cells.iter().copied().eq(1..=i64::from(coins));
-            (!is_header && !is_rule(line, form) && !cells.is_empty()).then_some((
-                line.number,
-                coin?,
-                cells,
-            ))
-        };
-        let (mut rows, remarks): (Vec<_>, Vec<_>) =
-            lines.iter().map(|line| row(line).ok_or(line)).partition_result();
-        let width = rows.iter().map(|(_, _, cells)| cells.len()).all_equal_value().ok()?;
-        let is_weighing = |line: &&Line| line.tokens.iter().any(|it| it.is("v vs versus against"));
-        let cells = || rows.iter().flat_map(|(_, _, cells)| cells);
-        let fits = match form {
-            Rows::Weighings => width == coins as usize,
-            Rows::NamedCoins => rows.len() > 1 && rows.iter().map(|row| row.1).all_unique(),
-            Rows::CoinsInOrder => rows.len() == coins as usize,
-        };
-        let has_both_pans = cells().any(|&cell| cell > 0)
-            && cells().any(|&cell| cell < 0) == self.puzzle.scales().kind.has_two_pans();
-        let is_plain = alphabet.is_none() && !cells().contains(&0);
-        if !fits
-            || !has_both_pans
-            || is_plain
-            || remarks.len() > MOST_REMARKS
-            || remarks.iter().any(is_weighing)
-        {
-            return None;
-        }
-        self.count_named(cells().map(|cell| cell.unsigned_abs()).sum(), 0..0).ok()?;
-        if form == Rows::CoinsInOrder {
-            rows.iter_mut().zip(0..).for_each(|(row, coin)| row.1 = coin);
-        }
-        let (first_line, turns) =
-            (rows[0].0, if form == Rows::Weighings { rows.len() } else { width });
-        let rounds = (0..turns).map(|turn| {
-            let (line, loads): (_, Vec<(Coin, Cell)>) = match form {
-                Rows::Weighings => {
-                    (rows[turn].0, (0..).zip(rows[turn].2.iter().copied()).collect())
-                }
-                _ => {
-                    (first_line, rows.iter().map(|(_, coin, cells)| (*coin, cells[turn])).collect())
-                }
-            };
-            let scale = self.scale(None, &[], (0, 1)).ok()?;
-            Some((line, Weighing::of_loads(loads.into_iter()).on(scale).into()))
+        alphabet: &[&[&str]; 3],
+    ) -> Vec<Vec<(usize, Round)>> {
+        let coins = self.puzzle.coins() as usize;
+        let row = |tokens: &[Token]| cells(&text[span(tokens)], alphabet);
+        let bare =
+            lines.iter().map(|it| row(self.heading(&it.tokens).map_or(&it.tokens, |it| it.1)));
+        let bare: Option<Vec<_>> = bare.collect();
+        let named = lines.iter().map(|line| {
+            let skipped = line.tokens.iter().take_while(|it| it.kind == Kind::Bar || is_noun(it));
+            let (name, rest) = line.tokens[skipped.count()..].split_first()?;
+            Some((self.spelled(name).ok()?.into_iter().exactly_one().ok()?, row(rest)?))
         });
-        let rounds = rounds
-            .collect::<Option<Vec<_>>>()
-            .filter(|it| it.len() <= limits::WEIGHINGS as usize)?;
-        let mut notes = self.notes.borrow_mut();
-        notes.passed.extend(remarks.iter().map(|line| line.number));
-        let start = lines.iter().find(|line| line.number == first_line)?.tokens[0].start;
-        notes.tell(
-            start,
-            match form {
-                Rows::Weighings => "a table starts, which was read with a row for each weighing",
-                _ => "a table starts, which was read with a row for each coin",
-            },
-        );
-        Some(Script::Plan { rounds, table: Default::default() })
+        let named = named.collect::<Option<Vec<_>>>().and_then(|mut rows| {
+            rows.sort();
+            let has_all = rows.iter().map(|it| it.0).eq(0..coins as Coin);
+            has_all.then(|| rows.into_iter().map(|it| it.1).collect_vec())
+        });
+        let by_weighing = bare.iter().filter(|rows| rows.iter().all(|it| it.len() == coins));
+        let by_weighing =
+            by_weighing.map(|rows| lines.iter().map(|it| it.number).zip(rows.clone()).collect());
+        let by_coin =
+            bare.iter().chain(&named).filter(|rows| rows.len() == coins).filter_map(|rows| {
+                let turns = 0..rows.iter().map(Vec::len).all_equal_value().ok()?;
+                Some(
+                    turns
+                        .map(|turn| (lines[0].number, rows.iter().map(|it| it[turn]).collect()))
+                        .collect(),
+                )
+            });
+        by_weighing.chain(by_coin).filter_map(|loads| self.plan_of(loads)).collect()
     }
 
-    /// The cells of a row: letters of an alphabet, or else numbers, in which 2 is the right pan.
-    fn cells(&self, row: &str, alphabet: Option<&Alphabet>) -> Option<Vec<Cell>> {
-        let is_border = |c: char| c.is_whitespace() || ",;:=|()[]{}\"".contains(c);
-        let words = row.split(is_border).filter(|word| !word.is_empty()).collect_vec();
-        let Some(Alphabet { left, right, off }) = alphabet else {
-            let is_code = self.puzzle.scales().kind.has_two_pans() && self.puzzle.rules().take <= 1;
-            let cell = |word: &str| match word.replace('−', "-").parse::<i32>().ok()? {
-                2 if is_code => Some(-1),
-                cell => Some(Cell::from(cell)).filter(|cell| !is_code || cell.abs() <= 1),
-            };
-            return match words[..] {
-                [digits] if digits.len() > 2 => {
-                    digits.split_inclusive(|_| true).map(cell).collect()
-                }
-                _ => words.into_iter().map(cell).collect(),
-            };
-        };
-        let cell =
-            |c| [right, off, left].iter().position(|it| it.contains(c)).map(|at| at as Cell - 1);
-        words.concat().chars().map(cell).collect()
+    /// The rounds with these cells, if they suit the scale.
+    fn plan_of(&self, loads: Vec<(usize, Vec<Cell>)>) -> Option<Vec<(usize, Round)>> {
+        let has = |cell| loads.iter().any(|(_, cells)| cells.contains(&cell));
+        let suits = has(1) && has(-1) == self.puzzle.scales().kind.has_two_pans();
+        if !suits || loads.len() > limits::WEIGHINGS as usize {
+            return None;
+        }
+        let rounds = loads.iter().map(|(line, cells)| {
+            let weighing = Weighing::of_loads((0..).zip(cells.iter().copied()));
+            Some((*line, self.alone(weighing, &[]).ok()?))
+        });
+        rounds.collect()
     }
 }
 
-/// Whether a line is such as `-----` or `|---|---|`. A coin that is never weighed has a row like
-/// `---` or `|-|-|`.
-fn is_rule(Line { tokens, .. }: &Line, form: Rows) -> bool {
-    let is_ruled_cells = tokens.len() > 1 && tokens.iter().any(|it| it.text.starts_with("--"));
-    tokens.iter().all(|token| matches!(token.kind, Kind::Dash | Kind::Bar | Kind::Colon))
-        && (form == Rows::Weighings || is_ruled_cells)
+/// The cells of a row, which may run together.
+fn cells(row: &str, alphabet: &[&[&str]; 3]) -> Option<Vec<Cell>> {
+    let is_border = |c: char| c.is_whitespace() || ",;:=|()[]{}\"".contains(c);
+    let row = row.replace(['–', '—', '−'], "-");
+    let cell = |word: &str| Some(alphabet.iter().position(|it| it.contains(&word))? as Cell - 1);
+    let words = row.split(is_border).filter(|word| !word.is_empty()).collect_vec();
+    match words[..] {
+        [] => None,
+        [word] if cell(word).is_none() => word.split_inclusive(|_| true).map(cell).collect(),
+        _ => words.into_iter().map(cell).collect(),
+    }
+}
+
+/// Whether a line only numbers the columns in order, as `Coin | 1 | 2 | 3` and `first second` do.
+fn is_header(tokens: &[Token]) -> bool {
+    let is_word = |it: &Token| is_noun(it) || is_rank(it) || vocabulary::is(&[*it], TURN);
+    let cells =
+        tokens.iter().filter(|it| !matches!(it.kind, Kind::Bar | Kind::Joint | Kind::Semicolon));
+    let (words, numbers): (Vec<&Token>, Vec<_>) = cells.partition(|it| is_word(it));
+    let counts = numbers
+        .iter()
+        .zip(1..)
+        .all(|(it, count)| it.text.trim_start_matches('W').parse() == Ok(count));
+    counts && words.len() + numbers.len() > 1
 }

@@ -1,60 +1,40 @@
-//! Groups that a text names for itself, as in `A = 1-4`.
+//! Groups that a text names for itself, as in `A = 1-4, B = 5-8`.
 
 use itertools::Itertools;
 
 use super::Reader;
 use super::coins::Spelled;
 use super::lexer::{Kind, Token};
-use super::rounds::is_separator;
 
 impl Reader<'_> {
-    /// The coins of the group `A`, or its member `A2`.
+    /// The coins of a group.
     pub(super) fn group(&self, name: &str) -> Option<Spelled> {
-        let groups = self.groups.borrow();
-        let coins = groups.get(&name.chars().next()?)?;
-        match &name[1..] {
-            "" => Some(coins.iter().copied().collect()),
-            _ if self.puzzle.coin(name).is_some() => None,
-            place => Some([*coins.get(place.parse::<usize>().ok()?.checked_sub(1)?)?][..].into()),
-        }
+        let letter = name.chars().exactly_one().ok()?;
+        Some(self.groups.borrow().get(&letter)?.iter().copied().collect())
     }
 
-    /// Learns the groups that a line defines, and leaves only their names in it.
-    pub(super) fn define_groups(&self, tokens: &mut Vec<Token>) -> bool {
-        let length = tokens.len();
-        let (mut kept, mut rest) = (Vec::new(), &tokens[..]);
-        while let [first, after @ ..] = rest {
-            kept.push(*first);
-            rest = &after[self.define(first, after).unwrap_or(0)..];
-        }
-        *tokens = kept;
-        tokens.len() < length
-    }
-
-    /// The number of tokens in the definition that follows a name.
-    fn define(&self, name: &Token, tokens: &[Token]) -> Option<usize> {
-        let letter = name.text.chars().exactly_one().ok().filter(char::is_ascii_uppercase)?;
-        let mark = tokens.first()?;
-        let is_mark = matches!(mark.text, "=" | ":") || mark.is("is has contains");
-        // `L` and `R` are the pans.
-        if !self.puzzle.is_numbered() || name.is("l r") || !is_mark && mark.kind != Kind::Open {
-            return None;
-        }
-        let is_listed = |it: &&Token| {
-            it.is_number()
-                || it.is("and coins")
-                || matches!(it.kind, Kind::Joint | Kind::Open)
-                || self.is_range_link(it)
+    /// Learns the groups of a sentence that holds nothing but their definitions, and says whether
+    /// it is one. From then on, no letter stands for a numbered coin.
+    pub(super) fn define_groups(&self, tokens: &[Token]) -> bool {
+        let is_name = |[name, mark]: &[Token; 2]| {
+            let is_letter = matches!(name.text.as_bytes(), [b'A'..=b'Z']);
+            is_letter && mark.text == "=" && self.group(name.text).is_none()
         };
-        let listed = &tokens[usize::from(is_mark)..];
-        let end = listed.iter().take_while(is_listed).positions(Token::is_number).last()? + 1;
-        let end = end + usize::from(listed.get(end).is_some_and(|it| it.kind == Kind::Close));
-        let is_weighed = |next: &Token| is_separator(next) || next.kind == Kind::Sign;
-        let coins = self.coins(&listed[..end]).ok().filter(|coins| coins.len() > 1)?;
-        if is_mark && listed.get(end).is_some_and(is_weighed) {
-            return None;
+        if !self.puzzle.is_numbered() || !tokens.first_chunk().is_some_and(is_name) {
+            return false;
         }
-        self.groups.borrow_mut().insert(letter, coins);
-        Some(usize::from(is_mark) + end)
+        let starts = tokens.array_windows().positions(is_name).chain([tokens.len()]);
+        let groups = starts.tuple_windows().map(|(start, end)| {
+            let is_link = |it: &Token| it.kind == Kind::Joint || it.is("and");
+            let listed = &tokens[start + 2..end];
+            let listed = &listed[..=listed.iter().rposition(|it| !is_link(it))?];
+            let coins = self.coins(listed).ok().filter(|coins| coins.len() > 1)?;
+            self.check_one_notation(&[listed]).ok()?;
+            let letter = tokens[start].text.chars().next()?;
+            listed.iter().any(Token::is_number).then_some((letter, coins))
+        });
+        let groups = groups.collect::<Option<Vec<_>>>();
+        let groups = groups.filter(|groups| groups.iter().map(|it| it.0).all_unique());
+        groups.map(|groups| self.groups.borrow_mut().extend(groups)).is_some()
     }
 }

@@ -1,4 +1,4 @@
-//! Cuts a typed text into lines of tokens.
+//! Cuts a line of text into tokens.
 
 use std::ops::Range;
 
@@ -8,16 +8,14 @@ use super::Mistake;
 
 /// What a token is. Whatever is no sign of the grammar belongs to a word.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
-#[logos(skip r"[\s\u{feff}--\r\n]+")]
+#[logos(skip r"[\s\u{feff}\u{200b}]+")]
 pub(super) enum Kind {
-    #[regex(r"\r\n?|\n")]
-    Newline,
     #[regex(r"#([^0-9\r\n][^\r\n]*)?", allow_greedy = true)]
     Comment,
     /// A number after `#`.
     #[regex("#[0-9]+")]
     Numbered,
-    #[regex(r##"[^\s\u{feff}#"|<=>:,+\&;*×()\[\]{}.\-–—−→]+"##)]
+    #[regex(r##"[^\s\u{feff}\u{200b}#"|<=>:,+\&;*×()\[\]{}.!?/^\-–—−→⇒]+"##)]
     Word,
     #[regex(r#""([^"\\\r\n]|\\[^\r\n])*""#)]
     Quoted,
@@ -27,7 +25,7 @@ pub(super) enum Kind {
     Bar,
     #[regex("[<=>]")]
     Sign,
-    #[regex(":|-+>|→")]
+    #[regex(":|-+>|→|⇒")]
     Colon,
     #[token(";")]
     Semicolon,
@@ -36,10 +34,19 @@ pub(super) enum Kind {
     Joint,
     #[regex("[*×]")]
     Times,
+    /// Markdown's mark for bold type.
+    #[token("**")]
+    Bold,
+    /// No rule reads this, but its `**` must not be taken for bold type.
+    #[regex(r"[0-9]+\*\*[0-9]+")]
+    Power,
     #[regex(r"-+|[–—−]|\.\.\.?")]
     Dash,
-    #[token(".")]
+    #[regex(r"\.|!+")]
     Stop,
+    /// What may part two pans, or end a question.
+    #[regex("[?/^]")]
+    Mark,
     #[regex(r"[(\[{]")]
     Open,
     #[regex(r"[)\]}]")]
@@ -51,8 +58,8 @@ pub(super) struct Token<'a> {
     pub kind: Kind,
     pub text: &'a str,
     pub start: usize,
-    /// Whether a tab or several spaces stand before it.
-    pub is_set_off: bool,
+    /// Whether it is one of the names that the puzzle lists.
+    pub is_name: bool,
 }
 
 impl Token<'_> {
@@ -60,8 +67,9 @@ impl Token<'_> {
         self.kind == Kind::Word && self.text.bytes().all(|b| b.is_ascii_digit())
     }
 
-    pub fn is_ellipsis(&self) -> bool {
-        self.kind == Kind::Dash && self.text.starts_with(['.', '…'])
+    /// Whether no space parts it from the next token.
+    pub fn touches(&self, next: &Token) -> bool {
+        self.end() == next.start
     }
 
     pub fn end(&self) -> usize {
@@ -88,15 +96,17 @@ pub(super) fn span(tokens: &[Token]) -> Range<usize> {
 
 /// The tokens of a piece of text that begins at the byte `start` of the whole.
 pub(super) fn tokens(piece: &str, start: usize) -> impl Iterator<Item = Token<'_>> {
-    let mut end = 0;
-    Kind::lexer(piece).spanned().map(move |(kind, span)| {
-        let gap = &piece[end..span.start];
-        end = span.end;
-        Token {
-            kind: kind.unwrap_or(Kind::LoneQuote),
-            start: start + span.start,
-            text: &piece[span],
-            is_set_off: gap == "\t" || gap.chars().nth(1).is_some(),
-        }
+    Kind::lexer(piece).spanned().map(move |(kind, span)| Token {
+        kind: kind.unwrap_or(Kind::LoneQuote),
+        start: start + span.start,
+        text: &piece[span],
+        is_name: false,
     })
+}
+
+/// Whether the token at a position is a dash with a space on each side.
+pub(super) fn is_spaced_dash(tokens: &[Token], at: usize) -> bool {
+    matches!(tokens.get(at.wrapping_sub(1)..at + 2), Some([before, dash, after])
+        if dash.kind == Kind::Dash && !dash.text.starts_with('.')
+            && !before.touches(dash) && !dash.touches(after))
 }

@@ -1,237 +1,182 @@
-//! Lines of tokens, without what spreadsheets, word processors and markup add to them.
-
-use std::iter::Peekable;
-use std::ops::Range;
+//! Lines of tokens, without what drawings, spreadsheets and markup add to them.
 
 use itertools::Itertools;
 
+use super::Reader;
 use super::lexer::{self, Kind, Token};
-use super::{Parsed, Reader};
+use super::vocabulary::{CASE, COMPARE, IF, OTHERWISE, TURN, WEIGH, bears_on_result, is};
 
-/// Signs that may be part of a coin's name, and that stand alone in any other word.
-const MARKS: &[char] = &['/', '~', '^', '?', '!', '…', '•', '⇒', '≠'];
-/// What only sets a word off, unless it is part of a coin's name.
-const ORNAMENTS: &[char] = &['`', '_', '$', '\\', '“', '”', '‘', '\u{200b}'];
-/// No shorter line was wrapped.
-const WRAPPED_WIDTH: usize = 40;
-/// What may follow the number that a scale shows.
-const UNITS: [&str; 8] = ["grams", "gram", "kg", "mg", "g", "ounces", "oz", "lb"];
+/// What only sets a word off, as code, emphasis or mathematics, unless it is part of a coin's name.
+const ORNAMENTS: &[char] = &['`', '_', '$', '\\', '“', '”'];
 
-/// A line that holds more than a comment, with the lines that carry it on.
-#[derive(Default)]
+/// A line that holds more than a comment.
 pub(super) struct Line<'t> {
     /// From 1.
     pub number: usize,
+    /// All that stands before the first token.
     pub indent: &'t str,
     /// At least one.
     pub tokens: Vec<Token<'t>>,
-    /// The bytes at which the later lines start.
-    pub breaks: Vec<usize>,
-    /// Whether a word or a comma ends it.
-    pub is_unfinished: bool,
 }
 
-impl Line<'_> {
-    pub fn number_at(&self, byte: usize) -> usize {
-        self.number + self.breaks.partition_point(|&start| start <= byte)
-    }
-
-    pub fn numbers(&self) -> Range<usize> {
-        self.number..self.number + self.breaks.len() + 1
-    }
+/// The lines of a text with the bytes at which they start, whichever way they end.
+pub(super) fn raw_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = text.split('\n').flat_map(|it| it.strip_suffix('\r').unwrap_or(it).split('\r'));
+    lines.map(move |line| (offset(text, line), line))
 }
 
 impl Reader<'_> {
-    /// The lines of a text, without their margins. Read freely, a wrapped paragraph is one line.
-    pub(super) fn lines<'t>(&self, text: &'t str) -> impl Iterator<Item = Parsed<Line<'t>>> {
-        let mut lines = self.whole_lines(text).peekable();
-        std::iter::from_fn(move || {
-            let first = lines.next()?;
-            let joined = |mut line: Line<'t>| {
-                let mut start = line.tokens[0].start;
-                line.tokens.drain(..self.margin(&line.tokens)?);
-                while let Some(Ok(next)) = lines.next_if(|next| {
-                    self.is_free && next.as_ref().is_ok_and(|it| self.runs_on(&line, start, it))
-                }) {
-                    start = next.tokens[0].start;
-                    line.breaks.push(start);
-                    line.tokens.extend(next.tokens);
-                    line.is_unfinished = next.is_unfinished;
-                }
-                Ok(line)
-            };
-            Some(first.and_then(joined))
-        })
-    }
-
-    /// Whether a sentence goes on in the next line. Its own last line begins at the byte `start`.
-    fn runs_on(&self, line: &Line, start: usize, next: &Line) -> bool {
-        let width = line.tokens[line.tokens.len() - 1].end() - start;
-        let is_small = |c: char| c.is_lowercase() || c.is_ascii_digit();
-        line.is_unfinished
-            && width >= WRAPPED_WIDTH
-            && next.number == line.numbers().end
-            && next.tokens[0].text.starts_with(is_small)
-            && self.margin(&next.tokens).is_ok_and(|length| length == 0)
-            && self.is_one_sentence(&line.tokens, &next.tokens)
-    }
-
-    /// Joins the next line to this one, if each gives one pan of a weighing.
-    pub(super) fn with_other_half<'t>(
+    /// The lines of a text. If it `may_be_quoted`, a `>` in front of every line is no result.
+    pub(super) fn lines<'t>(
         &self,
-        mut line: Line<'t>,
-        later: &mut Peekable<impl Iterator<Item = Parsed<Line<'t>>>>,
-        is_due: bool,
-    ) -> Line<'t> {
-        let is_half = |next: &Parsed<Line>| {
-            self.is_free && next.as_ref().is_ok_and(|next| self.are_halves([&line, next], is_due))
-        };
-        if let Some(Ok(next)) = later.next_if(is_half) {
-            line.tokens.push(Token { kind: Kind::Stop, text: "", ..next.tokens[0] });
-            line.tokens.extend(next.tokens);
-        }
-        line
-    }
-
-    pub(super) fn whole_lines<'t>(&self, text: &'t str) -> impl Iterator<Item = Parsed<Line<'t>>> {
-        let mut raw = lexer::tokens(text, 0);
-        let (mut number, mut next_start, mut is_quoted) = (0, Some(0), None);
-        std::iter::from_fn(move || {
-            while let Some(start) = next_start.take() {
-                number += 1;
-                let mut tokens = Vec::new();
-                for token in raw.by_ref() {
-                    if token.kind == Kind::Newline {
-                        next_start = Some(token.end());
-                        break;
-                    }
-                    self.unwrap(token, &mut tokens);
-                }
-                // No text starts with a result, so there `>` is the mark of a quotation.
-                if let Some(has_mark) = tokens.first().map(|first| first.text == ">")
-                    && *is_quoted.get_or_insert(has_mark && self.is_free)
-                    && has_mark
-                {
-                    let is_spoiler = tokens.get(1).is_some_and(|it| it.text == "!");
-                    tokens.drain(..=usize::from(is_spoiler));
-                }
-                if self.is_free && self.puzzle.is_numbered() {
-                    tokens.retain(|token| token.kind != Kind::LoneQuote);
-                } else if let Some(quote) = tokens.iter().find(|it| it.kind == Kind::LoneQuote) {
-                    return Some(Err(quote.mistake("this quote is never closed")));
-                }
-                let is_unfinished =
-                    tokens.last().is_some_and(|it| matches!(it.kind, Kind::Word | Kind::Joint));
-                trim(&mut tokens);
-                if let Some(first) = tokens.first() {
-                    let (indent, breaks) = (&text[start..first.start], Vec::new());
-                    return Some(Ok(Line { number, indent, tokens, breaks, is_unfinished }));
-                }
-            }
-            None
+        text: &'t str,
+        may_be_quoted: bool,
+    ) -> impl Iterator<Item = Line<'t>> {
+        let is_marked = |line: &str| line.starts_with('>') || line.trim().is_empty();
+        let is_quoted = may_be_quoted && raw_lines(text).all(|(_, line)| is_marked(line));
+        raw_lines(text).zip(1..).filter_map(move |((start, line), number)| {
+            let unquoted = line.strip_prefix(">!").or(line.strip_prefix('>'));
+            let rest = without_drawing(unquoted.filter(|_| is_quoted).unwrap_or(line));
+            let tokens = self.tokens(rest, offset(text, rest));
+            let indent = text[start..tokens.first()?.start].split('#').next()?;
+            self.has_text.set(true);
+            Some(Line { number, indent, tokens })
         })
     }
 
-    /// A number without its unit, where the scale shows numbers: `19` of `19g`, nothing of `g`.
-    fn without_unit<'t>(&self, word: &'t str, follows_number: bool) -> Option<&'t str> {
-        let number = UNITS.iter().find_map(|unit| word.strip_suffix(unit))?;
-        let is_number = number.parse::<u64>().is_ok() || number.is_empty() && follows_number;
-        (is_number && self.puzzle.coin(word).is_none()).then_some(number)
+    /// The tokens of a line or a cell that begins at the byte `start` of the text.
+    pub(super) fn tokens<'t>(&self, piece: &'t str, start: usize) -> Vec<Token<'t>> {
+        let mut tokens = Vec::new();
+        if !is_decoration(piece) {
+            lexer::tokens(piece, start).for_each(|token| self.add(token, &mut tokens));
+        }
+        // A spreadsheet writes its empty cells.
+        let is_padding = |token: &Token| matches!(token.text, "," | ";");
+        while tokens.pop_if(|last| is_padding(last)).is_some() {}
+        tokens.drain(..tokens.iter().take_while(|token| is_padding(token)).count());
+        tokens
     }
 
     /// Adds the tokens of the grammar that a token of the lexer holds.
-    fn unwrap<'t>(&self, token: Token<'t>, line: &mut Vec<Token<'t>>) {
-        let last = line.last().copied();
+    fn add<'t>(&self, token: Token<'t>, line: &mut Vec<Token<'t>>) {
+        let follows = |text| line.last().is_some_and(|it| it.text == text && it.touches(&token));
         match token.kind {
-            Kind::Comment if self.is_free && token.text.starts_with("##") && last.is_none() => {
-                let heading = token.text.trim_start_matches('#');
-                let tokens = lexer::tokens(heading, token.end() - heading.len());
-                tokens.filter(|it| it.kind != Kind::Comment).for_each(|it| self.unwrap(it, line));
+            Kind::Comment if line.is_empty() && token.text.starts_with("##") => {
+                *line = self.heading_to_read(token).unwrap_or_default();
             }
-            Kind::Comment => {}
-            Kind::Numbered => {
-                line.push(Token { kind: Kind::Word, ..part(token, &token.text[1..]) })
-            }
-            Kind::Stop if last.is_some_and(|last| last.is("v vs")) => {}
-            Kind::Times if last.is_some_and(|it| it.text == "*" && it.end() == token.start) => {
+            Kind::Comment | Kind::Bold => {}
+            Kind::Numbered => self.add_word(part(token, &token.text[1..]), line),
+            Kind::Stop if token.text == "." && line.last().is_some_and(|it| it.is("v vs")) => {}
+            Kind::Sign if token.text == ">" && follows("=") && is_arrow(line) => {
                 line.pop();
-            }
-            Kind::Joint if last.is_some_and(|last| last.is_ellipsis()) => {}
-            Kind::Dash if token.is_ellipsis() => {
-                line.pop_if(|last| last.kind == Kind::Joint);
-                line.push(token);
+                line.push(Token { kind: Kind::Colon, ..token });
             }
             Kind::Quoted if self.spelled(&token).is_err() => self.open_cell(token, line),
-            Kind::Word if is_compound(token.text) && self.spelled(&token).is_err() => {
-                for piece in pieces(token.text).map(|piece| part(token, piece)) {
-                    match piece.text {
-                        "…" => self.unwrap(Token { kind: Kind::Dash, ..piece }, line),
-                        "⇒" => line.push(Token { kind: Kind::Colon, ..piece }),
-                        _ => line.push(piece),
-                    }
-                }
-            }
-            Kind::Word if self.is_free && self.puzzle.scales().kind.shows_number() => {
-                let number = self.without_unit(token.text, last.is_some_and(|it| it.is_number()));
-                let text = number.unwrap_or(token.text);
-                line.extend((!text.is_empty()).then_some(Token { text, ..token }));
-            }
+            Kind::Word => self.add_word(token, line),
             _ => line.push(token),
         }
+    }
+
+    fn add_word<'t>(&self, token: Token<'t>, line: &mut Vec<Token<'t>>) {
+        let is_name = |word| !self.puzzle.is_numbered() && self.puzzle.coin(word).is_some();
+        let word = |text| Token { kind: Kind::Word, is_name: is_name(text), ..part(token, text) };
+        let whole = word(token.text);
+        if whole.is_name || whole.is_number() {
+            return line.push(whole);
+        }
+        let bare = token.text.trim_matches(ORNAMENTS);
+        let pieces = self.after_number(bare).unwrap_or([bare, "", ""]);
+        line.extend(pieces.into_iter().filter(|piece| !piece.is_empty()).map(word));
+    }
+
+    /// The parts of `9v10`, or of `19g`.
+    fn after_number<'t>(&self, word: &'t str) -> Option<[&'t str; 3]> {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let (left, rest) = word.split_at(word.find(|c| !is_digit(c)).filter(|&at| at > 0)?);
+        let (between, right) = rest.split_at(rest.find(is_digit).unwrap_or(rest.len()));
+        let is_unit = rest == "g" && self.puzzle.scales().kind.shows_number();
+        let is_v = ["v", "vs"].iter().any(|v| v.eq_ignore_ascii_case(between));
+        (is_v || is_unit).then_some([left, between, right])
+    }
+
+    /// The tokens of a Markdown heading that may be part of the strategy, such as `## If they
+    /// balance`. To take it for a comment would put the lines below it in the wrong branch. Above
+    /// all other text it is a title, unless it opens like a step.
+    fn heading_to_read<'t>(&self, comment: Token<'t>) -> Option<Vec<Token<'t>>> {
+        let heading = comment.text.trim_start_matches('#').split("##").next()?;
+        let tokens = self.tokens(heading, part(comment, heading).start);
+        let leads = |it: &Token| {
+            [IF, OTHERWISE, CASE, TURN, WEIGH, COMPARE].iter().any(|list| is(&[*it], list))
+        };
+        let mut words = tokens.iter().filter(|it| it.text.starts_with(char::is_alphabetic));
+        let is_step = match self.has_text.get() {
+            true => words.any(|it| leads(it) || bears_on_result(it)),
+            false => words.next().is_some_and(leads),
+        };
+        is_step.then_some(tokens)
     }
 
     /// Quotes around more than a name are a spreadsheet's. Around a list they act as brackets.
     fn open_cell<'t>(&self, cell: Token<'t>, line: &mut Vec<Token<'t>>) {
         let (open, rest) = cell.text.split_at(1);
         let (inside, close) = rest.split_at(rest.len() - 1);
-        let tokens = lexer::tokens(inside, cell.start + 1).collect_vec();
-        let is_listed = |it: &Token| it.kind == Kind::Joint || self.spelled(it).is_ok();
+        let inside = if line.is_empty() { without_drawing(inside) } else { inside };
+        let tokens = lexer::tokens(inside, part(cell, inside).start).collect_vec();
+        let is_listed = |it: &Token| it.kind == Kind::Joint || self.is_listed(it);
         let is_list = tokens.len() > 1 && tokens.iter().all(is_listed);
         let bracket = |kind, quote| is_list.then(|| Token { kind, ..part(cell, quote) });
         line.extend(bracket(Kind::Open, open));
-        tokens.into_iter().for_each(|token| self.unwrap(token, line));
+        tokens.into_iter().for_each(|token| self.add(token, line));
         line.extend(bracket(Kind::Close, close));
     }
 }
 
+/// Whether the `=` that ends these tokens starts the arrow `=>`, and not a run of results.
+fn is_arrow(line: &[Token]) -> bool {
+    matches!(line, [.., before, _] if before.kind == Kind::Word)
+}
+
+/// Whether a line is a Markdown fence, or a rule such as `-----` or `|---|---|`.
+fn is_decoration(line: &str) -> bool {
+    let line =
+        line.trim_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '\u{feff}'));
+    match line.strip_prefix("```").or(line.strip_prefix("~~~")) {
+        Some(language) => language.trim_matches(['`', '~']).chars().all(char::is_alphabetic),
+        None => {
+            line.chars().all(|c| "-=*_|:+ ".contains(c))
+                && (line.contains("---")
+                    || ["===", "***", "___", "--|"].iter().any(|it| line.ends_with(it)))
+        }
+    }
+}
+
+/// A line without the branches of a tree that are drawn in front of it, such as `│  ├─` or `|  +--`.
+fn without_drawing(line: &str) -> &str {
+    let is_drawn = |c: char| c.is_whitespace() || matches!(c, '─'..='╿' | '►' | '▶' | '\u{feff}');
+    let rest = line.trim_start_matches(is_drawn);
+    // In `├─> `, the sign is the head of an arrow.
+    if let Some(after) = rest.strip_prefix("> ")
+        && line[..line.len() - rest.len()].ends_with('─')
+    {
+        return after;
+    }
+    let stem = rest.trim_start_matches(|c: char| c == '|' || c.is_whitespace());
+    let is_table_row =
+        !stem.is_empty() && stem.trim_end_matches([' ', '\t', ',', ';']).ends_with('|');
+    if is_table_row || !rest.starts_with(['|', '+', '`', '\\']) {
+        return rest;
+    }
+    let twig = stem.strip_prefix(['+', '`', '\\']).unwrap_or(stem);
+    let after = twig.trim_start_matches('-');
+    if after.len() < twig.len() && after.starts_with(' ') { after } else { stem }
+}
+
+/// The byte at which a slice of a text starts in it.
+fn offset(text: &str, slice: &str) -> usize {
+    slice.as_ptr().addr() - text.as_ptr().addr()
+}
+
 /// The token for a slice of another's text.
 fn part<'t>(whole: Token<'t>, text: &'t str) -> Token<'t> {
-    let offset = text.as_ptr().addr() - whole.text.as_ptr().addr();
-    let is_set_off = whole.is_set_off && offset == 0;
-    Token { text, start: whole.start + offset, is_set_off, ..whole }
-}
-
-/// The numbers on each side of the `v` in `9v10`, and the `v`.
-fn around_v(word: &str) -> Option<[&str; 3]> {
-    let is_digit = |c: char| c.is_ascii_digit();
-    let (left, rest) = word.split_at(word.find(|c| !is_digit(c))?);
-    let (between, right) = rest.split_at(rest.find(is_digit).unwrap_or(rest.len()));
-    let is_v = ["v", "vs", "x"].iter().any(|v| v.eq_ignore_ascii_case(between));
-    (is_v && !left.is_empty()).then_some([left, between, right])
-}
-
-fn is_compound(word: &str) -> bool {
-    word.contains(MARKS) || word.contains(ORNAMENTS) || around_v(word).is_some()
-}
-
-fn pieces(word: &str) -> impl Iterator<Item = &str> {
-    let marked = word.split(ORNAMENTS).flat_map(|it| it.split_inclusive(MARKS));
-    let parted = marked.flat_map(|piece| {
-        let (word, mark) = piece.split_at(piece.trim_end_matches(MARKS).len());
-        around_v(word).unwrap_or([word, "", ""]).into_iter().chain([mark])
-    });
-    parted.filter(|piece| !piece.is_empty())
-}
-
-/// Takes off a full stop, empty cells and a table's outer bars.
-fn trim(tokens: &mut Vec<Token>) {
-    let is_padding = |token: &Token| matches!(token.text, "," | ";");
-    while tokens.pop_if(|last| is_padding(last)).is_some() {}
-    tokens.drain(..tokens.iter().take_while(|token| is_padding(token)).count());
-    if let [Token { kind: Kind::Bar, .. }, _, .., Token { kind: Kind::Bar, .. }] = tokens[..] {
-        tokens.pop();
-        tokens.remove(0);
-    } else if tokens.len() > 1 {
-        tokens.pop_if(|last| last.kind == Kind::Stop);
-    }
+    Token { text, start: whole.start + offset(whole.text, text), ..whole }
 }

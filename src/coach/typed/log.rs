@@ -2,11 +2,18 @@
 
 use std::ops::Range;
 
-use super::lexer::{self, Token};
-use super::lines::Line;
-use super::prose::{Deed, Gist, Point};
-use super::{Body, Mistake, Parsed, Reader, Told};
-use crate::{Outcome, Reading, Round, Weight};
+use itertools::Itertools;
+
+use super::actions::{take_lead, take_verb};
+use super::conditions::Tilts;
+use super::lexer::{Kind, Token, is_spaced_dash, span};
+use super::notes::{Notes, Quote};
+use super::results::tilt;
+use super::rounds::{MOST_TRIED, is_separator};
+use super::vocabulary::{self, take, take_sign};
+use super::{Mistake, Parsed, Reader, Told};
+use crate::coach::session::logged;
+use crate::{Outcome, Puzzle, Round, Step};
 
 /// A round of a log.
 pub(in crate::coach) struct Logged {
@@ -16,124 +23,154 @@ pub(in crate::coach) struct Logged {
     pub outcome: Outcome,
 }
 
-/// The rounds so far.
-#[derive(Default)]
-struct Log {
-    rounds: Vec<Logged>,
-    /// A round whose result is still to come.
-    waiting: Option<(usize, Range<usize>, Round)>,
-}
-
 const NO_RESULT: &str =
     "this weighing has no result; add one after a colon, as in `1 2 v 3 4: even`";
+const VERDICT: &str = "this is a verdict, and not a result; say what the scale showed";
 
-impl Log {
-    fn weigh(&mut self, line: usize, span: Range<usize>, round: Round) -> Parsed<()> {
-        let earlier = self.waiting.replace((line, span, round));
-        earlier.map_or(Ok(()), |(_, span, _)| Err(Mistake::new(span, NO_RESULT)))
-    }
-
-    /// Whether a point says what follows from the results, as `so 2 is light` does.
-    fn is_conclusion(&self, point: &Point) -> bool {
-        match &point.gist {
-            Gist::Does(deed) => !deed.weighs(),
-            Gist::Given(condition) => condition.subjects() == 1 && self.waiting.is_none(),
-            _ => false,
-        }
-    }
-
-    /// A log has nothing to test a guess against, so any doubt is a refusal.
-    fn add(&mut self, line: usize, Point { span, gist }: Point) -> Parsed<()> {
-        let refuse = |cause: &str| Err(Mistake::new(span.clone(), cause));
-        match gist {
-            Gist::Does(Deed::Stated(Body::Weigh(round))) => self.weigh(line, span, round),
-            Gist::Does(Deed::Weigh(_)) => refuse("a log names every coin on the pans"),
-            Gist::Vague(cause) if !self.rounds.is_empty() => refuse(cause),
-            Gist::Given(condition) => {
-                if let Some(weighing) = condition.weighing().filter(|_| self.waiting.is_none()) {
-                    self.weigh(line, span.clone(), weighing.into())?;
-                }
-                let is_tilt = |it: &Logged| match it.outcome[..] {
-                    [Reading::Tilt(tilt)] if tilt != Weight::Even => Some(tilt),
-                    _ => None,
-                };
-                let before = self.rounds.iter().rev().find_map(is_tilt);
-                let Some((line, span, round)) = self.waiting.take() else {
-                    return refuse("no weighing comes before this result");
-                };
-                match condition.reading(&round[0], before) {
-                    Some(reading) if condition.guess.is_none() && !condition.is_negated => {
-                        let outcome = Outcome::from_iter([reading]);
-                        self.rounds.push(Logged { line, span, round, outcome });
-                        Ok(())
-                    }
-                    _ => {
-                        refuse("say which pan sank, as in `left is heavier`, or that they balance")
-                    }
-                }
-            }
-            _ => Ok(()),
-        }
-    }
+/// A log in the plain grammar, with the line that each round was read from.
+pub(super) fn written(puzzle: &Puzzle, rounds: &[Logged]) -> String {
+    let lines = rounds.iter().map(|Logged { line, round, outcome, .. }| {
+        format!("{}  # line {line}\n", logged(puzzle, round, outcome))
+    });
+    lines.collect()
 }
 
 impl Reader<'_> {
-    pub(super) fn log(&self, text: &str) -> Parsed<Vec<Logged>> {
-        self.is_log.set(true);
-        let (mut log, mut lines) = (Log::default(), self.lines(text).peekable());
-        while let Some(line) = lines.next() {
-            let mut line = self.with_other_half(line?, &mut lines, true);
-            let defines = self.is_free && self.define_groups(&mut line.tokens);
-            let (number, span) = (line.number, lexer::span(&line.tokens));
-            let points = match self.round_with_outcome(&line.tokens) {
-                Ok((round, outcome)) if log.waiting.is_none() => {
-                    log.rounds.push(Logged { line: number, span, round, outcome });
-                    continue;
+    /// As much of a log as can be read from its sentences.
+    pub(super) fn log(&self, text: &str) -> Parsed<(Vec<Logged>, Notes)> {
+        let (mut rounds, mut tilts, mut number) = (Vec::new(), Tilts::default(), None);
+        let (mut waiting, mut unanswered) = (None::<(Quote, Round)>, Vec::new());
+        let mut notes = self.each_sentence(text, false, |sentence| {
+            let tokens = sentence.tokens;
+            if rounds.is_empty() && waiting.is_none() && self.define_groups(tokens) {
+                return Ok(());
+            }
+            // A number on a line of its own may be a reading, or the next weighing.
+            let may_be_coins = tokens[0].is_number() && self.round(tokens).is_ok();
+            let proposed = waiting.as_ref().map(|(_, round)| round).filter(|_| !may_be_coins);
+            let result = proposed.and_then(|round| self.result(tokens, round, tilts).ok());
+            let (quote, round, outcome) = match (result, waiting.take()) {
+                (Some(outcome), Some((quote, round))) => (quote, round, Some(outcome)),
+                (_, earlier) => {
+                    let proposed =
+                        earlier.as_ref().map(|(_, round)| round).filter(|_| !may_be_coins);
+                    let told = self.told(tokens, proposed, tilts);
+                    match earlier {
+                        Some((quote, _)) if told.is_ok() => unanswered.push(quote),
+                        earlier => waiting = earlier,
+                    }
+                    let Told { round, outcome } = told?;
+                    let in_order = sentence.margin.check_order(&mut number);
+                    in_order.map_err(|cause| Mistake::new(span(tokens), cause))?;
+                    (sentence.quote.clone(), round, outcome)
                 }
-                Err(mistake) if !self.is_free || mistake.is_too_large() => return Err(mistake),
-                plain => self.points(&line, plain.err().unwrap_or(Mistake::new(span, NO_RESULT))),
             };
-            for point in
-                points.or_else(|mistake| if defines { Ok(Vec::new()) } else { Err(mistake) })?
-            {
-                let number = line.number_at(point.span.start);
-                if log.is_conclusion(&point) {
-                    self.notes.borrow_mut().clipped.insert(number);
-                } else {
-                    log.add(number, point)?;
+            match outcome {
+                Some(outcome) => {
+                    tilts = tilts.and(&outcome);
+                    rounds.push(Logged { line: quote.line, span: quote.span, round, outcome });
                 }
+                None => waiting = Some((quote, round)),
             }
+            Ok(())
+        })?;
+        // Words that were not read may hold the missing result, so they are the first thing to mend.
+        let is_complete = notes.is_complete();
+        for quote in unanswered.into_iter().chain(waiting.map(|(quote, _)| quote)) {
+            if is_complete { notes.reject(&quote, NO_RESULT) } else { notes.leave(quote) }
         }
-        let has_remarks = !self.notes.borrow().passed.is_empty();
-        match (log.waiting, self.notes.borrow_mut().take_doubt()) {
-            (Some((_, span, _)), _) => Err(Mistake::new(span, NO_RESULT)),
-            (_, Some(doubt)) => Err(doubt),
-            _ if log.rounds.is_empty() && has_remarks => {
-                Err(Mistake::new(0..0, "no weighing could be read here").with_model(self.puzzle))
+        Ok((rounds, notes))
+    }
+
+    /// The outcome of the `proposed` round, or another round with or without its outcome.
+    pub(super) fn told(
+        &self,
+        all: &[Token],
+        proposed: Option<&Round>,
+        before: Tilts,
+    ) -> Parsed<Told> {
+        let as_result = match proposed.map(|round| (round, self.result(all, round, before))) {
+            Some((round, Ok(outcome))) => {
+                return Ok(Told { round: round.clone(), outcome: Some(outcome) });
             }
-            _ => Ok(log.rounds),
+            Some((_, Err(mistake))) => mistake,
+            None => Mistake::new(span(all), "no weighing is waiting for its result"),
+        };
+        if all.is_empty() {
+            return Err(as_result);
+        }
+        let as_logged = match self.made(all, before) {
+            Ok((round, outcome)) => return Ok(Told { round, outcome: Some(outcome) }),
+            Err(mistake) if mistake.is_too_large() => return Err(mistake),
+            Err(mistake) => mistake,
+        };
+        let has_pans = all.iter().any(is_separator);
+        let has_result = all.iter().any(|it| tilt(it).is_some() || it.kind == Kind::Colon);
+        match self.action(all) {
+            Ok(Step::Weigh(round)) => Ok(Told { round, outcome: None }),
+            Ok(Step::Answer(_)) if self.condition(all).is_err() || proposed.is_some() => {
+                Err(Mistake::new(span(all), VERDICT))
+            }
+            _ if all.len() == 1 || self.condition(all).is_ok() && !has_pans => Err(as_result),
+            Err(as_round) if !has_result && as_logged.span == span(all) => Err(as_round),
+            _ => Err(as_logged),
         }
     }
 
-    /// One sentence at a scale, if all of it can be read: a weighing, its result, or both.
-    pub(super) fn told_in_words(&self, tokens: &[Token], proposed: Option<&Round>) -> Option<Told> {
-        self.is_log.set(true);
-        let line = Line { number: 1, tokens: tokens.to_vec(), ..Line::default() };
-        let points = self.points(&line, Mistake::new(0..0, "")).ok()?;
-        let is_result =
-            |first: &Point| matches!(&first.gist, Gist::Given(it) if it.weighing().is_none());
-        let proposed = proposed.filter(|it| it.len() == 1 && points.first().is_some_and(is_result));
-        let mut log = Log { waiting: proposed.map(|it| (1, 0..0, it.clone())), ..Log::default() };
-        points.into_iter().try_for_each(|point| log.add(1, point)).ok()?;
-        let mut notes = self.notes.borrow_mut();
-        let is_whole = notes.clipped.is_empty() && notes.take_doubt().is_none();
-        match (log.rounds.pop().filter(|_| is_whole), log.waiting.filter(|_| is_whole)) {
-            _ if !log.rounds.is_empty() => None,
-            (Some(Logged { round, outcome, .. }), None) => {
-                Some(Told { round, outcome: Some(outcome) })
-            }
-            (None, Some((_, _, round))) => Some(Told { round, outcome: None }),
-            _ => None,
+    /// What a sentence of its own says that a round showed. `7 is lighter` is a verdict.
+    fn result(&self, mut tokens: &[Token], round: &Round, before: Tilts) -> Parsed<Outcome> {
+        take_lead(&mut tokens);
+        let condition = self.condition(tokens)?;
+        let is_verdict = tokens.len() > 1 && matches!(self.action(tokens), Ok(Step::Answer(_)));
+        let outcome =
+            if is_verdict { Err(VERDICT.to_owned()) } else { condition.outcome(round, before) };
+        outcome.map_err(|cause| Mistake::new(span(tokens), cause))
+    }
+
+    /// A round with its outcome: in the plain grammar, as a comparison, or as a weighing and a
+    /// result in words, if exactly one place parts the sentence into those.
+    fn made(&self, tokens: &[Token], before: Tilts) -> Parsed<(Round, Outcome)> {
+        let mut plain = tokens;
+        take_lead(&mut plain);
+        let comparison = self.condition(plain).ok().and_then(|it| Some((it.weighing()?, it)));
+        if take_verb(&mut plain) == Some(vocabulary::TAKE) {
+            plain = tokens;
         }
+        let mut closest = match self.round_with_outcome(plain) {
+            Err(mistake) if !mistake.is_too_large() => mistake,
+            read => return read,
+        };
+        if let Some((weighing, condition)) = comparison {
+            let round = self.alone(weighing, tokens)?;
+            let outcome = condition.outcome(&round, before);
+            return Ok((round, outcome.map_err(|cause| Mistake::new(span(tokens), cause))?));
+        }
+        let cuts =
+            (1..tokens.len()).rev().filter_map(|at| Some((at, self.result_from(tokens, at)?)));
+        let tried = cuts.take(MOST_TRIED).filter_map(|(at, result)| {
+            let condition = self.condition(result).ok()?;
+            let Ok(Step::Weigh(round)) = self.action(&tokens[..at]) else { return None };
+            let outcome = condition.outcome(&round, before);
+            Some(outcome.map(|it| (round, it)).map_err(|cause| Mistake::new(span(result), cause)))
+        });
+        let (readings, mistakes): (Vec<_>, Vec<_>) = tried.partition_result();
+        closest = mistakes.into_iter().next().unwrap_or(closest);
+        readings.into_iter().all_equal_value().map_err(|_| closest)
+    }
+
+    /// The result of a sentence, if its weighing ends at a position: all that follows, without the
+    /// marks in front. Only a colon sets off a number, which might else be one more coin.
+    fn result_from<'t>(&self, tokens: &'t [Token<'t>], at: usize) -> Option<&'t [Token<'t>]> {
+        let mut rest = match &tokens[at..] {
+            [Token { kind: Kind::Colon, .. }, rest @ ..] => return Some(rest),
+            [Token { text: "(", .. }, inside @ .., Token { text: ")", .. }] => inside,
+            [_, rest @ ..] if is_spaced_dash(tokens, at) => rest,
+            [first, ..] if self.is_listed(first) => return None,
+            rest => rest,
+        };
+        take_sign(&mut rest, ",");
+        take(&mut rest, "and");
+        let is_word = rest.first()?.text.starts_with(char::is_alphabetic);
+        (is_word || self.puzzle.scales().has_beam()).then_some(rest)
     }
 }

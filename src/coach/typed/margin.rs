@@ -1,145 +1,176 @@
-//! What people put in front of a line: a bullet, a number, or a heading such as `Step 2:`.
+//! What people put in front of a sentence: a bullet, a number, or a heading such as `Step 2:`.
 
-use super::lexer::{Kind, Token, span};
+use super::lexer::{Kind, Token, is_spaced_dash, span};
 use super::rounds::is_separator;
+use super::vocabulary::{CASE, RANK, TURN, starts, take, take_sign};
 use super::{Mistake, Parsed, Reader};
 
-const BULLETS: [&str; 9] = ["*", "•", "◦", "▪", "‣", "·", "●", "○", "\u{f0b7}"];
-/// Words that count the parts of a text.
-const PARTS: &str =
-    "step case subcase scenario outcome option possibility branch rat mouse prisoner";
-/// Words that count weighings, and that coins may follow too.
-const TURNS: &str = "weighing round trial try turn measurement comparison test weigh weight";
+const BULLETS: [&str; 13] =
+    ["-", "–", "—", "+", "*", "•", "◦", "▪", "‣", "·", "●", "○", "\u{f0b7}"];
+
+/// What a margin says of its sentence.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Margin {
+    /// The number of the step.
+    pub number: Option<u32>,
+    /// Whether it marks one of several alternatives, as `Case 2:` and `2b.` do.
+    pub is_case: bool,
+    /// Whether it marks an item of a list, with a bullet or a letter.
+    pub is_item: bool,
+}
+
+impl Margin {
+    /// With what a margin before it says, such as a heading on a line of its own.
+    pub fn after(self, earlier: Self) -> Self {
+        Self {
+            number: earlier.number.or(self.number),
+            is_case: self.is_case || earlier.is_case,
+            is_item: self.is_item || earlier.is_item,
+        }
+    }
+
+    /// Refuses a weighing of a plan or a log that is marked as an alternative, and not as the step
+    /// after the `last`. Markdown lets every item of a list have the number 1.
+    pub fn check_order(self, last: &mut Option<Self>) -> Result<(), &'static str> {
+        let before = last.replace(self);
+        match before.and_then(|it| it.number).zip(self.number) {
+            _ if self.is_case || self.is_item && before.is_some_and(|it| !it.is_item) => {
+                Err("this is marked as one of several cases, but has no condition")
+            }
+            Some((before, own)) if own <= before && before > 1 => {
+                Err("the weighings are not numbered in rising order")
+            }
+            _ => Ok(()),
+        }
+    }
+}
 
 impl Reader<'_> {
-    /// The number of tokens in the margin, which is never the whole line.
-    pub(super) fn margin(&self, tokens: &[Token]) -> Parsed<usize> {
-        let mut length = 0;
-        while let more @ 1.. = self.marker(&tokens[length..], length == 0)?
-            && length + more < tokens.len()
+    /// The margin that some tokens start with, and the tokens after it.
+    pub(super) fn margin<'t>(&self, all: &'t [Token<'t>]) -> Parsed<(Margin, &'t [Token<'t>])> {
+        let bullet = Margin { is_item: self.has_bullet(all), ..Margin::default() };
+        let tokens = &all[usize::from(bullet.is_item)..];
+        let (number, tokens) = self.number(tokens)?.unwrap_or((Margin::default(), tokens));
+        let (heading, tokens) = self.heading(tokens).unwrap_or((Margin::default(), tokens));
+        Ok((heading.after(number).after(bullet), tokens))
+    }
+
+    fn has_bullet(&self, tokens: &[Token]) -> bool {
+        let [bullet, next, rest @ ..] = tokens else { return false };
+        let kind = self.puzzle.scales().kind;
+        let may_be_negative =
+            kind.shows_number() && (kind.has_two_pans() || self.puzzle.weight(0).is_none());
+        let may_be_minus = may_be_negative
+            && bullet.kind == Kind::Dash
+            && next.is_number()
+            && rest.first().is_none_or(|it| it.kind == Kind::Colon);
+        BULLETS.contains(&bullet.text) && !bullet.is_name && !bullet.touches(next) && !may_be_minus
+    }
+
+    /// Reads `1.`, `b)`, `(2)`, `1.2` or `3rd:`.
+    fn number<'t>(&self, tokens: &'t [Token<'t>]) -> Parsed<Option<(Margin, &'t [Token<'t>])>> {
+        let mut rest = tokens;
+        let is_bracketed = take_sign(&mut rest, "(");
+        if let [rank, after @ ..] = tokens
+            && is_rank(rank)
+            && !starts(after, TURN)
+            && (after.first().is_some_and(|it| it.text == ":") || !starts(tokens, RANK))
         {
-            length += more;
+            rest = after;
+            take_sign(&mut rest, ":");
+            return Ok(Some((Margin::default(), rest)));
         }
-        Ok(length)
-    }
-
-    /// The number of tokens in one bullet, number or heading.
-    fn marker(&self, tokens: &[Token], is_first: bool) -> Parsed<usize> {
-        // On other scales, `1:` and `- 1:` are readings.
-        let is_balance = self.puzzle.scales().has_beam();
-        let has_colon = || tokens.iter().any(|token| token.kind == Kind::Colon);
-        let parts_pans = |token: &Token| is_separator(token) || token.kind == Kind::Sign;
-        let is_row = |cells: &[Token]| {
-            let last_cell = cells.iter().skip_while(|token| token.kind != Kind::Bar).nth(1);
-            last_cell.is_some_and(|it| it.kind == Kind::Open || self.spelled(it).is_ok())
+        let Some(margin) = label(&mut rest) else { return Ok(None) };
+        let [mark, next, after @ ..] = rest else { return Ok(None) };
+        let is_ended = match mark.text {
+            ")" if is_bracketed => {
+                let is_alike = tokens[1].is_number() == next.is_number() && self.is_listed(next);
+                if is_alike && next.kind == Kind::Word && self.is_listed(&tokens[1]) {
+                    let advice = "this may be a coin or the line's number; number a line as `1.`";
+                    return Err(Mistake::new(span(&tokens[..3]), advice));
+                }
+                next.kind == Kind::Word && !is_separator(next)
+            }
+            _ if is_bracketed => false,
+            ")" => true,
+            "." => !mark.touches(next) || !next.is_number(),
+            // On other scales, `1:` is a reading.
+            ":" => {
+                let is_label = tokens[0].touches(mark) && !mark.touches(next) && !after.is_empty();
+                self.puzzle.scales().has_beam() && margin.number.is_some() && is_label
+            }
+            _ => false,
         };
-        Ok(match (tokens, &tokens[ordinal(tokens)..]) {
-            ([Token { text: "(", .. }, number, Token { text: ")", .. }, next, rest @ ..], _)
-                if number.is_number() && next.is_number() && rest.iter().any(parts_pans) =>
-            {
-                let advice = "this may be a coin or the line's number; number a line as `1.`";
-                return Err(Mistake::new(span(&tokens[..3]), advice));
-            }
-            ([Token { text: "(", .. }, label, Token { text: ")", .. }, next, ..], _)
-                if is_label(label) && next.kind == Kind::Word =>
-            {
-                let is_coin = |token| self.spelled(token).is_ok() || is_separator(token);
-                3 * usize::from(!is_coin(label) || !is_coin(next))
-            }
-            ([bullet, next, ..], _) if bullet.end() < next.start && self.is_bullet(bullet) => {
-                usize::from(bullet.kind != Kind::Dash || is_balance || !has_colon())
-            }
-            ([place, mark, rest @ ..], _) if is_balance && self.heads_row(place, &tokens[1..]) => {
-                let is_mark = !matches!(mark.kind, Kind::Word | Kind::Quoted | Kind::Open);
-                1 + usize::from(is_mark && !rest.is_empty())
-            }
-            (_, [mark, next, rest @ ..]) if ordinal(tokens) > 0 => {
-                let is_number = tokens[0].is_number();
-                let is_ended = match mark.text {
-                    ")" => true,
-                    "." => mark.end() < next.start || !next.is_number(),
-                    ":" => is_balance && is_number && is_first && !rest.is_empty(),
-                    "|" => is_balance && is_number && is_row(&tokens[2..]),
-                    _ => false,
-                };
-                // `1.2` needs no mark to end it.
-                if is_ended || ordinal(tokens) > 1 {
-                    ordinal(tokens) + usize::from(is_ended)
-                } else {
-                    0
-                }
-            }
-            _ => self.heading(tokens),
-        })
+        // `1.2` needs no mark to end it, if a word follows.
+        let is_dotted = tokens.len() - rest.len() > 2 && mark.text.starts_with(char::is_alphabetic);
+        Ok((is_ended || is_dotted).then(|| (margin, &rest[usize::from(is_ended)..])))
     }
 
-    /// Whether a word such as `1st` stands before nothing but coins and signs.
-    fn heads_row(&self, word: &Token, row: &[Token]) -> bool {
-        let is_bare =
-            |it: &Token| it.kind != Kind::Word || is_separator(it) || self.spelled(it).is_ok();
-        super::prose::rank(word).is_some() && self.spelled(word).is_err() && row.iter().all(is_bare)
-    }
-
-    fn is_bullet(&self, token: &Token) -> bool {
-        BULLETS.contains(&token.text) && self.puzzle.coin(token.text).is_none()
-            || token.kind == Kind::Dash && !token.is_ellipsis()
-    }
-
-    /// The number of tokens in a heading such as `Weighing [2]:`, `Case 1a.` or `First weighing:`.
-    pub(super) fn heading(&self, tokens: &[Token]) -> usize {
-        let is_mark = |it: &Token| matches!(it.kind, Kind::Colon | Kind::Stop | Kind::Close);
-        let [word, rest @ ..] = tokens else { return 0 };
-        if self.puzzle.coin(word.text).is_some() {
-            return 0;
-        }
-        let label = match rest {
-            [Token { kind: Kind::Open, .. }, _, Token { kind: Kind::Close, .. }, ..] => 3,
-            [Token { kind: Kind::Dash, .. }, label @ ..] if ordinal(label) > 0 => {
-                1 + ordinal(label)
-            }
-            _ => ordinal(rest),
+    /// Reads `Weighing [2]:`, `Case 1a.`, `W2:` or `First weighing:`.
+    pub(super) fn heading<'t>(&self, tokens: &'t [Token<'t>]) -> Option<(Margin, &'t [Token<'t>])> {
+        let word = tokens.first().filter(|it| it.kind == Kind::Word && !it.is_number())?;
+        let mut rest = tokens;
+        let is_case = take(&mut rest, CASE);
+        let mut needs_colon = false;
+        let margin = if is_case || take(&mut rest, TURN) {
+            bracketed_label(&mut rest)?
+        } else if take(&mut rest, "weigh|test") {
+            needs_colon = true;
+            bracketed_label(&mut rest).filter(|it| it.number.is_some())?
+        } else if is_rank(word) && starts(&tokens[1..], TURN) {
+            rest = &tokens[2..];
+            Margin::default()
+        } else {
+            let number = word.text.strip_prefix(['W', 'w']).filter(|_| !word.is_name)?.parse();
+            (rest, needs_colon) = (&tokens[1..], true);
+            Margin { number: Some(number.ok()?), ..Margin::default() }
         };
-        // `Weigh 3: 29` and `Test 3: yes` give a result.
-        let is_turn = word.is(TURNS) && (self.puzzle.scales().has_beam() || !word.is("test weigh"));
-        let is_spaced_dash = |it: &Token| it.kind == Kind::Dash && rest[label - 1].end() < it.start;
-        match &rest[label..] {
-            [mark, ..] if label > 0 && (is_turn || word.is(PARTS)) && is_mark(mark) => label + 2,
-            [dash, ..] if label > 0 && word.is("weighing step case") && is_spaced_dash(dash) => {
-                label + 2
+        let mark = rest.first().map(|it| it.kind);
+        let is_marked = matches!(mark, Some(Kind::Colon | Kind::Stop | Kind::Close))
+            || is_spaced_dash(tokens, tokens.len() - rest.len());
+        rest = &rest[usize::from(is_marked)..];
+        let is_heading = match needs_colon {
+            // `Weigh 3: 29` and `Test 3: yes` give a result, and `Weigh 3: 4` two pans.
+            true => {
+                let may_be_pan = rest.len() == 1 && self.puzzle.scales().kind.has_two_pans();
+                mark == Some(Kind::Colon) && !may_be_pan && self.condition(rest).is_err()
             }
-            _ if label > 0 && word.is(PARTS) => label + 1,
-            _ => match rest {
-                [turn, Token { kind: Kind::Colon, .. }, ..] if turn.is(TURNS) => {
-                    3 * usize::from(super::prose::rank(word).is_some())
-                }
-                [Token { kind: Kind::Colon, .. }, ..] => {
-                    let number = word.text.strip_prefix(['W', 'w']);
-                    2 * usize::from(number.is_some_and(|it| it.parse::<u32>().is_ok()))
-                }
-                _ => 0,
-            },
-        }
+            // `Weighing 1 v 2` and `Weighing 1 2 v 3 4` have no number.
+            false => {
+                let is_word = |it: &Token| it.kind == Kind::Word && !self.is_listed(it);
+                is_marked || rest.first().is_none_or(|it| is_word(it) && !word.is("weighing"))
+            }
+        };
+        is_heading.then_some((Margin { is_case: is_case || margin.is_case, ..margin }, rest))
     }
 }
 
-/// Whether a token is such as `2`, `b`, `2b` or `iv`.
-fn is_label(token: &Token) -> bool {
-    let letters = token.text.trim_start_matches(|c: char| c.is_ascii_digit());
-    token.kind == Kind::Word
-        && letters.len() < 2
-        && letters.bytes().all(|b| b.is_ascii_alphabetic())
-        || token.is("ii iii iv")
+/// Whether a word is such as `second` or `2nd`.
+pub(super) fn is_rank(word: &Token) -> bool {
+    let digits = ["st", "nd", "rd", "th"].iter().find_map(|end| word.text.strip_suffix(end));
+    digits.is_some_and(|it| it.parse::<u32>().is_ok()) && !word.is_name || starts(&[*word], RANK)
 }
 
-/// The number of tokens in a label such as `b` or `1.2.3`.
-fn ordinal(tokens: &[Token]) -> usize {
-    let goes_on = |[before, stop, next]: &[Token; 3]| {
-        stop.kind == Kind::Stop && before.end() + 1 == next.start && is_label(next)
+/// Takes a label off the front, which may stand in brackets.
+fn bracketed_label(tokens: &mut &[Token]) -> Option<Margin> {
+    let is_bracketed = take_sign(tokens, "[");
+    label(tokens).filter(|_| !is_bracketed || take_sign(tokens, "]"))
+}
+
+/// Takes a label such as `2`, `b`, `iv`, `2b` or `1.2.3` off the front.
+fn label(tokens: &mut &[Token]) -> Option<Margin> {
+    let is_part = |token: &Token| {
+        let letters = token.text.trim_start_matches(|c: char| c.is_ascii_digit());
+        let is_short = letters.len() < 2 && letters.bytes().all(|b| b.is_ascii_alphabetic());
+        token.kind == Kind::Word && is_short || token.is("ii iii iv")
     };
-    match tokens.first() {
-        Some(first) if is_label(first) => {
-            1 + 2 * tokens.array_windows().step_by(2).take_while(|it| goes_on(it)).count()
-        }
-        _ => 0,
-    }
+    let goes_on = |[before, stop, next]: &&[Token; 3]| {
+        stop.text == "." && before.touches(stop) && stop.touches(next) && is_part(next)
+    };
+    let first = *tokens.first().filter(|it| is_part(it))?;
+    let more = tokens.array_windows().step_by(2).take_while(goes_on).count();
+    *tokens = &tokens[1 + 2 * more..];
+    let is_case =
+        more > 0 || !first.is_number() && first.text.starts_with(|c: char| c.is_ascii_digit());
+    Some(Margin { number: first.text.parse().ok(), is_case, is_item: !first.is_number() })
 }

@@ -1,16 +1,28 @@
 //! The grammar of what people type: weighings, results, verdicts, strategies and logs.
 //!
-//! `docs/typed.md` describes it for users. Its plain part takes in all that [`words`] writes, and
-//! is tried first on the whole text. A text that it cannot read is read freely: as a table, or else
-//! line by line, with [`prose`] for the lines that are not plain. What that passes over or guesses
-//! goes into [`Notes`]. Where a text has two readings, it is refused with a message that says how
-//! to write each.
+//! `docs/typed.md` describes it for users. Its plain part takes in all that [`words`] writes.
+//!
+//! A text is judged only if all of it was read. Each rule of the grammar is given a slice of tokens
+//! and must account for every one of them, so no rule can pass over a word that it does not know.
+//! A sentence that fits no rule, or fits in two ways, is recorded in [`Notes`] as unread. Reading
+//! then goes on, so that the refusal can show the user everything else in the plain grammar.
+//!
+//! | Stage | Modules |
+//! |---|---|
+//! | Text to sentences | [`lexer`], [`lines`], [`margin`], [`sentences`] |
+//! | The plain grammar | [`coins`], [`rounds`], [`results`], [`verdicts`] |
+//! | The same in words | [`vocabulary`], [`conditions`], [`actions`], [`groups`] |
+//! | Sentences to a whole | [`statements`], [`tree`], [`plan`], [`log`] |
+//! | Tables | [`sheet`], [`columns`], [`grid`] |
+//! | Refusals | [`notes`], [`explanation`], [`models`] |
 //!
 //! [`words`]: crate::words
 
-mod clauses;
+mod actions;
 mod coins;
-mod draft;
+mod columns;
+mod conditions;
+mod explanation;
 mod grid;
 mod groups;
 mod lexer;
@@ -18,24 +30,27 @@ mod lines;
 mod log;
 mod margin;
 mod models;
-mod nesting;
 mod notes;
 mod outline;
-mod parting;
 mod plan;
-mod prose;
 mod results;
 mod rounds;
+mod sentences;
+mod sheet;
+mod statements;
+mod tree;
 mod verdicts;
+mod vocabulary;
 
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use lexer::Token;
 pub(super) use log::Logged;
-pub(super) use models::{model_branch, named_for_sizes};
+pub(super) use models::named_for_sizes;
 pub(super) use notes::Notes;
 pub(super) use outline::{Body, Entry, Script};
 pub use verdicts::VerdictForm;
@@ -45,7 +60,7 @@ use crate::error::{Error, Result};
 use crate::{Coin, CoinList, ErrorKind, Outcome, Puzzle, Round, Step};
 
 /// A fault in a text. Unlike an [`Error`] it is cheap to make, so a reading can be tried.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Mistake {
     span: Range<usize>,
     error: Error,
@@ -71,62 +86,83 @@ impl Mistake {
 
 type Parsed<T> = Result<T, Mistake>;
 
-/// Reads texts about one puzzle.
+/// Reads one text about one puzzle.
 struct Reader<'a> {
     puzzle: &'a Puzzle,
     /// The listed names in lower case; `None` for one that several coins share.
     folded: FxHashMap<String, Option<Coin>>,
     /// How many coins the text has named so far, with ranges and bags counted in full.
     named: Cell<u64>,
-    /// Whether it reads more than the plain grammar.
-    is_free: bool,
-    /// Whether results are told, and not supposed.
-    is_log: Cell<bool>,
+    /// The groups that the text has defined so far.
     groups: RefCell<FxHashMap<char, CoinList>>,
-    speaks_of_groups: Cell<bool>,
-    notes: RefCell<Notes>,
+    /// Whether the text has had a list such as `1-2-5`, and whether a range such as `1-5`.
+    dashes: Cell<(bool, bool)>,
+    /// Whether a verdict has given a direction that the goal does not ask for.
+    has_unasked_direction: Cell<bool>,
+    /// Whether a line so far has held more than a comment.
+    has_text: Cell<bool>,
 }
 
 impl<'a> Reader<'a> {
-    fn new(puzzle: &'a Puzzle, is_free: bool) -> Self {
+    fn new(puzzle: &'a Puzzle) -> Self {
         let mut folded = FxHashMap::default();
         for coin in 0..if puzzle.is_numbered() { 0 } else { puzzle.coins() } {
             let entry = folded.entry(puzzle.name(coin).to_lowercase());
             entry.and_modify(|shared| *shared = None).or_insert(Some(coin));
         }
-        let (named, is_log, groups, speaks_of_groups, notes) = Default::default();
-        Self { puzzle, folded, named, is_free, is_log, groups, speaks_of_groups, notes }
+        let (named, groups, dashes, has_unasked_direction, has_text) = Default::default();
+        Self { puzzle, folded, named, groups, dashes, has_unasked_direction, has_text }
     }
 }
 
-/// Reads a whole text: plainly, or else freely.
-fn whole<T>(
-    puzzle: &Puzzle,
-    text: &str,
-    read: impl Fn(&Reader) -> Parsed<T>,
-) -> Result<(T, Notes)> {
-    let attempt = |is_free| {
-        let reader = Reader::new(puzzle, is_free);
-        read(&reader).map(|read| (read, reader.notes.take()))
+/// As much of a strategy as can be read. A table without a header is the last resort, and counts
+/// only if all of it can be read.
+fn partial_strategy(puzzle: &Puzzle, text: &str) -> Parsed<(Option<Script>, Notes)> {
+    let reader = || Reader::new(puzzle);
+    let as_plan = |(rows, notes): (Vec<Logged>, Notes)| {
+        let rounds = rows.into_iter().map(|row| (row.line, row.round)).collect_vec();
+        ((!rounds.is_empty()).then(|| Script::Plan { rounds, table: Default::default() }), notes)
     };
-    let read = attempt(false).or_else(|it| if it.is_too_large() { Err(it) } else { attempt(true) });
-    read.map_err(|mistake| mistake.within(text))
+    if let Some(sheet) = reader().sheet(text, false)? {
+        return Ok(as_plan(sheet));
+    }
+    let read = reader().script(text)?;
+    if read.1.is_complete() {
+        return Ok(read);
+    }
+    Ok(reader()
+        .grid(text)
+        .or_else(|| reader().bare_sheet(text, false).map(as_plan))
+        .unwrap_or(read))
 }
 
+/// Reads a whole strategy, or refuses it.
 pub(super) fn strategy(puzzle: &Puzzle, text: &str) -> Result<(Script, Notes)> {
-    whole(puzzle, text, |reader| match reader.is_free.then(|| reader.grid(text)).flatten() {
-        Some(plan) => Ok(plan),
-        None => reader.script(text),
-    })
+    let (script, notes) = partial_strategy(puzzle, text).map_err(|it| it.within(text))?;
+    notes.refuse_unread(text, || script.as_ref().map(|it| it.written(puzzle)))?;
+    let nothing = || Mistake::new(0..0, "there is no strategy here: no line names a weighing");
+    Ok((script.ok_or_else(|| nothing().with_model(puzzle).within(text))?, notes))
 }
 
-/// Reads weighings with their results.
+/// Reads a whole log of weighings with their results, or refuses it.
 pub(super) fn log(puzzle: &Puzzle, text: &str) -> Result<(Vec<Logged>, Notes)> {
-    whole(puzzle, text, |reader| reader.log(text))
+    let reader = || Reader::new(puzzle);
+    let read = || match reader().sheet(text, true)? {
+        Some(sheet) => Ok(sheet),
+        None => reader().log(text).map(|read| match read.1.is_complete() {
+            true => read,
+            false => reader().bare_sheet(text, true).unwrap_or(read),
+        }),
+    };
+    let (rounds, notes) = read().map_err(|mistake: Mistake| mistake.within(text))?;
+    notes.refuse_unread(text, || (!rounds.is_empty()).then(|| log::written(puzzle, &rounds)))?;
+    Ok((rounds, notes))
 }
 
 /// A typed strategy as it is read: in the plain grammar, with the line that each part came from,
 /// and with what was passed over or guessed as comments.
+///
+/// If some words cannot be read, the result is an error, and [`Error::reading`] has the rest.
 ///
 /// ```
 /// let three = oddcoin::Puzzle::builder(3).build()?;
@@ -136,20 +172,36 @@ pub(super) fn log(puzzle: &Puzzle, text: &str) -> Result<(Vec<Logged>, Notes)> {
 /// ```
 pub fn as_read(puzzle: &Puzzle, text: &str) -> Result<String> {
     let (script, notes) = strategy(puzzle, text)?;
-    Ok(script.written(puzzle) + &as_comments(&notes, text))
+    Ok(script.written(puzzle) + &notes.as_comments())
 }
 
 /// The same for a log.
 pub fn log_as_read(puzzle: &Puzzle, text: &str) -> Result<String> {
     let (rounds, notes) = log(puzzle, text)?;
-    let written = rounds.iter().map(|Logged { line, round, outcome, .. }| {
-        format!("{}  # line {line}\n", super::session::logged(puzzle, round, outcome))
-    });
-    Ok(written.collect::<String>() + &as_comments(&notes, text))
+    Ok(log::written(puzzle, &rounds) + &notes.as_comments())
 }
 
-fn as_comments(notes: &Notes, text: &str) -> String {
-    notes.sentences(text).iter().map(|note| format!("# {note}\n")).collect()
+/// Refuses a strategy of which anything would be passed over or guessed, even a title.
+/// A result in JSON is not read here, and passes.
+///
+/// ```
+/// let three = oddcoin::Puzzle::builder(3).build()?;
+/// assert!(oddcoin::coach::read_strictly(&three, "1 v 2\n1 v 3").is_ok());
+/// assert!(oddcoin::coach::read_strictly(&three, "My plan\n1 v 2\n1 v 3").is_err());
+/// # Ok::<(), oddcoin::Error>(())
+/// ```
+pub fn read_strictly(puzzle: &Puzzle, text: &str) -> Result<()> {
+    if super::check::is_json(text) {
+        return Ok(());
+    }
+    let (script, notes) = strategy(puzzle, text)?;
+    notes.refuse_loose(text, || script.written(puzzle))
+}
+
+/// The same for a log.
+pub fn read_log_strictly(puzzle: &Puzzle, text: &str) -> Result<()> {
+    let (rounds, notes) = log(puzzle, text)?;
+    notes.refuse_loose(text, || log::written(puzzle, &rounds))
 }
 
 fn one_line<T>(
@@ -157,16 +209,18 @@ fn one_line<T>(
     text: &str,
     read: impl FnOnce(&Reader, &[Token]) -> Parsed<T>,
 ) -> Result<T> {
-    let reader = Reader::new(puzzle, false);
-    let lines = reader.lines(text).take(2).collect::<Parsed<Vec<_>>>();
-    let parsed = lines.and_then(|lines| match &lines[..] {
-        [line] => read(&reader, &line.tokens),
-        _ => Err(Mistake::new(0..text.len(), "expected one line that is not blank")),
-    });
+    let reader = Reader::new(puzzle);
+    let parsed = match reader.lines(text, false).exactly_one() {
+        Ok(line) => reader.margin(&line.tokens).and_then(|(_, tokens)| {
+            let tokens = sentences::without_stop(tokens);
+            read(&reader, tokens).map_err(|mistake| reader.explain(tokens, mistake))
+        }),
+        Err(_) => Err(Mistake::new(0..text.len(), "expected one line that is not blank")),
+    };
     parsed.map_err(|mistake| mistake.within(text))
 }
 
-/// Reads a player's move: a round to make, or a verdict.
+/// Reads a player's move: a round to make, or a verdict. Every word of the line must be read.
 ///
 /// ```
 /// use oddcoin::{Puzzle, Step, Weighing, coach};
@@ -178,12 +232,7 @@ fn one_line<T>(
 /// # Ok::<(), oddcoin::Error>(())
 /// ```
 pub fn read_step(puzzle: &Puzzle, line: &str) -> Result<Step> {
-    one_line(puzzle, line, |reader, tokens| {
-        reader.step(tokens).or_else(|mistake| match reader.told_in_words(tokens, None) {
-            Some(Told { round, outcome: None }) => Ok(Step::Weigh(round)),
-            _ => Err(mistake),
-        })
-    })
+    one_line(puzzle, line, |reader, tokens| reader.action(tokens))
 }
 
 /// What somebody at a scale has said. See [`read_told`].
@@ -197,7 +246,8 @@ pub struct Told {
 }
 
 /// Reads what somebody at a scale says: the outcome of the `proposed` round, or another round,
-/// with its outcome or still without.
+/// with its outcome or still without. Every word of the line must be read, and a verdict is
+/// refused.
 ///
 /// ```
 /// use oddcoin::{Puzzle, Round, Weighing, Weight, coach};
@@ -209,5 +259,7 @@ pub struct Told {
 /// # Ok::<(), oddcoin::Error>(())
 /// ```
 pub fn read_told(puzzle: &Puzzle, line: &str, proposed: Option<&Round>) -> Result<Told> {
-    one_line(puzzle, line, |reader, tokens| reader.told(tokens, proposed))
+    one_line(puzzle, line, |reader, tokens| {
+        reader.told(tokens, proposed, conditions::Tilts::UNKNOWN)
+    })
 }

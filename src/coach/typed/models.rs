@@ -1,6 +1,6 @@
 //! Lines that show how to write something for this puzzle.
 
-use super::{Mistake, Reader};
+use super::Mistake;
 use crate::{Puzzle, Round, Weighing, words};
 
 /// A weighing of the first coins, with so many on each pan.
@@ -14,26 +14,11 @@ fn model_weighing(puzzle: &Puzzle) -> String {
     model(puzzle, (puzzle.coins() / (puzzle.scales().pans_of_each() as u32 + 1)).clamp(1, 4))
 }
 
-pub(in crate::coach) fn model_branch(puzzle: &Puzzle) -> String {
-    let (scales, weighing) = (puzzle.scales(), model_weighing(puzzle));
-    match scales.kind {
-        _ if scales.has_beam() => format!("If the left pan is heavier, weigh {weighing}"),
-        kind if kind.senses() => format!("yes: {weighing}"),
-        _ => format!("1: {weighing}"),
-    }
-}
-
 /// The weighing that `6 v 6` may mean, where it has one numbered coin on both pans.
 pub(in crate::coach) fn named_for_sizes(puzzle: &Puzzle, round: &Round) -> Option<String> {
     let (&[left], &[right]) = (&round[0].left[..], &round[0].right[..]) else { return None };
     (left == right && puzzle.is_numbered())
         .then(|| model(puzzle, (left + 1).min(puzzle.coins() / 2)))
-}
-
-impl Reader<'_> {
-    pub(super) fn model_branch(&self) -> String {
-        model_branch(self.puzzle)
-    }
 }
 
 impl Mistake {

@@ -59,6 +59,15 @@ impl Outcome {
 }
 
 impl Script {
+    /// Whether it writes out any verdict.
+    pub fn has_verdicts(&self) -> bool {
+        let is_verdict = |entry: &Entry| matches!(entry.body, Body::Verdict(_));
+        match self {
+            Self::Tree(entries) => entries.iter().any(is_verdict),
+            Self::Plan { table, .. } => table.values().any(is_verdict),
+        }
+    }
+
     /// In the plain grammar, with the line that each part was read from.
     pub fn written(&self, puzzle: &Puzzle) -> String {
         let mut text = String::new();

@@ -1,44 +1,49 @@
-//! Clauses that make a fixed plan: its weighings, and then a table of verdicts.
+//! Statements that make a fixed plan: its weighings, and then a table of verdicts.
 
 use std::collections::BTreeMap;
 
-use super::clauses::{Clause, Label, Manner, NEEDS_RESULT, repeats};
-use super::prose::Deed;
+use super::conditions::Condition;
+use super::notes::Notes;
 use super::results::check_length;
+use super::statements::{NEEDS_RESULT, Statement, repeats};
 use super::{Body, Entry, Parsed, Script};
-use crate::limits;
+use crate::{Outcome, limits};
 
-/// The first `length` clauses are the rounds.
-pub(super) fn plan(clauses: Vec<Clause>, length: usize) -> Parsed<Script> {
-    let (mut rounds, mut table) = (Vec::new(), BTreeMap::new());
-    let (margin, second) = (clauses[0].column(4) + 1, clauses[1].mistake(NEEDS_RESULT));
-    let mut weighings = 0;
-    for (position, mut clause) in clauses.into_iter().enumerate() {
-        let is_indented = clause.manner != Manner::Prose && clause.column(4) > margin;
-        let deed = std::mem::replace(&mut clause.deed, Deed::Stated(Body::Blank));
-        match (&clause.label, deed) {
-            (None, _) if position >= length || is_indented => {
-                return Err(clause.mistake(NEEDS_RESULT));
+const NEEDS_RUN: &str = "after several weighings that have no condition, only verdicts may follow, \
+    each after all of its results, as in `< =: 2 is light`";
+
+pub(super) fn plan(statements: Vec<Statement>, notes: &mut Notes) -> Parsed<Script> {
+    let (mut rounds, mut table) = (Vec::new(), BTreeMap::<Outcome, Entry>::new());
+    let (edge, mut number, mut weighings) = (statements[0].column(4) + 1, None, 0);
+    for mut statement in statements {
+        let (line, is_indented) = (statement.line, statement.column(4) > edge);
+        let added = match (statement.condition.take(), statement.body.take()) {
+            (_, None) => Ok(()),
+            (None, _) if is_indented || !table.is_empty() => Err(NEEDS_RESULT.to_owned()),
+            (None, _) if rounds.len() == limits::WEIGHINGS as usize => {
+                return Err(statement.too_deep());
             }
-            (None, _) if position == limits::WEIGHINGS as usize => return Err(clause.too_deep()),
-            (None, Deed::Stated(Body::Weigh(round))) => {
-                weighings += round.len();
-                rounds.push((clause.line, round));
+            (None, Some(Body::Weigh(round))) => {
+                let in_order = statement.margin.check_order(&mut number).map_err(String::from);
+                in_order.map(|()| {
+                    weighings += round.len();
+                    rounds.push((line, round));
+                })
             }
-            (None, _) => {
-                let advice = "in a plan, a verdict follows its results, as in `< =: 2 is light`";
-                return Err(clause.mistake(advice));
-            }
-            (Some(Label::Results(results)), Deed::Stated(body))
+            (Some(Condition::Results(results)), Some(body))
                 if !matches!(body, Body::Weigh(_) | Body::Mirror) =>
             {
-                check_length(results, weighings).map_err(|cause| clause.mistake(cause))?;
-                let row = Entry { line: clause.line, body, branches: Vec::new() };
-                if let Some(earlier) = table.insert(results.clone(), row) {
-                    return Err(clause.mistake(repeats(&earlier)));
+                match table.get(&results) {
+                    Some(earlier) => Err(repeats(earlier.line)),
+                    None => check_length(&results, weighings).map(|()| {
+                        _ = table.insert(results, Entry { line, body, branches: vec![] })
+                    }),
                 }
             }
-            (Some(_), _) => return Err(second),
+            _ => Err(NEEDS_RUN.to_owned()),
+        };
+        if let Err(cause) = added {
+            notes.reject(&statement.quote, cause);
         }
     }
     Ok(Script::Plan { rounds, table })

@@ -4,12 +4,13 @@ use itertools::Itertools;
 
 use super::lexer::{Kind, Token, span};
 use super::rounds::{around, without_scale};
-use super::{Mistake, Parsed, Reader, Told};
+use super::vocabulary::{self, NO, YES};
+use super::{Mistake, Parsed, Reader};
 use crate::english::plural;
 use crate::{Outcome, Reading, Round, Ties, Weighing, Weight};
 
 /// The tilt that a token says. `up` and `down` are said of the right pan.
-fn tilt(token: &Token) -> Option<Weight> {
+pub(super) fn tilt(token: &Token) -> Option<Weight> {
     match (token.kind, token.text) {
         (Kind::Sign, "<") => Some(Weight::Light),
         (Kind::Sign, "=") => Some(Weight::Even),
@@ -24,8 +25,8 @@ fn tilt(token: &Token) -> Option<Weight> {
 pub(super) fn numbers(tokens: &[Token]) -> Parsed<Vec<i64>> {
     let mut tokens = tokens.iter().filter(|token| token.kind != Kind::Joint).peekable();
     let numbers = std::iter::from_fn(|| {
-        let minus = tokens.next_if(|token| token.kind == Kind::Dash && !token.text.contains('.'));
-        let digits = tokens.next().or(minus)?;
+        let minus = tokens.next_if(|token| matches!(token.text, "-" | "–" | "−"));
+        let digits = tokens.next_if(|it| minus.is_none_or(|minus| minus.touches(it))).or(minus)?;
         let number = digits.text.parse::<i64>();
         let cause = |_| digits.mistake(format!("expected a whole number, not `{}`", digits.text));
         Some(number.map(|number| if minus.is_some() { -number } else { number }).map_err(cause))
@@ -35,20 +36,11 @@ pub(super) fn numbers(tokens: &[Token]) -> Parsed<Vec<i64>> {
 
 /// What a token says that a detector showed.
 fn detected(token: &Token) -> Option<Reading> {
-    (token.is("yes positive") || token.is("no negative"))
-        .then(|| Reading::Detected(token.is("yes positive")))
+    let says = |words| vocabulary::is(&[Token { is_name: false, ..*token }], words);
+    (says(YES) || says(NO)).then(|| Reading::Detected(says(YES)))
 }
 
 impl Reader<'_> {
-    /// The tilt that a phrase says, such as `if the pans balance` or `left is heavier`.
-    fn tilt_in_words(&self, tokens: &[Token]) -> Option<Weight> {
-        match tokens {
-            [token] if tilt(token).is_some() => tilt(token),
-            [Token { kind: Kind::Sign, .. }, ..] => None,
-            _ => self.whole_condition(tokens)?.plain_tilt(),
-        }
-    }
-
     /// Readings of a balance with more than two pans, such as `2`, `1+3` and `=`.
     fn lightest_pans(&self, tokens: &[Token]) -> Parsed<Outcome> {
         let pans = self.puzzle.scales().pans;
@@ -98,41 +90,13 @@ impl Reader<'_> {
         };
         let mut tilts = Vec::new();
         for phrase in tokens.split(|token| matches!(token.text, "," | ";")) {
-            match self.tilt_in_words(phrase) {
+            let is_words = phrase.iter().any(|token| tilt(token).is_none());
+            match is_words.then(|| self.tilt_in_words(phrase)?.plain_tilt()).flatten() {
                 Some(tilt) => tilts.push(tilt),
                 None => tilts.extend(phrase.iter().map(of_token).collect::<Parsed<Vec<_>>>()?),
             }
         }
         Ok(tilts.into_iter().map(Reading::Tilt).collect())
-    }
-
-    /// The outcome of the `proposed` round, or another round with or without its outcome.
-    pub(super) fn told(&self, tokens: &[Token], proposed: Option<&Round>) -> Parsed<Told> {
-        let as_outcome = match proposed {
-            Some(round) => match self.outcome(tokens, round.len()) {
-                Ok(outcome) => return Ok(Told { round: round.clone(), outcome: Some(outcome) }),
-                Err(mistake) => mistake,
-            },
-            None => Mistake::new(span(tokens), "no weighing is waiting for its result"),
-        };
-        let as_logged = match self.round_with_outcome(tokens) {
-            Ok((round, outcome)) => return Ok(Told { round, outcome: Some(outcome) }),
-            Err(mistake) => mistake,
-        };
-        if let Some(told) = self.told_in_words(tokens, proposed) {
-            return Ok(told);
-        }
-        let is_result = |token: &Token| {
-            let says_yes_or_no = self.puzzle.scales().kind.senses() && detected(token).is_some();
-            tilt(token).is_some() || says_yes_or_no || token.kind == Kind::Colon
-        };
-        let only_results = tokens.iter().all(|token| is_result(token) || token.kind == Kind::Joint);
-        match self.round(tokens) {
-            Ok(round) => Ok(Told { round, outcome: None }),
-            Err(_) if only_results || tokens.len() == 1 => Err(as_outcome),
-            Err(_) if tokens.iter().any(is_result) => Err(as_logged),
-            Err(as_round) => Err(as_round),
-        }
     }
 
     /// One reading for each of so many weighings.
@@ -177,8 +141,6 @@ impl Reader<'_> {
         });
         let sign = tokens.iter().position(|token| token.kind == Kind::Sign);
         let last = tokens.len() - 1;
-        let names_pan = |token: &Token| token.is("left right") && self.spelled(token).is_err();
-        let words = tokens.iter().rposition(names_pan).unwrap_or(last);
         let (pans, result) = match (colon, sign) {
             (Some(colon), _) if 0 < colon && colon < last => {
                 (&tokens[..colon], &tokens[colon + 1..])
@@ -202,17 +164,17 @@ impl Reader<'_> {
                 let weighing = self.weighing(around(tokens, sign)?)?;
                 return Ok((weighing, scale, self.outcome(&tokens[sign..=sign], 1)?[0]));
             }
-            _ if words > 0 && self.tilt_in_words(&tokens[words..]).is_some() => {
-                tokens.split_at(words)
-            }
+            _ if last > 0 && tilt(&tokens[last]).is_some() => tokens.split_at(last),
             _ => {
                 let advice = "expected a weighing with its result: `<`, `=` or `>` between the \
                               pans, or `down`, `even` or `up` after them";
                 return Err(Mistake::new(span(whole), advice));
             }
         };
-        let is_in_cells = pans.len() > 1 && pans[pans.len() - 1].text == ",";
-        let (pans, inner_scale) = without_scale(&pans[..pans.len() - usize::from(is_in_cells)]);
+        let (pans, inner_scale) = without_scale(pans);
+        if let Some(second) = scale.and(inner_scale) {
+            return Err(second.mistake("this weighing names two scales"));
+        }
         Ok((self.weighing(self.pans(pans)?)?, scale.or(inner_scale), self.outcome(result, 1)?[0]))
     }
 }

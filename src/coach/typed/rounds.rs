@@ -3,9 +3,16 @@
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 
-use super::lexer::{Kind, Token, span};
+use super::coins::{Spelled, is_noun};
+use super::lexer::{Kind, Token, is_spaced_dash, span};
+use super::vocabulary::{KNOWN_GOOD, take_last};
 use super::{Mistake, Parsed, Reader};
 use crate::{CoinList, Round, Weighing};
+
+/// A sentence that could be cut in more places than this is not read, which bounds the work.
+pub(super) const MOST_TRIED: usize = 64;
+
+pub(super) const UNPARTED: &str = "cannot tell where the left pan ends; write `v` between the pans";
 
 /// The tokens of each pan, from the left.
 pub(super) type Pans<'t> = SmallVec<[&'t [Token<'t>]; 2]>;
@@ -71,20 +78,19 @@ impl Reader<'_> {
         Ok(scale.ok_or_else(|| number.mistake(cause()))? - 1)
     }
 
-    fn without_verb<'t>(&self, tokens: &'t [Token<'t>]) -> &'t [Token<'t>] {
-        let senses = self.puzzle.scales().kind.senses();
-        let is_verb = |it: &Token| {
-            it.is("weigh")
-                || (it.is("compare") || senses && it.is("test")) && self.spelled(it).is_err()
-        };
-        match tokens {
-            [verb, _, ..] if is_verb(verb) => &tokens[1..],
-            _ => tokens,
-        }
+    /// A weighing as a round of its own, where no scale is named.
+    pub(super) fn alone(&self, weighing: Weighing, tokens: &[Token]) -> Parsed<Round> {
+        Ok(weighing.on(self.scale(None, tokens, (0, 1))?).into())
     }
 
     pub(super) fn weighing(&self, mut pans: Pans) -> Parsed<Weighing> {
-        pans[0] = self.without_verb(pans[0]);
+        // In `against 3 (known good)` the number may be a count, and small letters may be a word.
+        // Either would most likely leave the pans unequal.
+        let mut must_be_equal = false;
+        for pan in &mut pans {
+            must_be_equal |= pan.len() > 3 && take_last(pan, KNOWN_GOOD)
+                || matches!(pan, [word] if self.is_small_run(word));
+        }
         let with_model = |mistake: Mistake| mistake.with_model(self.puzzle);
         let together = pans.iter().map(|pan| self.run_together(pan)).collect::<Option<_>>();
         let coins: SmallVec<[CoinList; 2]> = match together {
@@ -92,6 +98,10 @@ impl Reader<'_> {
             _ => (0..pans.len()).map(|at| self.pan(&pans, at).map_err(with_model)).try_collect()?,
         };
         self.check_one_notation(&pans)?;
+        if must_be_equal && !coins.iter().map(|pan| pan.len()).all_equal() {
+            let cause = "the pans are unequal; if that is meant, write each coin and nothing else";
+            return Err(Mistake::new(span(&pans.concat()), cause));
+        }
         Ok(Weighing::of_pans(coins.iter().map(|pan| pan.iter().copied())))
     }
 
@@ -99,7 +109,8 @@ impl Reader<'_> {
         if matches!(pans[at], [word] if word.is("nothing")) {
             return Ok(CoinList::default());
         }
-        let coins = self.coins(pans[at])?;
+        let is_noun = matches!(pans[at], [word] if is_noun(word) && !self.is_listed(word));
+        let coins = if is_noun { CoinList::default() } else { self.coins(pans[at])? };
         if coins.is_empty() {
             let side = if pans.len() == 2 { ["the left", "the right"][at] } else { "this" };
             let cause =
@@ -113,37 +124,60 @@ impl Reader<'_> {
     pub(super) fn pans<'t>(&self, tokens: &'t [Token<'t>]) -> Parsed<Pans<'t>> {
         if let pans @ 3.. = self.puzzle.scales().pans as usize {
             return self.many_pans(tokens, pans);
-        } else if let Some(pans) = self.beside_the_rest(tokens) {
-            return Ok(pans);
-        } else if let Some(inside) = self.bracketed_pans(self.without_verb(tokens)) {
-            return Ok(inside);
         }
         match (self.separator(tokens)?, self.puzzle.scales().kind.has_two_pans()) {
             (None, false) => Ok(smallvec![tokens]),
             (Some(at), false) => Err(tokens[at].mistake("this scale has one pan")),
             (Some(at), _) => around(tokens, at),
             (None, _) => {
-                let coins = self.without_verb(tokens);
-                let words = two_words(coins).filter(|pans| self.is_plausible(pans, tokens));
-                let pans = words.or_else(|| self.evenly_parted(coins, coins.len() < tokens.len()));
-                pans.or_else(|| two_words(coins)).ok_or_else(|| {
-                    match tokens.iter().find(|token| token.kind == Kind::Sign) {
-                        Some(sign) => sign.mistake("expected a weighing, without its result"),
-                        None => Mistake::new(
-                            span(tokens),
-                            "cannot tell where the left pan ends; write `v` between the pans",
-                        )
-                        .with_model(self.puzzle),
-                    }
+                let pans = two_words(tokens).filter(|pans| !self.is_english(pans));
+                let pans = pans.or_else(|| self.equal_pans(tokens, |at| self.may_part(tokens, at)));
+                pans.ok_or_else(|| match tokens.iter().find(|token| token.kind == Kind::Sign) {
+                    Some(sign) => sign.mistake("expected a weighing, without its result"),
+                    None => Mistake::new(span(tokens), UNPARTED).with_model(self.puzzle),
                 })
             }
         }
     }
 
-    /// Whether two words are pans, and not one pan and the sign before the other, as in `A: B`.
-    fn is_plausible(&self, pans: &Pans, tokens: &[Token]) -> bool {
-        let ends = [pans[0].last(), pans[1].first()].into_iter().flatten();
-        tokens.len() == 2 || ends.into_iter().all(|end| !self.may_part(end, true))
+    /// Whether two words without a `v` are more like English than like pans, as `THE END` is.
+    fn is_english(&self, pans: &Pans) -> bool {
+        let [[left], [right]] = pans[..] else { return false };
+        let shares = |(left, right): (Spelled, Spelled)| {
+            left.len() + right.len() > 2 && left.iter().any(|coin| right.contains(coin))
+        };
+        let coins = self.spelled(left).ok().zip(self.spelled(right).ok());
+        coins.is_some_and(shares) && self.puzzle.rules().take <= 1
+    }
+
+    /// Whether a sign may stand for `v`. A dash may not where it could make a range, and no sign may
+    /// in what could be a date or a time, such as `3/4`.
+    fn may_part(&self, tokens: &[Token], at: usize) -> bool {
+        let [before, sign, after] = &tokens[at - 1..at + 2] else { return false };
+        let is_spaced = !before.touches(sign) && !sign.touches(after);
+        match sign.kind {
+            Kind::Dash if is_spaced_dash(tokens, at) => tokens.len() > 3,
+            Kind::Dash => self.spelled(before).is_ok_and(|coins| coins.len() > 1),
+            Kind::Colon | Kind::Mark if matches!(sign.text, ":" | "/" | "^") => {
+                is_spaced || tokens.len() > 3 || !before.is_number()
+            }
+            Kind::Joint => (before.kind, sign.text, after.kind) == (Kind::Close, ",", Kind::Open),
+            _ => false,
+        }
+    }
+
+    /// The pans, if exactly one of the places that `may_part` them gives pans of equal size.
+    pub(super) fn equal_pans<'t>(
+        &self,
+        tokens: &'t [Token<'t>],
+        may_part: impl Fn(usize) -> bool,
+    ) -> Option<Pans<'t>> {
+        let places = (1..tokens.len().saturating_sub(1)).filter(|&at| may_part(at)).collect_vec();
+        let is_equal = |pans: &Pans| {
+            self.weighing(pans.clone()).is_ok_and(|it| it.left.len() == it.right.len())
+        };
+        let tried = places.iter().filter(|_| places.len() <= MOST_TRIED);
+        tried.filter_map(|&at| around(tokens, at).ok()).filter(is_equal).exactly_one().ok()
     }
 
     /// So many pans, parted by bars if there are any, and else by words.
@@ -163,10 +197,8 @@ impl Reader<'_> {
     /// The position of the word between the pans. A `v` that could be a coin is that word only
     /// if nothing else can be.
     fn separator(&self, tokens: &[Token]) -> Parsed<Option<usize>> {
-        let (maybe, sure): (Vec<_>, Vec<_>) = tokens
-            .iter()
-            .positions(is_separator)
-            .partition(|&at| self.spelled(&tokens[at]).is_ok());
+        let (maybe, sure): (Vec<_>, Vec<_>) =
+            tokens.iter().positions(is_separator).partition(|&at| self.is_listed(&tokens[at]));
         let stands_apart = |&at: &usize| {
             let sides = [at.checked_sub(1).map(|before| &tokens[before]), tokens.get(at + 1)];
             let is_tied =
@@ -208,6 +240,6 @@ fn two_words<'t>(tokens: &'t [Token<'t>]) -> Option<Pans<'t>> {
     let (left, right) = tokens.split_at(gaps.exactly_one().ok()? + 1);
     let ends = [left.last()?, right.first()?];
     ends.iter()
-        .all(|end| !matches!(end.kind, Kind::Joint | Kind::Sign))
+        .all(|end| matches!(end.kind, Kind::Word | Kind::Quoted | Kind::Open | Kind::Close))
         .then(|| smallvec![left, right])
 }

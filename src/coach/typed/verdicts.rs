@@ -2,19 +2,17 @@
 
 use itertools::Itertools;
 
-use super::lexer::{Kind, Token, span};
+use super::coins::is_noun;
+use super::lexer::{Token, span};
 use super::results::numbers;
 use super::rounds::is_separator;
 use super::{Mistake, Parsed, Reader};
 use crate::english::plural;
 use crate::{Answer, Coin, CoinList, Goal, Puzzle, Step, Weight};
 
-/// Words that a verdict may hold or leave out.
-const FILLERS: &str = "the there is are coin coins";
-
 /// What a verdict says of a coin.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Claim {
+enum Claim {
     Is(Weight),
     Fake,
     Suspect,
@@ -22,12 +20,29 @@ pub(super) enum Claim {
 
 fn claim(token: &Token) -> Option<Claim> {
     match () {
+        () if token.is_name && token.is("odd counterfeit") => None,
         () if token.is("light lighter") => Some(Claim::Is(Weight::Light)),
         () if token.is("heavy heavier") => Some(Claim::Is(Weight::Heavy)),
         () if token.is("genuine even") => Some(Claim::Is(Weight::Even)),
         () if token.is("suspect suspects") => Some(Claim::Suspect),
-        () => token.is("fake fakes counterfeit").then_some(Claim::Fake),
+        () => token.is("fake fakes counterfeit odd").then_some(Claim::Fake),
     }
+}
+
+/// A verdict without the words that it may hold or leave out. A noun may go only where it follows a
+/// word such as `no` or `fake`: in `2 coins are fake` it makes a count of the number.
+fn without_fillers<'t>(tokens: &[Token<'t>], names_no_coins: bool) -> Vec<Token<'t>> {
+    let is_filler = |at: usize, token: &Token| {
+        let before = tokens[..at].last();
+        let follows_claim = before.is_some_and(|it| claim(it).is_some());
+        token.is("the is are")
+            || token.is("there")
+                && at == 0
+                && (names_no_coins || tokens.iter().any(|it| it.is("no")))
+            || is_noun(token) && (follows_claim || before.is_some_and(|it| it.is("no some all")))
+            || token.is("one") && !token.is_name && follows_claim
+    };
+    tokens.iter().enumerate().filter(|(at, it)| !is_filler(*at, it)).map(|(_, it)| *it).collect()
 }
 
 /// How a verdict for this goal looks.
@@ -103,7 +118,7 @@ impl Reader<'_> {
             |token: &Token| claim(token).is_some() || token.is("is are no none some total weights");
         if let Some(answer) = self.shorthand(tokens) {
             return Ok(Step::Answer(answer));
-        } else if self.lone_coin(tokens).is_some() {
+        } else if self.puzzle.scales().kind.has_two_pans() && self.lone_coin(tokens).is_some() {
             let verdict = form(self.puzzle);
             let cause = format!("expected a weighing with its pans, or a verdict like {verdict}");
             return Err(Mistake::new(span(tokens), cause));
@@ -142,21 +157,24 @@ impl Reader<'_> {
         self.of_claims(&[(coin, Claim::Is(way))])
     }
 
-    /// A coin that stands alone, where that cannot be a weighing.
+    /// A coin that stands alone.
     fn lone_coin(&self, tokens: &[Token]) -> Option<Coin> {
-        let [word] = tokens else { return None };
-        let coin = self.spelled(word).ok()?.into_iter().exactly_one().ok()?;
-        (self.puzzle.scales().kind.has_two_pans()).then_some(coin)
+        let word = match tokens {
+            [noun, word] if is_noun(noun) && !self.is_listed(noun) => word,
+            [word] => word,
+            _ => return None,
+        };
+        self.spelled(word).ok()?.into_iter().exactly_one().ok()
     }
 
-    /// The verdict of a branch that ends in a coin alone, if the goal asks for no more.
+    /// The verdict that a coin alone gives, if the goal asks for no more.
     pub(super) fn lone_fake(&self, tokens: &[Token]) -> Option<Answer> {
         self.of_claims(&[(self.lone_coin(tokens)?, Claim::Fake)])
     }
 
     fn verdict(&self, tokens: &[Token]) -> Parsed<Answer> {
         let goal = self.puzzle.goal();
-        let mut said = tokens.iter().filter(|token| !token.is(FILLERS)).copied().collect_vec();
+        let mut said = without_fillers(tokens, VerdictForm::of(self.puzzle).claims.is_empty());
         // `the fake is 3` says `3 fake`.
         let has_verb = tokens.iter().any(|token| token.is("is are"));
         if has_verb && said.iter().positions(|token| claim(token).is_some()).eq([0]) {
@@ -205,12 +223,15 @@ impl Reader<'_> {
         let mut claims = Vec::new();
         for clause in said.split_inclusive(|token| claim(token).is_some()) {
             let Some((last, listed)) = clause.split_last() else { continue };
-            let is_link = |token: &&Token| token.is("and") || token.kind == Kind::Semicolon;
-            let listed = listed.iter().filter(|token| !is_link(token)).copied().collect_vec();
+            let is_link =
+                |it: &&Token| !claims.is_empty() && (it.is("and") || matches!(it.text, "," | ";"));
+            let listed = &listed[listed.iter().take_while(is_link).count()..];
             let Some(claim) = claim(last) else { return Ok(None) };
-            let coins = self.coins(&listed)?;
-            self.check_one_notation(&[&listed])?;
-            if coins.is_empty() {
+            let coins = self.coins(listed)?;
+            self.check_one_notation(&[listed])?;
+            // `2 fakes` and `a fake` say how many, and not which.
+            let is_article = matches!(listed, [a] if a.text == "a" && !a.is_name);
+            if coins.is_empty() || coins.len() == 1 && last.is("fakes") || is_article {
                 return Ok(None);
             }
             claims.extend(coins.iter().map(|&coin| (coin, claim)));
@@ -222,7 +243,7 @@ impl Reader<'_> {
     }
 
     /// The answer that claims about coins make, for a goal that names coins.
-    pub(super) fn of_claims(&self, claims: &[(Coin, Claim)]) -> Option<Answer> {
+    fn of_claims(&self, claims: &[(Coin, Claim)]) -> Option<Answer> {
         const GENUINE: Claim = Claim::Is(Weight::Even);
         let goal = self.puzzle.goal();
         // Of a few coins that the goal is about, a verdict may say of each what it is.
@@ -238,7 +259,7 @@ impl Reader<'_> {
         };
         if VerdictForm::of(self.puzzle).claims == ["fake"] && all_fake {
             let has_direction = claims.iter().any(|&(_, claim)| claim != Claim::Fake);
-            self.notes.borrow_mut().has_unasked_directions |= has_direction;
+            self.has_unasked_direction.update(|earlier| earlier || has_direction);
         }
         match (goal, claims) {
             (Goal::OneGenuine, &[(coin, GENUINE)]) => Some(Answer::OneGenuine(coin)),

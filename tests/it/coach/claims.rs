@@ -30,7 +30,7 @@ fn false_claims_are_wrong() {
 }
 
 #[test]
-fn an_unconfirmed_claim_is_in_the_first_line_and_fails_a_strict_check() {
+fn an_unconfirmed_claim_is_in_the_first_line_and_is_not_a_yes() {
     let check = |flags| {
         let file = "tests/faults/false-optimal.json";
         oddcoin(&format!("check 100 --scales 16 --together {file} --time-limit 0 {flags}"), "")
@@ -39,9 +39,9 @@ fn an_unconfirmed_claim_is_in_the_first_line_and_fails_a_strict_check() {
         check("").out.lines().next().unwrap(),
         "unconfirmed: that it takes at least 3 rounds",
     );
-    assert_eq!((check("").status, check("--strict").status), (0, 3));
+    assert_eq!((check("").status, check("--strict").status), (3, 3));
     let json: Value = check("--format json").out.parse().unwrap();
-    assert_eq!((&json["right"], &json["confirmed"]), (&json!(true), &json!(false)));
+    assert_eq!((&json["right"], &json["confirmed"]), (&json!(null), &json!(false)));
 }
 
 #[test]

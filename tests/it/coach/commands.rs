@@ -12,7 +12,8 @@ fn check_tells_right_wrong_and_unreadable_apart() {
     assert_eq!(oddcoin("check 3 -", "{1} v {2}\n{1} v {3}").status, 0);
 
     let unreadable = oddcoin("check 12 -", "1-4 v 5-8\n1 2 v 3 13\n");
-    assert_eq!((unreadable.status, &unreadable.out[..]), (2, ""));
+    assert_eq!(unreadable.status, 2);
+    assert_says(unreadable.out, "1-4 v 5-8  # line 1\n# Not read, line 2: 1 2 v 3 13\n");
     assert_says(unreadable.err, "standard input:2:9");
 }
 

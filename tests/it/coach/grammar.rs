@@ -75,7 +75,9 @@ fn names_letters_bags_and_scales_are_read() {
 
 #[test]
 fn verdicts_are_read_for_every_goal() {
-    let goal = |find| format!("coins = 3\nweight = 5\nfind = '{find}'\n[[fakes]]\ncount = [0, 3]");
+    let goal = |find| {
+        format!("coins = 3\nweight = 5\nfind = '{find}'\n[[fakes]]\ncount = [0, 3]\noff = [-1, 1]")
+    };
     for (find, line, meaning) in [
         ("fakes-and-direction", "coin 2 is LIGHTER", "2 is light"),
         ("fakes-and-direction", "3 heavy, 1 and 2 light", "1 2 are light and 3 is heavy"),
@@ -118,7 +120,8 @@ fn what_is_unclear_gets_a_message() {
         (WORDS, "me to v find", "may be a word or coins"),
         (TWELVE, "7 light and 7 heavy", "twice"),
         (TWELVE, "the fake is 3 3", "column 5: this verdict names a coin twice"),
-        (ALPHABET, "1 2 v 3 4 ok", "`ok` stands among numbers"),
+        (ALPHABET, "1 2 v 3 4 OK", "`OK` stands among numbers"),
+        (ALPHABET, "A B v C D ok", "does not understand `ok`"),
         (ALPHABET, "U V v W X", "write `|`"),
         ("coins = ['A', 'B', 'C', 'AB']", "ABC v A", "letter by letter"),
         ("coins = 'andxyz'", "x and y v z", "a word or three coins"),
@@ -157,6 +160,25 @@ fn results_are_read_wherever_they_stand() {
     }
     for line in ["1 v 2: the pan goes down", "1 v 2: left", "AB v CD not even"] {
         assert!(coach::read_told(&puzzle(ALPHABET), line, None).is_err(), "{line}");
+    }
+}
+
+#[test]
+fn a_line_at_the_scale_is_read_in_full_or_refused() {
+    let (twelve, proposed) = (puzzle(TWELVE), oddcoin::Weighing::new([6], [7]).into());
+    let told = |line| coach::read_told(&twelve, line, Some(&proposed));
+    for line in ["the right side went down", "7 < 8", "8 is heavier than 7", "It tips right."] {
+        let told = told(line).expect(line);
+        assert_eq!((&told.round, told.outcome.unwrap().to_string()), (&proposed, "<".into()));
+    }
+    for line in ["7 is light", "8 is heavier", "7L"] {
+        assert_says(told(line).expect_err(line), "a verdict");
+    }
+    for line in ["nearly even", "same", "not even", "left", "heavier", "even or up", "9 went up"] {
+        assert!(told(line).is_err(), "{line}");
+    }
+    for line in ["never weigh 1 against 2", "1 v 2 or 3", "7 is not light", "7 is light and"] {
+        assert!(coach::read_step(&twelve, line).is_err(), "{line}");
     }
 }
 
@@ -220,7 +242,8 @@ fn no_text_makes_a_reader_panic() {
     let pieces = "1|2|3|4|0|99999999999999999999|A|V|AB|G1| v | v | vs. |<|=|>|:|: |;|,|-|..|.|*|(|)|\
         {|\"|\\|\"<b>\"|#|\n|\n  |\n    <: |\n  >: |\r|\t| | |\u{feff}|é|\0| is light| are | fake|\
         mirror|nothing|left |->|1. |7L|if | on scale | up|and|weights |no |impossible|\
-        weigh |otherwise |assume |good |two |them| balance|A = |from |and so on|•|…|>!|L|R|g|Case 1";
+        weigh |otherwise |assume |good |two |them| balance|A = |from |and so on|•|…|>!|L|R|g|Case 1|\
+        Left,Right,Result\n|```|├─ |## |**|then |(known good)|Left: |Right: |same|?|!|/|true|My plan";
     let pieces = pieces.split('|').chain(["|"]).collect_vec();
     let starts = ["", "", "1 v 2", "1 v 2\n  <: ", "1 < 2\n", "1 2: "];
     let weights = "coins = 3\nweight = [1, 2, 3]\nshuffled = true\nfind = 'weights'";

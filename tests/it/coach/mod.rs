@@ -9,6 +9,7 @@ mod deduce;
 mod filter;
 mod game;
 mod grammar;
+mod sheets;
 mod typed_files;
 mod wording;
 

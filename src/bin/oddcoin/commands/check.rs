@@ -7,6 +7,7 @@ use oddcoin::format::Format;
 use oddcoin::{ErrorKind, coach};
 use serde_json::{Value, json};
 
+use super::reading;
 use crate::choice::{TEXT_OR_JSON, one_of};
 use crate::exit::{Ending, Exit, print};
 use crate::puzzle_args::PuzzleArgs;
@@ -28,8 +29,9 @@ verdicts may be left out, and `mirror` repeats the opposite tilt:
     =: 1 v 3
     >: mirror
 Sentences will do too: \"Weigh 1 to 4 against 5 to 8. If they balance, weigh ...\"
+A text is judged only if every word of it is read. Put `#` in front of a remark.
 
-Exit status: 0 right, 1 wrong, 2 unreadable, 3 out of time for a proof or, with --strict, a claim.";
+Exit status: 0 right, 1 wrong, 2 not judged, 3 a proof or a claim stayed unconfirmed.";
 
 /// Judge a strategy that you typed, a result in JSON, or a proof
 #[derive(clap::Args)]
@@ -40,7 +42,7 @@ pub struct Args {
     /// The file to judge (`-` for standard input)
     #[arg(help_heading = None)]
     file: PathBuf,
-    /// Exit with status 3 if a claim in a result can be neither confirmed nor refuted in time
+    /// Do not judge a typed strategy if anything in it is passed over or guessed, even a title
     #[arg(long, help_heading = None)]
     strict: bool,
     /// List every path on which a typed strategy fails
@@ -60,11 +62,14 @@ pub fn run(args: Args) -> Ending {
     let puzzle = args.puzzle.load()?;
     let source = Source::read_within(&args.file, args.search.memory_limit())?;
     if args.show {
-        return source.show(coach::as_read(&puzzle, &source.text));
+        return reading::show(&source, coach::as_read(&puzzle, &source.text));
     }
     let (told, is_json) = (OnceLock::new(), args.format == Format::Json);
     let tell = |line: &str| _ = told.set(!is_json && print(|out| writeln!(out, "{line}")).is_ok());
     let report = args.search.run_aloud(|options, spinner| {
+        if args.strict {
+            coach::read_strictly(&puzzle, &source.text)?;
+        }
         coach::check_aloud(&puzzle, &source.text, &options, &|line| spinner.suspend(|| tell(line)))
     });
     let report = match report {
@@ -74,7 +79,8 @@ pub fn run(args: Args) -> Ending {
                 if is_json { json!({"right": null, "text": text}).to_string() } else { text };
             return print(|out| writeln!(out, "{text}")).map(|()| Exit::Unknown);
         }
-        report => report.map_err(|error| source.blame(error))?,
+        Err(error) => return reading::refuse(&source, error, args.format, "right"),
+        Ok(report) => report,
     };
     let lists_all = args.all && report.failure.is_some();
     let failures = lists_all.then(|| coach::failures(&puzzle, &source.text)).transpose()?;
@@ -96,7 +102,7 @@ pub fn run(args: Args) -> Ending {
     })?;
     offer_to_show(&report.notes);
     Ok(match report.is_right {
-        true if args.strict && !report.unconfirmed.is_empty() => Exit::Unknown,
+        true if !report.is_confirmed() => Exit::Unknown,
         true => Exit::Yes,
         false => Exit::No,
     })

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use oddcoin::coach;
 use oddcoin::format::Format;
 
+use super::reading;
 use crate::choice::{TEXT_OR_JSON, one_of};
 use crate::exit::{Ending, Exit, print};
 use crate::puzzle_args::PuzzleArgs;
@@ -16,7 +17,10 @@ Examples:
   oddcoin deduce 12 my-log.txt
   printf '1-4 = 5-8\\n9 10 < 1 11\\n' | oddcoin deduce 12 -
 
-Exit status: 0 solved or still open, 1 a contradiction, 2 unreadable.";
+A log may also be a CSV file with the columns Left, Right and Result. It is judged only if every
+word of it is read. Put `#` in front of a remark.
+
+Exit status: 0 solved or still open, 1 a contradiction, 2 not judged.";
 
 /// Say what follows from weighings already made, and the best next one
 #[derive(clap::Args)]
@@ -25,6 +29,9 @@ pub struct Args {
     /// How to write the result
     #[arg(long, value_parser = one_of(TEXT_OR_JSON), default_value = "text")]
     format: Format,
+    /// Deduce nothing if anything in the log is passed over, even a title or a column
+    #[arg(long, conflicts_with = "show")]
+    strict: bool,
     /// Print the log as it is read, and deduce nothing
     #[arg(long, conflicts_with = "format")]
     show: bool,
@@ -41,10 +48,18 @@ pub fn run(args: Args) -> Ending {
     let puzzle = args.puzzle.load()?;
     let source = Source::read_within(&args.file, args.search.memory_limit())?;
     if args.show {
-        return source.show(coach::log_as_read(&puzzle, &source.text));
+        return reading::show(&source, coach::log_as_read(&puzzle, &source.text));
     }
-    let deduction = args.search.run(|options| coach::deduce(&puzzle, &source.text, &options));
-    let deduction = deduction.map_err(|error| source.blame(error))?;
+    let deduction = args.search.run(|options| {
+        if args.strict {
+            coach::read_log_strictly(&puzzle, &source.text)?;
+        }
+        coach::deduce(&puzzle, &source.text, &options)
+    });
+    let deduction = match deduction {
+        Ok(deduction) => deduction,
+        Err(error) => return reading::refuse(&source, error, args.format, "status"),
+    };
     print(|out| match args.format {
         Format::Json => writeln!(out, "{}", deduction.to_json(&puzzle)),
         _ => writeln!(out, "{deduction}"),

@@ -9,6 +9,7 @@ mod export;
 mod most;
 mod openings;
 mod play;
+mod reading;
 mod solve;
 mod table;
 mod trace;
