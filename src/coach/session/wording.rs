@@ -1,39 +1,24 @@
 //! What a dialogue at a scale adds to the typed grammar, and what it takes away.
 
-use crate::coach::{Told, read_step, read_told};
+use crate::coach::{Told, read_told};
 use crate::english::plural;
 use crate::error::{Error, Result};
-use crate::{Outcome, Puzzle, Reading, Round, Step, Weighing, Weight};
+use crate::{Outcome, Puzzle, Reading, Round, Weighing, Weight};
 
-/// Reads a line as [`read_told`] does, but never takes a verdict for a result.
+/// Reads a line as [`read_told`] does, but refuses a result that stands alone and names coins.
 ///
-/// `7 is light` could say that the pan with coin 7 rose, or that 7 is the fake. So a result that
-/// stands alone must name no coin, which is tested by reading it again for empty pans.
+/// `7 is light` could say that the pan with coin 7 rose, or that 7 is the fake, even in a puzzle
+/// that asks for another kind of verdict. A result names no coin if it fits empty pans too.
 pub(super) fn told(puzzle: &Puzzle, line: &str, awaited: Option<&Round>) -> Result<Told> {
-    let told = read_told(puzzle, line, awaited);
-    if told.is_ok() && read_told(puzzle, line, None).is_ok() {
-        return told;
-    }
-    let refuse = |cause: &str| {
-        let advice = "say what the scale showed, or type a weighing with its result";
-        Err(Error::bad_input(format!("{cause}: {advice}")))
-    };
-    if is_verdict(puzzle, line) {
-        return refuse("that is a verdict, and not a result");
-    }
-    let told = told?;
+    let told = read_told(puzzle, line, awaited)?;
     let empty: Round = told.round.iter().map(|it| Weighing::new([], []).on(it.scale)).collect();
     match read_told(puzzle, line, Some(&empty)) {
         Ok(again) if again.outcome == told.outcome => Ok(told),
-        _ => refuse("a result that names coins could be meant as a verdict"),
+        _ => Err(Error::bad_input(
+            "a result that names coins could be meant as a verdict: say what the scale showed, or \
+             type a weighing with its result",
+        )),
     }
-}
-
-/// A single word or number, such as `yes` or `2`, is not counted: some scales show just that.
-fn is_verdict(puzzle: &Puzzle, line: &str) -> bool {
-    words_of(line).nth(1).is_some()
-        && words_of(line).any(|word| word.contains(char::is_alphabetic))
-        && matches!(read_step(puzzle, line), Ok(Step::Answer(_)))
 }
 
 /// The words and numbers of a line, up to its comment.

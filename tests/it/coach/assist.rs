@@ -59,7 +59,7 @@ fn a_verdict_is_not_recorded_as_a_result() {
         assert_says(&run.out, "There is nothing to take back.");
         assert_says(&run.err, "error");
     }
-    assert_says(oddcoin("assist 12", "3 is light\n").err, "that is a verdict");
+    assert_says(oddcoin("assist 12", "3 is light\n").err, "is a verdict");
 }
 
 #[test]
