@@ -7,6 +7,21 @@ import type { FileKind, Loads, Move, Question, Terms } from "../generated/oddcoi
 let solved: Solved;
 let sitting: Sitting;
 
+/**
+ * The library skips over a strategy if verifying it would take too much of the time. With the clock
+ * stopped it announces every one, so a run that repeats another ends on the very same strategy.
+ */
+function withClockStopped<T>(run: () => T): T {
+  const now = performance.now.bind(performance);
+  const start = now();
+  performance.now = () => start;
+  try {
+    return run();
+  } finally {
+    performance.now = now;
+  }
+}
+
 const library = {
   start(module: WebAssembly.Module) {
     initSync({ module });
@@ -15,7 +30,8 @@ const library = {
   check,
   asRead,
   solve(toml: string, question: Question, report: (least: number, best?: number) => void) {
-    solved = new Solved(toml, question, report);
+    const run = () => new Solved(toml, question, report);
+    solved = question.until ? withClockStopped(run) : run();
     return solved.summary();
   },
   why: () => solved.why(),

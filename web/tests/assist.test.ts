@@ -121,7 +121,7 @@ test("any earlier result is corrected on its own", async (t) => {
 
 test("a verdict is no result, and `down` is answered with the pan that it means", async (t) => {
   const page = await visit(t, "assist", TWELVE);
-  await type(page, "3 is light", "that is a verdict, and not a result");
+  await type(page, "3 is light", "is a verdict");
   assert.deepEqual(await log(page), []);
   await type(page, "down", "down means that the right pan went down.");
   assert.deepEqual(await log(page), ["1-4 v 5-8 left is lighter"]);

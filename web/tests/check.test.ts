@@ -27,6 +27,24 @@ test("what was passed over is told, beside the strategy as it was read", async (
   assert.match(await sees(page, "# line 2"), /^1-4 v 5-8 .*\n +=: 9 v 10 +# line 3\n$/);
 });
 
+test("a text that is not judged offers its reading, and Back restores the text", async (t) => {
+  const text = "Weigh 1 to 4 against 5 to 8.\nUnless it rains, swap 9 and 10.";
+  const page = await check(t, text);
+  assert.match(await page.getByRole("alert").innerText(), /Not judged[^]*Unless/);
+  const reading = await page.locator("pre.reading").innerText();
+  assert.match(reading, /^1-4 v 5-8/m);
+  await press(page, "Put this reading into the editor");
+  await page.getByRole("alert").waitFor({ state: "detached" });
+  assert.equal(await field(page, "Your strategy").inputValue(), reading);
+  assert.equal(await page.locator(".panel .notice, .panel .busy").count(), 0);
+  await press(page, "Check my strategy");
+  await sees(page, /^Wrong/);
+  await page.reload();
+  await page.goBack();
+  await sees(page, "Not judged");
+  assert.equal(await field(page, "Your strategy").inputValue(), text);
+});
+
 test("a line that cannot be read is marked, and scrolled into view below wrapped ones", async (t) => {
   const page = await visit(t, "check", TWELVE, PHONE);
   const remarks = `# ${"A long remark. ".repeat(6)}\n`.repeat(30);
@@ -45,7 +63,7 @@ test("a line that cannot be read is marked, and scrolled into view below wrapped
 test("the guide stays beside a refusal, and fits the scale", async (t) => {
   const page = await check(t, "1 v 99");
   const guide = page.getByRole("region", { name: "How to write it" });
-  await sees(page, "This strategy cannot be read");
+  await sees(page, "Not judged");
   await sees(guide, "left is lighter");
   for (const [name, phrase] of [
     ["ten bags", "the number that the scale shows"],

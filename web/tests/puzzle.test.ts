@@ -30,12 +30,21 @@ test("names from a link stay text", async (t) => {
   assert.match(await page.locator(".typed code").first().innerText(), /^"a`b" .* v /);
 });
 
-test("a weight beside a fake without a size gets a remark", async (t) => {
-  const page = await visit(t, "solve", "coins = 4\nweight = [1, 2, 2, 3]");
-  assert.match(
-    await sees(page, "off by exactly 1"),
-    /“Off by” a number, or “The errors are of unknown size”/,
-  );
+test("beside a weight, the form states both an unknown error and an exact one", async (t) => {
+  const page = await visit(t, "check", "coins = 4\nweight = [2, 3, 3, 4]");
+  const statement = page.locator(".statement");
+  await page.getByRole("combobox", { name: "They are" }).selectOption("light");
+  await sees(statement, /1 of them light,.*unknown amount/);
+  await page.getByText("More about them").click();
+  await field(page, "Off by").fill("-1");
+  await statement.filter({ hasNotText: "unknown amount" }).waitFor();
+  await field(page, "Off by").fill("");
+  await sees(statement, /1 of them light,.*unknown amount/);
+});
+
+test("on a scale with a dial, a fake without a size gets a remark", async (t) => {
+  const page = await visit(t, "check", "coins = 4\nweight = 10\nscale.kind = 'digital'");
+  assert.match(await sees(page, "off by exactly 1"), /“Off by” a number/);
 });
 
 test("a broken file is refused at its line, and can be mended", async (t) => {
@@ -86,6 +95,7 @@ test("weights with commas are a list, and the library's refusal marks its field"
   assert.doesNotMatch(await faultOf(field(page, "A coin's weight")), /line \d/);
   await field(page, "Coins").fill("3");
   await sees(page, "The true weights are 100 200 500.");
+  await field(page, "A coin's weight").fill("");
   await field(page, "Fakes").fill("20");
   assert.match(await faultOf(field(page, "Fakes")), /too few.*Type a whole number/);
 });

@@ -49,6 +49,15 @@ test("an older link to a stopped search opens at its place in the plan", async (
   await sees(page, "Weighing 2");
 });
 
+test("the results in an older link to a puzzle with weights are not replayed", async (t) => {
+  const page = await open(
+    t,
+    `${origin}/#tab=solve&puzzle=coins+%3D+4%0Aweight+%3D+%5B1%2C2%2C2%2C3%5D&walk=%3D`,
+  );
+  await sees(page, "Your results may be for another strategy");
+  await sees(page, "Weighing 1");
+});
+
 test("the results in an older link with a time limit wait until they are confirmed", async (t) => {
   const page = await open(t, `${origin}/${links.timeLimited}`);
   await sees(page, "Your results may be for another strategy");

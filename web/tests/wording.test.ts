@@ -14,7 +14,7 @@ const FOLDER = "../tests/typed";
 const HEADINGS: Record<string, RegExp> = {
   right: /^Right/,
   wrong: /^Wrong/,
-  refused: /^This strategy cannot be read/,
+  refused: /^Not judged/,
 };
 
 const SAVERS: Record<string, (text: string) => Buffer> = {
@@ -86,7 +86,8 @@ test("wording.tsv", async (t) => {
       assert.match(typed, heading);
       const shown = wordsOf(await page.locator("main").innerText());
       const printed = oddcoin("check", ...puzzle.split(" "), `${FOLDER}/${name}`);
-      for (const line of /^error: (.*)/.exec(printed)?.slice(1) ?? printed.split("\n")) {
+      for (const line of /^error: (?:Not judged: )?(.*)/.exec(printed)?.slice(1) ??
+        printed.split("\n")) {
         assert.ok(shown.includes(wordsOf(line)), `${line} is not in ${typed}`);
       }
 

@@ -12,19 +12,23 @@ declare global {
   var held: (() => void)[] | undefined;
   /** Each delivers again a report of progress that has come. */
   var reports: (() => void)[];
-  /** The length of each strategy that those reports have announced. */
-  var lengths: number[];
+  /** For each puzzle file, the lengths of the strategies that its last run has announced. */
+  var lengths: Record<string, number[] | undefined>;
   /** The workers that have been asked to solve. */
   var solvers: Worker[];
 }
 
+/** A message that calls a function on the other side. */
 interface Call {
-  argumentList?: { value?: number }[];
+  path?: string[];
+  argumentList?: { value?: number | string }[];
 }
 
 export async function visitWithWorkers(test: TestContext, tab: string, toml: string) {
   const page = await blank(test);
   await page.addInitScript(() => {
+    /** What has come through the newest channel. A job makes its channel just before it is sent. */
+    let newest: number[] = [];
     globalThis.solvers = [];
     globalThis.Worker = new Proxy(Worker, {
       construct(Real, [script, options]: [string, WorkerOptions]) {
@@ -36,8 +40,11 @@ export async function visitWithWorkers(test: TestContext, tab: string, toml: str
           );
         });
         worker.postMessage = new Proxy(worker.postMessage.bind(worker), {
-          apply(post, _, sent: [{ path?: string[] }]) {
-            if (sent[0].path?.[0] === "solve") solvers.push(worker);
+          apply(post, _, sent: [Call]) {
+            if (sent[0].path?.[0] === "solve") {
+              solvers.push(worker);
+              lengths[String(sent[0].argumentList?.[0]?.value)] = newest;
+            }
             Reflect.apply(post, worker, sent);
           },
         });
@@ -45,15 +52,17 @@ export async function visitWithWorkers(test: TestContext, tab: string, toml: str
       },
     });
     globalThis.reports = [];
-    globalThis.lengths = [];
+    globalThis.lengths = {};
     globalThis.MessageChannel = new Proxy(MessageChannel, {
       construct(Real) {
         const channel = new Real();
+        const heard: number[] = (newest = []);
         channel.port1.addEventListener(
           "message",
           ({ data, isTrusted }: MessageEvent<Call | undefined>) => {
             if (!isTrusted) return;
-            lengths.push(...[data?.argumentList?.[1]?.value ?? []].flat());
+            const best = data?.argumentList?.at(-1)?.value;
+            if (typeof best === "number") heard.push(best);
             reports.push(() => channel.port1.dispatchEvent(new MessageEvent("message", { data })));
           },
         );
@@ -71,10 +80,10 @@ export async function visitWithWorkers(test: TestContext, tab: string, toml: str
         globalThis.held = undefined;
         answers?.forEach((deliver) => deliver());
       }),
-    /** The length of the shortest strategy that has been announced. */
-    announced: async () => {
-      await page.waitForFunction(() => lengths.length > 0);
-      return page.evaluate(() => Math.min(...lengths));
+    /** The length of the shortest strategy that has been announced for a puzzle. */
+    announced: async (toml: string) => {
+      await page.waitForFunction((toml) => lengths[toml]?.length, toml);
+      return page.evaluate((toml) => Math.min(...(lengths[toml] ?? [])), toml);
     },
     /** Makes every worker that has been asked to solve fail. */
     crashSolvers: () =>
@@ -116,7 +125,7 @@ export async function speedUpClock(page: Page, factor: number): Promise<void> {
     let start;
     performance.now = () => (start === undefined ? 0 : ${factor} * (now() - start));
     MessagePort.prototype.postMessage = function (message, ...rest) {
-      if (message.argumentList?.[1]?.value !== undefined) start ??= now();
+      if (message.argumentList?.at(-1)?.value !== undefined) start ??= now();
       post.call(this, message, ...rest);
     };
   }`;

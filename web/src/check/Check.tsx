@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Judgement } from "../../generated/oddcoin";
+import type { Failure } from "../engine/engine";
 import { useAnswer, useEngine } from "../engine/hooks";
 import { Button } from "../parts/Button";
 import { Disclosure } from "../parts/Disclosure";
@@ -34,7 +35,7 @@ export function Check({ puzzle, work }: { puzzle: Puzzle; work: Work }) {
     failure,
     isBusy,
   } = useAnswer(engine, isAsked ? (library) => library.check(puzzle.toml, strategy) : undefined);
-  // There may be a reading of a text that is refused, and there is none of a saved result.
+  // A saved result has no reading, and a text that is not judged brings its own.
   const reading = useAnswer(
     engine,
     isAsked ? (library) => library.asRead(puzzle.toml, strategy) : undefined,
@@ -64,11 +65,7 @@ export function Check({ puzzle, work }: { puzzle: Puzzle; work: Work }) {
       </form>
       <div class="stack">
         {isBusy && <Busy onStop={() => setAsked(undefined)}>Checking.</Busy>}
-        <Problem
-          lead={failure?.reading ? "Not judged" : "This strategy cannot be read"}
-          failure={failure}
-          onRetry={check}
-        />
+        <Problem lead="Not judged" failure={failure && withoutLead(failure)} onRetry={check} />
         {judgement && <Notice tone={toneOf(judgement)} text={judgement.text} />}
         {failure?.reading && (
           <section class="stack" aria-label="What was read">
@@ -88,8 +85,8 @@ export function Check({ puzzle, work }: { puzzle: Puzzle; work: Work }) {
             <Words text={notes.join("\n")} />
           </p>
         )}
-        {reading && !failure?.reading && (
-          <Disclosure title="As it was read" opensWhen={!judgement || notes.length > 0}>
+        {reading && judgement && (
+          <Disclosure title="As it was read" opensWhen={notes.length > 0}>
             <pre class="reading" tabIndex={0}>
               {notes.reduce((text, note) => text.replace(`# ${note}\n`, ""), reading)}
             </pre>
@@ -99,6 +96,11 @@ export function Check({ puzzle, work }: { puzzle: Puzzle; work: Work }) {
       </div>
     </div>
   );
+}
+
+/** The heading already says that the text is not judged. */
+function withoutLead(failure: Failure): Failure {
+  return { ...failure, message: failure.message.replace(/^Not judged: /, "") };
 }
 
 function toneOf({ isRight, isConfirmed }: Judgement): Tone {

@@ -2,8 +2,9 @@ import type { Stop } from "../../generated/oddcoin";
 import type { Engine, Job } from "../engine/engine";
 import { useAnswer } from "../engine/hooks";
 import { Problem } from "../parts/Notice";
+import { read } from "../puzzle/file";
 import type { Puzzle } from "../puzzle/usePuzzle";
-import type { Trail, Work } from "../state/sheet";
+import type { Sheet, Trail, Work } from "../state/sheet";
 import { Plan } from "./Plan";
 import { StrayResults, UnnamedRounds } from "./StrayResults";
 import { Tree } from "./Tree";
@@ -30,17 +31,24 @@ interface Arrival {
   isUnchecked?: boolean;
 }
 
+/**
+ * Whether a page that saved results without their rounds had the strategy that this one has. With a
+ * time limit that is chance, and such a page took a light fake beside `weight` to be off by 1.
+ */
+function isRepeatable({ question, toml }: Sheet): boolean {
+  return question.seconds === undefined && read(toml)?.weight === undefined;
+}
+
 /** A strategy twice over: one step at a time, and as a whole. Both show the same place. */
 export function Strategy({ puzzle, engine, plan, work, onRetry }: Props) {
-  const { trail, question } = work.sheet;
+  const { trail } = work.sheet;
   const roundsTo = ({ made }: Stop) => plan ?? made.map(({ round }) => round.text);
   const follow: Job<Arrival> = async (library) => {
     const stop = await library.stop(trail.path);
     if (trail.rounds.length > 0) {
       const isWhole = stop.path.length === trail.path.length;
       if (isWhole && roundsTo(stop).join("\n") === trail.rounds.join("\n")) return { stop };
-    } else if (trail.path.length === 0 || question.seconds === undefined) {
-      // Without a time limit, the same question leads to the same strategy on every machine.
+    } else if (trail.path.length === 0 || isRepeatable(work.sheet)) {
       return { stop, isUnchecked: stop.path.length > 0 };
     }
     return { stop: await library.stop([]), stray: trail };

@@ -16,7 +16,7 @@ interface Props {
 export function StrayResults({ trail: { path, rounds }, work, onAccept }: Props) {
   if (rounds.length === 0) {
     const results = path.map((outcome) => `\`${outcome}\``).join(", ");
-    const text = `Your results may be for another strategy\nThey were saved without their weighings, and a run with a time limit may end on a different strategy each time. They are ${results}. Compare the weighings below with those that you made.`;
+    const text = `Your results may be for another strategy\nThey were saved without their weighings, and this puzzle does not always get the same strategy. They are ${results}. Compare the weighings below with those that you made.`;
     return (
       <Notice tone="open" text={text}>
         <Button onPress={onAccept}>I made these weighings</Button>

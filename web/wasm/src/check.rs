@@ -13,7 +13,7 @@ use crate::view::{self, ReadingView, RoundView};
 #[serde(rename_all = "camelCase")]
 pub struct Judgement {
     is_right: bool,
-    /// Whether it makes no claim that could be neither confirmed nor refuted.
+    /// Whether it is right, and none of its claims stayed unconfirmed.
     is_confirmed: bool,
     text: String,
     /// What was passed over or guessed in reading it.
@@ -51,7 +51,7 @@ pub fn check(toml: &str, strategy: &str) -> Result<Ts<Judgement>> {
     let findings = text.lines().filter(|line| !report.notes.iter().any(|note| note == line));
     let judgement = Judgement {
         is_right: report.is_right,
-        is_confirmed: report.unconfirmed.is_empty(),
+        is_confirmed: report.is_confirmed(),
         text: Vec::from_iter(findings).join("\n"),
         notes: report.notes.clone(),
         line: report.failure.as_ref().map(|failure| failure.line),

@@ -86,6 +86,9 @@ fn layout(puzzle: &Puzzle, result: &str) -> Vec<String> {
             lines.push("`mirror` is the opposite branch, with light and heavy swapped.".into());
         }
     }
-    lines.push("Verdicts may be left out, and plain sentences are read too.".into());
+    lines.push(
+        "Verdicts may be left out, and simple sentences are read too. Start a remark with `#`."
+            .into(),
+    );
     lines
 }

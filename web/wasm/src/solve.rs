@@ -1,8 +1,8 @@
 //! A solution, which stays here: the page gets only the parts that it shows.
 
 use std::io::{self, BufWriter, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Duration;
 
 use js_sys::{Function, Uint8Array};
@@ -88,13 +88,12 @@ impl Solved {
     ) -> Result<Self> {
         let Question { within, seconds, average, until } = question.to_rust()?;
         let has_arrived = Arc::new(AtomicBool::new(false));
-        let reached = Arc::new(Mutex::new(None));
-        let latest = Arc::clone(&reached);
+        let reported_bound = Arc::new(AtomicU32::new(0));
+        let latest = Arc::clone(&reported_bound);
         let mut options =
             Options::default().interrupt(has_arrived.clone()).on_progress(move |it| {
                 let best = it.best.filter(|&best| within.is_none_or(|most| best <= most));
-                *latest.lock().unwrap_throw() =
-                    best.map(|best| Bounds { least: it.lower_bound, best });
+                latest.store(it.lower_bound, Ordering::Relaxed);
                 if until
                     .zip(best)
                     .is_some_and(|(to, best)| it.lower_bound >= to.least && best <= to.best)
@@ -114,10 +113,11 @@ impl Solved {
         }
         let puzzle = Puzzle::from_toml(toml)?;
         let solution = oddcoin::solve(&puzzle, &options)?;
-        let bounds = match solution.weighings {
-            Some(best) if solution.status == Status::Optimal => Some(Bounds { least: best, best }),
-            _ => *reached.lock().unwrap_throw(),
+        let least = match solution.status {
+            Status::Optimal => solution.lower_bound,
+            _ => reported_bound.load(Ordering::Relaxed),
         };
+        let bounds = solution.weighings.map(|best| Bounds { least, best });
         Ok(Self { puzzle, solution, bounds })
     }
 
