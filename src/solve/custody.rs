@@ -6,7 +6,8 @@
 //! for that, going by how long the last verification took on this machine.
 //!
 //! The engine searches in the same way whatever happens here. So the clock decides when a strategy is
-//! announced, but it changes the result only of a run that reaches its time limit.
+//! announced, but it changes the result only of a run that reaches its time limit. If the clock stands
+//! still, every strategy is verified and announced; the page relies on that to repeat a stopped run.
 
 use std::sync::Mutex;
 use std::time::Duration;

@@ -41,8 +41,8 @@ fn where_that_is_not_served_both_ways_to_write_it_are_shown() {
         let shows_both = run.err.contains("`off = -1`") && run.err.contains("leave out `weight`");
         assert!(run.status == 2 && shows_both && run.err.contains("standard input:"), "{run:?}");
     }
-    let other_cause = oddcoin("solve 4 --weight 10 --fakes 3..1", "");
-    assert!(other_cause.err.contains("backwards") && !other_cause.err.contains("unknown"));
+    let other = oddcoin("solve -", "coins = 4\nweight = 10\nfakes = [{count = [3, 1]}]").err;
+    assert!(other.contains("backwards") && other.contains(":3:") && !other.contains("unknown"));
 }
 
 #[test]

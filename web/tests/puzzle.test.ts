@@ -95,7 +95,6 @@ test("weights with commas are a list, and the library's refusal marks its field"
   assert.doesNotMatch(await faultOf(field(page, "A coin's weight")), /line \d/);
   await field(page, "Coins").fill("3");
   await sees(page, "The true weights are 100 200 500.");
-  await field(page, "A coin's weight").fill("");
   await field(page, "Fakes").fill("20");
   assert.match(await faultOf(field(page, "Fakes")), /too few.*Type a whole number/);
 });

@@ -13,6 +13,8 @@ use crate::{Plan, Puzzle, Scales, limits};
 
 /// The limit on the results in a table, counted over all its rows.
 const MOST_READINGS: usize = 150_000_000;
+/// The clock is read once in so many rows.
+const ROWS_BETWEEN_LOOKS: usize = 1 << 12;
 
 /// The plan, unless it is too late for it. For a summary it has no table.
 pub(super) fn plan(puzzle: &Puzzle, code: &Code, watch: &Watch) -> Result<Option<Plan>> {
@@ -42,18 +44,32 @@ pub(super) fn plan(puzzle: &Puzzle, code: &Code, watch: &Watch) -> Result<Option
         });
         (run.collect_vec(), case)
     };
-    let in_time =
-        |index: usize| (!index.is_multiple_of(1 << 12) || !watch.is_overdue()).then(|| row(index));
+    let in_time = |index: usize| {
+        (!index.is_multiple_of(ROWS_BETWEEN_LOOKS) || !watch.is_overdue()).then(|| row(index))
+    };
     let rows: Option<Vec<_>> =
         (0..cases.len() * errors.len()).into_par_iter().map(in_time).collect();
     let Some(mut rows) = rows else { return Ok(None) };
-    rows.par_sort_unstable();
+    sort_in_time(&mut rows, watch);
+    if watch.is_overdue() {
+        return Ok(None);
+    }
     let table = rows.chunk_by_mut(|a, b| a.0 == b.0).map(|same_run| {
         let answer = puzzle.shared_answer(same_run.iter().map(|&(_, case)| cases.get(case)));
         let answer = answer.ok_or_else(|| Error::internal("a run of results has no answer"))?;
         Ok((std::mem::take(&mut same_run[0].0), answer))
     });
     Plan::new(rounds, table.try_collect()?).map(Some)
+}
+
+/// Sorts half by half, and stops once `watch` is overdue. One sort of millions of rows takes seconds.
+fn sort_in_time<T: Ord + Send>(rows: &mut [T], watch: &Watch) {
+    if rows.len() <= ROWS_BETWEEN_LOOKS {
+        rows.sort_unstable();
+    } else if !watch.is_overdue() {
+        let (lower, _, upper) = rows.select_nth_unstable(rows.len() / 2);
+        rayon::join(|| sort_in_time(lower, watch), || sort_in_time(upper, watch));
+    }
 }
 
 /// Every way that the scales may err in these weighings, unless there are more than `most`.

@@ -17,7 +17,12 @@ pub(super) fn build(stated: PuzzleBuilder) -> Result<Puzzle> {
         return checked(&stated);
     };
     // The author did not write `sizes`, so an error that the sizes cause must say where they come from.
-    checked(&stated).map_err(|error| match checked(&stated.clone().off_by_one()) {
+    let exact = || {
+        let mut exact = stated.clone();
+        exact.file.make_sizes_exact();
+        checked(&exact)
+    };
+    checked(&stated).map_err(|error| match exact() {
         Err(whatever_the_sizes) => whatever_the_sizes,
         Ok(_) => {
             let has_off = file.fakes.as_ref().is_some_and(|sorts| sorts[sort].off.is_some());

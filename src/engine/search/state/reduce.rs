@@ -22,6 +22,8 @@ pub(crate) type Origins = Vec<Option<u32>>;
 const MOST_WORK_ON_TIES: usize = 2_000;
 /// Above this many patterns times merges that failed, no more are tried.
 const MOST_WORK_ON_MERGES: usize = 200_000;
+/// Each group still gets a try, unless the tries would read more shares than this.
+const MOST_SHARES_READ: usize = 10_000_000;
 
 pub(crate) fn reduce(game: &Game, state: &State) -> (State, Origins) {
     let mut groups = PerGroup::from_slice(&state.groups);
@@ -34,7 +36,8 @@ pub(crate) fn reduce(game: &Game, state: &State) -> (State, Origins) {
     let mut leaders: PerGroup<usize> = (0..groups.len()).collect();
     let mut suspects: PerGroup<_> = (0..groups.len()).filter(|&it| degrees[it] > 0).collect();
     suspects.sort_by_key(|&group| colours[group]);
-    let mut tries = MOST_WORK_ON_MERGES / patterns.len().max(1) + groups.len().min(100);
+    let at_least = groups.len().min(100).min(MOST_SHARES_READ / state.shares().len().max(1));
+    let mut tries = MOST_WORK_ON_MERGES / patterns.len().max(1) + at_least;
     for alike in suspects.chunk_by(|&a, &b| colours[a] == colours[b]) {
         for (position, &group) in alike.iter().enumerate() {
             let earlier = alike[..position].iter().take(tries);
