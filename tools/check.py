@@ -109,6 +109,10 @@ class RefusedError(Exception):
     """It cannot be checked; without a message, as there is too much to list."""
 
 
+class UnconfirmedError(Exception):
+    """A proof is about more than the puzzle, so its claim is neither confirmed nor refuted."""
+
+
 class Bound(NamedTuple):
     """What a proof shows: within so many rounds, or any number, so many cases take this total at least."""
 
@@ -656,6 +660,9 @@ def check_proof(puzzle: Puzzle, file: Json) -> tuple[str, Bound]:
     check_terms(puzzle, terms)
     own_lots, own_patterns = puzzle.start
     need(lots == own_lots, "the last claim is about other coins")
+    weightless = {it for it in patterns if any(mass(lots[lot]) + fake.cycle[0] <= 0 for lot, fake, _ in it[0])}
+    if puzzle.any_size and weightless and patterns - weightless <= own_patterns:
+        raise UnconfirmedError("it lets a coin weigh 0, which no unknown size does; give `off` a number, or prove anew")
     need(patterns <= own_patterns, "the last claim is about other cases")
     is_off_by_one = puzzle.any_size and puzzle.sizes == [puzzle.unit]
     checker = Checker(puzzle, claims, states)
@@ -1034,6 +1041,9 @@ def main(puzzle_file: str, *names: str) -> int:
     except WrongError as flaw:
         print(f"{name}: wrong: {flaw}")
         return 1
+    except UnconfirmedError as doubt:
+        print(f"{name}: unconfirmed: {doubt}")
+        return 3
     except (RefusedError, MemoryError) as refusal:
         cause = str(refusal) or "there is too much to list"
     except (OSError, EOFError, zlib.error, UnicodeError, json.JSONDecodeError, tomllib.TOMLDecodeError) as damage:

@@ -149,7 +149,7 @@ fn a_word_for_off_beside_weight_means_any_size() {
     // A coin of weight 1 cannot be light by 1, so this proof is about a case that the puzzle lacks.
     let lighter = "coins = 4\nweight = [1, 2, 2, 3]";
     let weightless = evidence_for(&format!("{lighter}\nfakes = [{{off = [-1, 1]}}]"));
-    assert_says(checked_against(lighter, &weightless[1..]), 1, "other cases");
+    assert_says(checked_against(lighter, &weightless[1..]), 3, "lets a coin weigh 0");
 
     let two_sorts = format!("{coins}\nfakes = [{{off = 'light'}}, {{off = 1}}]");
     let (status, said) = checked_against(&two_sorts, &for_one);

@@ -75,7 +75,7 @@ fn last(sorts: &mut [Sort]) -> &mut Sort {
 
 impl Dice {
     /// Three to five features, and a goal besides. It need not be a valid puzzle.
-    fn mixed_puzzle(&mut self) -> Plain {
+    pub(super) fn mixed_puzzle(&mut self) -> Plain {
         let mut plain = Plain::classic(self.pick(&[3, 4, 4]));
         let light = Sort { fewest: 1, most: 1, off: vec![-1], ..Sort::default() };
         // The lists of scales and rules come up less often, as many of those exclude the other features.
@@ -106,12 +106,16 @@ fn loads(plain: &Plain, round: &Round) -> Vec<(usize, Vec<i64>)> {
     round.iter().map(of_weighing).collect()
 }
 
+/// Whether there are few ways to place all the coins, each of which the oracle tries in every case.
+pub(super) fn is_small(plain: &Plain) -> bool {
+    let places = plain.pans * plain.take as usize * if plain.together { plain.scales } else { 1 };
+    (places + 1).pow((plain.coins + plain.genuine) as u32) <= 700
+}
+
 /// Compares the openings within the fewest rounds, and within one more. Says whether the puzzle takes
 /// two rounds or more, without which there is little to compare.
-fn compare(plain: &Plain, puzzle: &Puzzle) -> Result<bool, TooHard> {
-    // The ways to place all the coins, each of which the oracle tries in every case.
-    let places = plain.pans * plain.take as usize * if plain.together { plain.scales } else { 1 };
-    if (places + 1).pow((plain.coins + plain.genuine) as u32) > 700 {
+pub(super) fn compare(plain: &Plain, puzzle: &Puzzle) -> Result<bool, TooHard> {
+    if !is_small(plain) {
         return Err(TooHard);
     }
     let mut oracle = match plain.together || plain.about.is_some() {

@@ -5,6 +5,7 @@ mod corners;
 mod many_alike;
 mod mixed;
 mod relaxing;
+mod soak;
 mod wider;
 
 use fastrand::Rng;
