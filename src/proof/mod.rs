@@ -231,7 +231,8 @@ impl Proof {
         self.least_total().is_none() && enough.is_some_and(|it| it <= puzzle.spares().into())
     }
 
-    /// Checks the proof for a puzzle, with code that shares nothing with the search.
+    /// Checks the proof for a puzzle, with code that shares nothing with the search. Where the search
+    /// must adapt a proof for an error of 1 to unknown sizes, what it writes is checked in the same way.
     ///
     /// The outer error says that a limit of size, or the time limit of `options`, was reached.
     pub fn check(&self, puzzle: &Puzzle, options: &Options) -> Result<Result<(), Gap>> {

@@ -35,7 +35,7 @@ impl Watch {
         Self { options, cutoff, reserve, is_called_off, stopped, reported }
     }
 
-    /// The clock for a side question, whose progress is not the caller's. It leaves the reserve alone.
+    /// The clock for a side question, whose progress is not the caller's. It ends when the search must.
     pub fn silent(&self) -> Self {
         let reserve = Duration::from_nanos(self.reserve.load(Ordering::Relaxed));
         let deadline =
@@ -60,9 +60,11 @@ impl Watch {
         self.is_called_off.store(true, Ordering::Relaxed);
     }
 
-    /// Ends the search so long before the limit, but leaves it half of the time that remains.
-    pub fn keep_back(&self, time: Duration) {
-        let reserve = time.min(self.remaining().unwrap_or_default() / 2);
+    /// Ends the search so long before the limit, but leaves it half of the time that remains. Where the
+    /// time needed is not known, it keeps back that half.
+    pub fn keep_back(&self, time: Option<Duration>) {
+        let half = self.remaining().unwrap_or_default() / 2;
+        let reserve = time.map_or(half, |time| time.min(half));
         self.reserve.store(reserve.as_nanos().try_into().unwrap_or(u64::MAX), Ordering::Relaxed);
     }
 

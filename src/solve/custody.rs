@@ -109,19 +109,19 @@ impl Keeper for Custody<'_> {
                 held.best = Some((verified, took));
                 drop(held);
                 // Twice the time leaves some for a slower moment, or for printing the strategy.
-                self.watch.keep_back(2 * took);
+                self.watch.keep_back(Some(2 * took));
                 self.watch.announce(length);
                 return true;
             }
             Ok(None) if is_new || allowance.is_some() => {
                 held.unfinished = Some((length, took));
                 if held.best.is_none() {
-                    // Nothing says yet how long it takes.
-                    self.watch.keep_back(Duration::MAX);
+                    self.watch.keep_back(None);
                 }
             }
             Ok(None) => {}
             Err(error) if error.kind() == ErrorKind::TooLarge => {
+                // No time is enough for this one, so it is not tried again.
                 held.unfinished = Some((length, Duration::MAX));
             }
             Err(fault) => {

@@ -31,7 +31,7 @@ pub fn statement(puzzle: &Puzzle) -> String {
         coins.extend(if_short(super::coins(puzzle, &all)).map(|names| format!(" ({names})")));
     }
     let cases = match puzzle.case_count() {
-        _ if puzzle.has_unknown_sizes() => ", by unknown amounts".to_owned(),
+        _ if puzzle.has_unknown_sizes() => unknown_sizes(puzzle).to_owned(),
         count if puzzle.sorts().is_empty() && !puzzle.is_shuffled() => {
             format!(": {}", plural(count, "listed case"))
         }
@@ -41,6 +41,15 @@ pub fn statement(puzzle: &Puzzle) -> String {
         puzzle.sorts().iter().map(|it| [it.fewest, it.most].map(|it| u64::from(it).into()).into());
     let fakes = fakes(puzzle, &counts.collect_vec());
     sentences(puzzle, format!("{coins}, {fakes}{cases}."), u64::from(puzzle.spares()).into())
+}
+
+/// The fakes of one sort share their error.
+fn unknown_sizes(puzzle: &Puzzle) -> &'static str {
+    match (puzzle.sorts().len(), puzzle.most_fakes()) {
+        (_, 0 | 1) => ", by an unknown amount",
+        (1, _) => ", all by the same unknown amount",
+        _ => ", by unknown amounts",
+    }
 }
 
 /// The puzzles that [`most`](crate::most()) goes through, with `n` for their number of coins. A
@@ -64,7 +73,7 @@ pub fn family(stated: &PuzzleBuilder) -> Result<String> {
         1 => "n coins".to_owned(),
         take => format!("n bags of {}", plural(take, "coin")),
     };
-    let sizes = if puzzle.has_unknown_sizes() { ", by unknown amounts" } else { "" };
+    let sizes = if puzzle.has_unknown_sizes() { unknown_sizes(puzzle) } else { "" };
     let family = sentences(puzzle, format!("{coins}, {}{sizes}.", fakes(puzzle, &counts)), spares);
     let amounts = counts.iter().map(|count| ("fakes", count.1)).chain([("spares", spares)]);
     let remarks = amounts.filter_map(|(what, amount)| {

@@ -82,3 +82,16 @@ fn a_kept_folder_for_an_error_of_one_serves_either_meaning() {
 fn a_limit_on_the_pans_is_worded_as_one() {
     assert!(oddcoin("solve 4 --pan 2", "").out.contains("A pan holds at most 2 coins."));
 }
+
+#[test]
+fn a_kept_folder_whose_evidence_needs_an_error_of_one_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = format!("table 4 --weight 1 --fakes 2 --coins 4 --keep {:?}", folder.path());
+    assert_eq!(oddcoin(&format!("{table} --off -1,1"), "").status, 0);
+    let as_released = "coins = 4\nweight = 1\n[[fakes]]\ncount = 2\noff = \"either\"";
+    std::fs::write(folder.path().join("4.toml"), as_released).unwrap();
+    let refused = oddcoin(&table, "");
+    assert!(refused.status == 2 && refused.err.contains("`--off -1,1`"), "{refused:?}");
+    let exact = oddcoin(&format!("{table} --off -1,1"), "");
+    assert!(exact.status == 0 && !exact.err.contains("not confirmed"), "{exact:?}");
+}

@@ -53,7 +53,7 @@ impl Keep {
         options: &Options,
     ) -> Result<Entry<'a>, Failure> {
         let stem = self.path(name);
-        save_puzzle(&stem.with_extension("toml"), puzzle)?;
+        let was_exact = save_puzzle(&stem.with_extension("toml"), puzzle)?;
         let [result, proof] = [RESULT, PROOF].map(|ending| stem.with_extension(ending));
         let entry = Entry {
             puzzle,
@@ -61,6 +61,16 @@ impl Keep {
             proof: saved::proof(&proof, puzzle, options),
             stem,
         };
+        let is_refuted = |(path, holds): (&PathBuf, bool)| path.exists() && !holds;
+        let files = [(&result, entry.worst.is_some()), (&proof, entry.proof.is_some())];
+        if was_exact && files.into_iter().any(is_refuted) {
+            return Err(Failure::new(format!(
+                "the evidence in {} is for fakes that are off by exactly 1, but light or heavy \
+                 beside `weight` now means an unknown amount. To go on with it, give `off` a \
+                 number, as in `--off -1` or `--off -1,1`; for an unknown amount, use a new folder",
+                self.0.display()
+            )));
+        }
         for (path, holds) in [(result, entry.worst.is_some()), (proof, entry.too_few().is_some())] {
             if path.exists() && !holds {
                 note(&format!("{} is not confirmed, so it is worked out again.", path.display()));
@@ -70,21 +80,23 @@ impl Keep {
     }
 }
 
-fn save_puzzle(path: &Path, puzzle: &Puzzle) -> Result<(), Failure> {
+/// In a folder of release 0.1, a word for `off` beside `weight` stood for an error of 1; such a file is
+/// known by its lack of `sizes`. Says whether one is now being read for unknown sizes.
+fn save_puzzle(path: &Path, puzzle: &Puzzle) -> Result<bool, Failure> {
     let toml = puzzle.to_toml();
     if path.exists() {
-        let stated = PuzzleBuilder::from_toml(&Source::read(path)?.text).ok();
+        let text = Source::read(path)?.text;
+        let stated = PuzzleBuilder::from_toml(&text).ok();
         let is_same = |stated: PuzzleBuilder| stated.build().is_ok_and(|it| it.to_toml() == toml);
         if stated.clone().is_some_and(is_same) {
-            return Ok(());
+            return Ok(toml.contains("sizes =") && !text.contains("sizes ="));
         }
-        // In a folder of release 0.1, a word for `off` beside `weight` stood for an error of 1.
         if !stated.map(PuzzleBuilder::off_by_one).is_some_and(is_same) {
             let cause = "holds another puzzle; give each table a folder of its own";
             return Err(Failure::new(format!("{} {cause}", path.display())));
         }
     }
-    OutputFile::new(path, None)?.write(|out| out.write_all(toml.as_bytes()))
+    OutputFile::new(path, None)?.write(|out| out.write_all(toml.as_bytes())).map(|()| false)
 }
 
 impl Entry<'_> {

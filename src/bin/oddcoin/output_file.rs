@@ -12,6 +12,9 @@ use same_file::Handle;
 use crate::exit::Failure;
 use crate::source::is_gzipped;
 
+/// Links that lead to each other may go round in a circle.
+const MOST_LINKS: usize = 40;
+
 pub struct OutputFile {
     /// As the user gave it.
     name: PathBuf,
@@ -48,6 +51,9 @@ impl OutputFile {
         };
         match (old, &file.target) {
             _ if input.is_some_and(is_input) => Err(file.failure("it is the puzzle's own file")),
+            (_, Target::Replaced(path)) if path.is_symlink() => {
+                Err(file.failure("its links go round in a circle"))
+            }
             (Some(old), _) if old.is_dir() => {
                 Err(file.failure("it is a folder, and not a plain file"))
             }
@@ -104,8 +110,11 @@ impl OutputFile {
     }
 }
 
-/// The one name of a file, which need not exist yet.
+/// The one name of a file, which need not exist yet, even if a link points to it.
 fn resolved(name: &Path) -> PathBuf {
+    let target = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let links = std::iter::successors(Some(name.to_owned()), target).take(MOST_LINKS);
+    let name = &links.last().unwrap_or_default();
     let in_its_folder = || {
         let folder = std::path::absolute(name).ok()?.parent()?.canonicalize().ok()?;
         Some(folder.join(name.file_name()?))

@@ -46,7 +46,10 @@ pub struct BFile {
 impl BFile {
     /// Whether the next row of the table is written.
     pub fn takes(&mut self, given: u32, status: Status) -> bool {
-        if self.has_ended() || self.last.is_none() && status == Status::Impossible {
+        if self.has_ended() {
+            return false;
+        } else if self.last.is_none() && status == Status::Impossible {
+            note(&format!("The b-file has no row {given}, which is impossible."));
             return false;
         }
         let next = self.last.map_or(given, |last| last + 1);

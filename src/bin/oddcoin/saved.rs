@@ -1,23 +1,51 @@
 //! What a file from an earlier run holds, so that a run which was cut short does not replace it with less.
 
 use std::path::Path;
+use std::time::Duration;
 
+use oddcoin::format::{self, Format};
 use oddcoin::proof::Proof;
-use oddcoin::{ErrorKind, Options, Puzzle, coach, format, verify};
+use oddcoin::{ErrorKind, Options, Puzzle, Replay, Solution, coach, verify};
 
 use crate::source::Source;
 
-/// The worst case of the file's strategy, in JSON or as text, if it is right for this puzzle.
+/// The worst case of the file's strategy, if that is right for this puzzle.
 pub fn strategy(path: &Path, puzzle: &Puzzle) -> Option<u32> {
-    let text = Source::read(path).ok()?.text;
-    let replay = match format::read_result(puzzle, &text) {
-        Ok(result) => verify(puzzle, &result.strategy?).ok()?.ok(),
-        Err(_) => {
-            let no_search = Options::default().time_limit(std::time::Duration::ZERO);
-            coach::check(puzzle, &text, &no_search).ok()?.replay
+    replay(&Source::read(path).ok()?.text, Format::Json, puzzle).map(|replay| replay.worst)
+}
+
+fn replay(text: &str, format: Format, puzzle: &Puzzle) -> Option<Replay> {
+    match (format, format::read_result(puzzle, text)) {
+        (Format::Json, Ok(result)) => verify(puzzle, &result.strategy?).ok()?.ok(),
+        (Format::Text, Err(_)) => {
+            let no_search = Options::default().time_limit(Duration::ZERO);
+            coach::check(puzzle, text, &no_search).ok()?.replay
         }
+        _ => None,
+    }
+}
+
+/// Whether a file holds as much as this solution, which is not proved best, would write there.
+///
+/// A file for another puzzle or in another format does not, or a script would read it for the new
+/// result. But `unknown`, whose exit status warns of that, replaces nothing.
+pub fn is_as_good(path: &Path, puzzle: &Puzzle, solution: &Solution, format: Format) -> bool {
+    let Some(found) = solution.weighings else {
+        return path.metadata().is_ok_and(|file| file.len() > 0);
     };
-    replay.map(|replay| replay.worst)
+    let Ok(Source { text, .. }) = Source::read(path) else { return false };
+    match (replay(&text, format, puzzle), solution.average) {
+        (Some(earlier), Some(average)) => {
+            earlier.average.is_some_and(|it| it.total <= average.total)
+        }
+        (Some(earlier), None) => earlier.worst <= found,
+        // A picture or a summary cannot be replayed, but it states its puzzle and its status.
+        (None, _) => {
+            format != Format::Json
+                && text.contains(&format::statement(puzzle))
+                && text.contains("Optimal: ")
+        }
+    }
 }
 
 /// A proof about the worst case, in which no gap has been found.

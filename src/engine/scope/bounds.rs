@@ -1,5 +1,6 @@
 //! The scopes of the lower bounds, and of the rules by which the prover leaves moves out. Plain
-//! counting needs no more than the [search](super::search) does.
+//! counting needs no more than the [search](super::search) does. Some scopes let every feature in; their
+//! lists are there so that a new feature needs a decision.
 
 use super::{Decision, NOT_PLAIN, NOT_STEADY, mirror, quiet_results};
 use crate::Goal::*;

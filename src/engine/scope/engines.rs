@@ -27,7 +27,7 @@ pub(crate) fn average(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Fixed => Err("a fixed plan makes all its weighings in every case"),
         Lies | Broken => Err("nothing says how likely a wrong result is"),
-        UnknownSizes => Err("nothing says how likely each size of the fakes is; for a known size, give `off` a number and leave out `sizes`"),
+        UnknownSizes => Err("nothing says how likely each size of the fakes is; a known size is a number in `off`, without `sizes`"),
         Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
         Find(OneFake | OneGenuine) | Scale(Balance | Digital | Difference) => Ok(()),
         SeveralFakes | AtOnce | Weighted | PanLimit | UseLimit | Bags => Ok(()),

@@ -100,3 +100,15 @@ fn a_run_that_is_killed_while_it_writes_leaves_nothing_behind() {
     assert_eq!(fs::read_to_string(&file).unwrap(), "before");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
+
+#[test]
+fn a_link_to_a_file_that_does_not_exist_yet_stays_a_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let [link, target, circle] = ["link", "target", "circle"].map(|it| folder.path().join(it));
+    std::os::unix::fs::symlink("target", &link).unwrap();
+    output(&format!("solve 3 -o {link:?}"), "", 0);
+    assert!(link.is_symlink() && fs::read_to_string(&target).unwrap().contains("Optimal"));
+    assert_eq!(fs::metadata(&target).unwrap().permissions().mode() & 0o111, 0);
+    std::os::unix::fs::symlink("circle", &circle).unwrap();
+    assert_refused(&format!("solve 3 -o {circle:?}"), "circle");
+}

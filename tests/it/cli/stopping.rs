@@ -78,3 +78,32 @@ fn a_table_ends_once_its_reader_has_left() {
         assert!(child.wait().unwrap().success(), "{arguments}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_signal_leaves_the_strategy_of_a_kept_row() {
+    let folder = tempfile::tempdir().unwrap();
+    let most = "most 1 --fakes 2 --light --fixed --weighings 6 --format csv --keep";
+    let (_, text) = signalled(&format!("{most} {}", folder.path().display()), "trying 8 ", "TERM");
+    let coins = text.lines().last().unwrap().split(',').nth(1).unwrap();
+    assert!(folder.path().join(format!("{coins}-in-6.json.gz")).exists(), "{text}");
+}
+
+/// Stops each run at its first strategy, or soon after.
+#[cfg(unix)]
+#[test]
+fn a_strategy_that_is_not_proved_best_replaces_only_a_worse_one_or_another_puzzles() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let read = || std::fs::read_to_string(&file).unwrap();
+    let run = |coins: u32, flags: &str| {
+        let solve = format!("solve {coins} --fakes 2 --light --fixed -o {}", file.path().display());
+        signalled(&format!("{solve} {flags}"), "best so far", "TERM").1
+    };
+    for flags in ["--summary", "--format html", "--format svg"] {
+        assert_eq!(run(38, flags), "");
+        let claimed = read().replace("Feasible: ", "Optimal: ");
+        std::fs::write(&file, &claimed).unwrap();
+        assert!(run(38, flags).contains("Feasible: ") && read() == claimed, "{flags}");
+        assert!(run(39, flags).is_empty() && read().contains("39 coins"), "{flags}");
+    }
+}

@@ -81,3 +81,9 @@ fn up_and_down_alone_are_answered_with_the_pan_that_they_mean() {
     assert_says(&run.out, "`up` means that the right pan went up.\n1 v 2 shows >");
     assert!(!oddcoin("assist 12", "left down\n").out.contains("means that"));
 }
+
+#[test]
+fn after_a_refusal_the_awaited_weighing_is_named_again() {
+    let run = oddcoin("assist 12", "7 v 88\n");
+    assert_eq!(run.out.matches("Weigh 1-4 v 5-8.").count(), 2, "{run:?}");
+}

@@ -53,7 +53,11 @@ pub fn run(args: Args) -> Ending {
         };
         match reply {
             Ok(reply) => say(reply)?,
-            Err(error) => said.refuse(error),
+            Err(error) => {
+                said.refuse(error);
+                // The next result is still for the weighing that was awaited, so it is named again.
+                assistant.awaited().map_or(Ok(()), |_| say(assistant.prompt()))?;
+            }
         }
     }
     Ok(Exit::Yes)

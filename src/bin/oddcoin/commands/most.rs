@@ -119,10 +119,10 @@ impl Args {
         {
             row = with_bounds(row, Some(coins), row.upper_limit);
         }
-        self.has_evidence(stated, keep, &row, options)?;
         let best = earlier.map_or(row, |earlier| best_of(earlier, row));
         OutputFile::new(&path, None)?
             .write(|out| writeln!(out, "{}", serde_json::to_string(&best)?))?;
+        self.has_evidence(stated, keep, &row, options)?;
         Ok(row)
     }
 
@@ -136,29 +136,31 @@ impl Args {
         options: &Options,
     ) -> Result<bool, Failure> {
         let (weighings, Some(most)) = (row.weighings, row.coins) else { return Ok(false) };
-        let options = &options.clone().weighings(weighings);
-        let status = |puzzle: &Puzzle, spares: &str| -> Result<Status, Failure> {
-            let name = format!("{}{spares}-in-{weighings}", puzzle.coins());
-            let entry = keep.entry(&name, puzzle, options)?;
-            Ok(if entry.too_few() >= Some(weighings) {
-                Status::Impossible
-            } else if entry.worst.is_some_and(|worst| worst <= weighings) {
-                Status::Feasible
-            } else {
-                entry.settle(options, self.search.has_time_limit(), false)?.status
-            })
-        };
-        let is_solved =
-            matches!(status(&stated.with_coins(most)?, "")?, Status::Optimal | Status::Feasible);
+        let status =
+            |puzzle: &Puzzle, spares: &str, options: &Options| -> Result<Status, Failure> {
+                let options = &options.clone().weighings(weighings);
+                let name = format!("{}{spares}-in-{weighings}", puzzle.coins());
+                let entry = keep.entry(&name, puzzle, options)?;
+                Ok(if entry.too_few() >= Some(weighings) {
+                    Status::Impossible
+                } else if entry.worst.is_some_and(|worst| worst <= weighings) {
+                    Status::Feasible
+                } else {
+                    entry.settle(options, self.search.has_time_limit(), false)?.status
+                })
+            };
+        // The search for the row kept no strategy. The same seed finds it again, even after Ctrl-C.
+        let solvable = status(&stated.with_coins(most)?, "", &self.search.options())?;
+        let is_solved = matches!(solvable, Status::Optimal | Status::Feasible);
         for coins in (most..MOST_COINS)
             .map(|it| it + 1)
             .take_while(|_| is_solved && row.status == Status::Optimal)
         {
             let puzzle = stated.with_coins(coins)?;
             let Some(with_spares) = proof::with_enough_spares(&puzzle, weighings) else { break };
-            if status(&with_spares, "-with-spares")? == Status::Impossible {
+            if status(&with_spares, "-with-spares", options)? == Status::Impossible {
                 return Ok(true);
-            } else if status(&puzzle, "")? != Status::Impossible {
+            } else if status(&puzzle, "", options)? != Status::Impossible {
                 break;
             }
         }

@@ -95,9 +95,10 @@ pub fn run(args: Args) -> Ending {
     // A run that was cut short says less than an earlier one may have.
     let is_cut_short = solution.status == Status::Unknown
         || solution.status == Status::Feasible && solution.within.is_none();
-    let better = output_path.filter(|&path| is_cut_short && holds_more(path, &puzzle, &solution));
+    let is_as_good = |path| saved::is_as_good(path, &puzzle, &solution, format);
+    let better = output_path.filter(|&path| is_cut_short && is_as_good(path));
     if let Some(path) = better {
-        remark(&format!("{} is left as it is: this run has found less.", path.display()));
+        remark(&format!("{} is left as it is: this run has found nothing better.", path.display()));
     }
     let output = output.as_ref().filter(|_| better.is_none());
     let is_printed = !prints_proof && output.is_none();
@@ -105,7 +106,9 @@ pub fn run(args: Args) -> Ending {
         print(|out| write_for_terminal(&puzzle, &solution, out))?;
     } else if !prints_proof || output.is_some() {
         let write = |out: &mut dyn Write| format::write(&puzzle, &solution, format, out);
-        output.map_or_else(|| print(write), |file| file.write(write))?;
+        // A format may refuse a large strategy, whose length is worth knowing all the same.
+        let written = output.map_or_else(|| print(write), |file| file.write(write));
+        written.inspect_err(|_| remark(&format::headline(&puzzle, &solution)))?;
     }
     let has_no_plan = puzzle.rules().fixed && solution.status == Status::Unknown;
     if has_no_plan && solution.within.is_none() && !args.summary {
@@ -143,17 +146,6 @@ pub fn run(args: Args) -> Ending {
         }
     }
     Ok(exit)
-}
-
-/// Whether a file should not give way to this solution: it has a shorter strategy, or the solution has
-/// none and the file is not empty.
-fn holds_more(path: &Path, puzzle: &Puzzle, solution: &Solution) -> bool {
-    match solution.weighings {
-        None => path.metadata().is_ok_and(|file| file.len() > 0),
-        // A longer strategy may have the lower average.
-        Some(_) if solution.average.is_some() => false,
-        Some(found) => saved::strategy(path, puzzle).is_some_and(|earlier| earlier < found),
-    }
 }
 
 /// Prints on standard error, beside the result. If that is closed, nobody is left to tell.
