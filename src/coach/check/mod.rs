@@ -43,6 +43,43 @@ pub struct Report {
     /// What was passed over or guessed in reading a typed strategy. The text ends with these.
     pub notes: Vec<String>,
     pub(super) text: String,
+    covers: Option<Covers>,
+}
+
+/// What was judged of a strategy that is right.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Covers {
+    /// No verdict is written.
+    Weighings,
+    /// The verdicts also give directions, which the puzzle does not ask for.
+    Coins,
+    Verdicts,
+}
+
+impl Covers {
+    fn of(script: &Script, notes: &Notes) -> Self {
+        match (script.has_verdicts(), notes.has_unjudged_directions()) {
+            (false, _) => Self::Weighings,
+            (true, true) => Self::Coins,
+            (true, false) => Self::Verdicts,
+        }
+    }
+
+    /// The first line of the report on a typed strategy.
+    fn in_words(self) -> &'static str {
+        match self {
+            Self::Weighings => {
+                "Right: the weighings alone were judged, and they settle every case."
+            }
+            Self::Coins => {
+                "Right: the weighings settle every case, and the written verdicts name the right coins."
+            }
+            Self::Verdicts => {
+                "Right: the weighings settle every case, and the written verdicts hold."
+            }
+        }
+    }
 }
 
 impl Report {
@@ -55,6 +92,7 @@ impl Report {
     pub fn to_json(&self) -> String {
         to_string(&serde_json::json!({
             "right": self.unconfirmed.is_empty().then_some(self.is_right),
+            "covers": self.covers,
             "confirmed": self.is_confirmed(),
             "unconfirmed": self.unconfirmed,
             "weighings": self.replay.map(|it| it.worst),
@@ -74,7 +112,7 @@ impl Report {
             none if none.is_empty() => RIGHT.to_owned(),
             open => format!("Right in every case, but this claim stays unconfirmed: {open}."),
         };
-        Self { unconfirmed, ..Self::headed(first, replay, remarks) }
+        Self { unconfirmed, covers: Some(Covers::Verdicts), ..Self::headed(first, replay, remarks) }
     }
 
     /// The report on a right strategy that opens with this line.
@@ -92,6 +130,7 @@ impl Report {
             unconfirmed: Vec::new(),
             notes: Vec::new(),
             text,
+            covers: None,
         }
     }
 
@@ -136,16 +175,22 @@ pub fn check_aloud(
     let slip = remarks::first_slip(puzzle, &script);
     // A strategy is not called wrong where the fault may lie with the reading.
     let refusal = notes.doubt(text, || script.written(puzzle));
-    let right = right_in_words(&script, &notes);
+    let covers = Covers::of(&script, &notes);
+    let right = covers.in_words();
     let tell = |line: &str| {
         if refusal.is_none() || line == right {
             tell(line);
         }
     };
-    let mut report = on_threads(options, || check_script(puzzle, script, right, options, &tell))?;
+    let confirm = |script: &Script, findings: &Findings| {
+        notes.refuse_bare_verdict(text, &findings.needless_lines, || script.written(puzzle))
+    };
+    let mut report =
+        on_threads(options, || check_script(puzzle, script, right, options, &tell, &confirm))?;
     if let Some(refusal) = refusal.filter(|_| !report.is_right) {
         return Err(refusal);
     }
+    report.covers = report.is_right.then_some(covers);
     report.notes = notes.sentences();
     for remark in slip.iter().chain(&report.notes) {
         report.text += &format!("\n{remark}");
@@ -177,31 +222,23 @@ pub fn failures(puzzle: &Puzzle, text: &str) -> Result<Vec<(Failure, String)>> {
     })
 }
 
-/// The first line of the report on a typed strategy if it is right, which says what that covers.
-fn right_in_words(script: &Script, notes: &Notes) -> &'static str {
-    match (script.has_verdicts(), notes.has_unjudged_directions()) {
-        (false, _) => "Right: the weighings alone were judged, and they settle every case.",
-        (true, false) => "Right: the weighings settle every case, and the written verdicts hold.",
-        (true, true) => {
-            "Right: the weighings settle every case, and the written verdicts name the right coins."
-        }
-    }
-}
-
+/// `confirm` may still refuse a strategy that is right as it was read.
 fn check_script(
     puzzle: &Puzzle,
     script: Script,
     right: &str,
     options: &Options,
     tell: &dyn Fn(&str),
+    confirm: &dyn Fn(&Script, &Findings) -> Result<()>,
 ) -> Result<Report> {
     let script = match script {
         Script::Tree(entries) if puzzle.rules().fixed => match as_plan(&entries) {
             Ok(rounds) => {
                 // The tree's own verdicts are judged first; a plan needs none.
                 let tree = Script::Tree(entries);
-                if let Err(wrong) = judge(&*puzzle.adaptive()?, &tree, options, tell)? {
-                    return Ok(Report::wrong(wrong));
+                match judge(&*puzzle.adaptive()?, &tree, options, tell)? {
+                    Ok((_, findings)) => confirm(&tree, &findings)?,
+                    Err(wrong) => return Ok(Report::wrong(wrong)),
                 }
                 Script::Plan { rounds, table: BTreeMap::new() }
             }
@@ -213,6 +250,7 @@ fn check_script(
         Ok(right) => right,
         Err(wrong) => return Ok(Report::wrong(wrong)),
     };
+    confirm(&script, &findings)?;
     tell(right);
     let may_stop = matches!(script, Script::Plan { .. }) && !puzzle.rules().fixed;
     let saving = remarks::stopping_early(puzzle, replay, &findings).filter(|_| may_stop);

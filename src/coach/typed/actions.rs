@@ -8,10 +8,11 @@ use super::conditions::{Side, take_side};
 use super::lexer::{Kind, Token, span};
 use super::rounds::{Pans, is_separator};
 use super::vocabulary::{
-    self, COMPARE, DOER, FROM, IT_IS, MIRROR, NEXT, ON, PAN, PUT, TAKE, WEIGH, take, take_sign,
+    self, COMPARE, DOER, FROM, IT_IS, MIRROR, NEXT, NOUN, ON, PAN, PUT, TAKE, WEIGH, take,
+    take_sign,
 };
 use super::{Body, Mistake, Parsed, Reader};
-use crate::{Round, Step, Weighing};
+use crate::{Puzzle, Round, Step, Weighing};
 
 const COUNTS_COINS: &str = "this gives the sizes of the pans, and a weighing has to name its coins";
 
@@ -81,7 +82,12 @@ impl Reader<'_> {
                 Body::Mirror
             }
             _ => match self.action(tokens)? {
-                Step::Weigh(round) => Body::Weigh(round),
+                Step::Weigh(round) => {
+                    take(&mut tokens, NOUN);
+                    self.may_name_fakes
+                        .set(is_as_few_as_fakes(self.puzzle, &round) && self.is_bare_list(tokens));
+                    Body::Weigh(round)
+                }
                 Step::Answer(answer) => Body::Verdict(answer),
             },
         })
@@ -148,6 +154,11 @@ impl Reader<'_> {
         }
         (!coins.is_empty()).then(|| Ok(Weighing::of_pans([coins])))
     }
+}
+
+/// Whether a round has so few coins that a list of them could be meant as the fakes.
+pub(super) fn is_as_few_as_fakes(puzzle: &Puzzle, round: &Round) -> bool {
+    round.len() == 1 && round[0].coins().count() <= puzzle.most_fakes() as usize
 }
 
 /// The arguments of `weigh([1, 2], [3, 4])`.

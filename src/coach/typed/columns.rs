@@ -1,16 +1,19 @@
 //! What the columns of a table hold, by their headings.
 
+use itertools::Itertools;
+
 use super::Reader;
 use super::conditions::{Side, take_side};
-use super::lexer::Kind;
+use super::lexer::{Kind, Token};
 use super::vocabulary::{self as words, is, take, take_last};
+use crate::{Round, Weighing};
 
 /// Headings of the column that numbers the rows.
 const COUNTER: &str = "no|nr|n|number|id|index|row|step|weighing|round|trial|measurement|test";
-/// Headings of columns that say when a weighing was made, and by whom.
-const RECORD: &str = "date|time|timestamp|day|when|who|by|name|operator|tester|weighed by";
-/// Headings of columns for comments.
-const COMMENT: &str = "note|notes|comment|comments|remark|remarks";
+/// Headings of columns that say when a weighing was made.
+const TIME: &str = "date|time|timestamp|day";
+/// Headings of columns that say who made it.
+const PERSON: &str = "who|by|name|operator|tester|weighed by";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Column {
@@ -21,7 +24,9 @@ pub(super) enum Column {
     Scale,
     Result,
     Counter,
-    Record,
+    Time,
+    Person,
+    /// Its heading starts with `#`.
     Comment,
     Unknown,
 }
@@ -68,10 +73,10 @@ impl Reader<'_> {
             _ if is_log && (is(tokens, words::RESULT) || is_reading(tokens)) => {
                 return Column::Result;
             }
-            _ if is(tokens, "scale") && scales.count > 1 => return Column::Scale,
+            _ if is(tokens, "scale") => return Column::Scale,
             _ if is(tokens, COUNTER) => return Column::Counter,
-            _ if is(tokens, RECORD) => return Column::Record,
-            _ if is(tokens, COMMENT) => return Column::Comment,
+            _ if is(tokens, TIME) => return Column::Time,
+            _ if is(tokens, PERSON) => return Column::Person,
             _ => {}
         }
         let side = take_side(&mut tokens);
@@ -84,28 +89,41 @@ impl Reader<'_> {
         }
     }
 
-    /// Whether a cell that gives no part of the weighing may be passed over. `first` is the cell of
-    /// its column in the first row.
-    ///
-    /// A comment must name no coin, side or result. Under an unknown heading even that is not
-    /// enough, as the words may set a row apart, like `void`; so they must be the same in every row.
-    pub(super) fn may_pass_over(&self, column: Column, [heading, first, cell]: [&str; 3]) -> bool {
-        let has_letters = cell.contains(char::is_alphabetic);
-        let bears = |text: &str| self.tokens(text, 0).iter().any(words::bears_on_result);
-        let names_coin = || {
-            let tokens = self.tokens(cell, 0);
-            tokens.iter().any(|it| self.puzzle.coin(it.text).is_some() || it.kind == Kind::Quoted)
-        };
+    /// Whether a cell that gives no part of the weighing may be passed over. Free text never may, as
+    /// a note such as `ignore this row` can change everything without naming a coin or a result.
+    pub(super) fn may_pass_over(&self, column: Column, cell: &str, round: &Round) -> bool {
+        let is_grammar =
+            |it: &Token| it.kind == Kind::Sign || it.kind == Kind::Word && words::is_known(it);
+        let has_grammar = || self.tokens(cell, 0).iter().any(is_grammar);
+        let mut numbers = cell.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty());
         match column {
             Column::Counter => {
                 cell.trim_matches(['#', 'W']).chars().all(|c| c.is_ascii_digit() || c == '.')
             }
-            Column::Record => !bears(cell),
-            Column::Comment => !bears(cell) && !names_coin(),
-            _ if heading.is_empty() || bears(heading) || bears(cell) => false,
-            _ if has_letters => cell == first,
-            // Beside a reading, a number may be a count or a tare.
-            _ => cell.contains(char::is_numeric) && !self.puzzle.scales().kind.shows_number(),
+            Column::Time => numbers.next().is_some() && !has_grammar(),
+            Column::Person => !has_grammar(),
+            Column::Unknown if self.lists_the_rest(cell, round) => true,
+            // A number may be a flag or a coin, unless it is too great for either. Beside a reading,
+            // any number may be a tare.
+            Column::Unknown => {
+                let is_great = |it: &str| {
+                    it.parse::<u64>().is_ok_and(|it| it > self.puzzle.all_coins().into())
+                        && self.puzzle.coin(it).is_none()
+                };
+                cell.chars().all(|c| c.is_ascii_digit() || " .,:/-%".contains(c))
+                    && numbers.any(is_great)
+                    && !self.puzzle.scales().kind.shows_number()
+            }
+            _ => true,
         }
+    }
+
+    /// Whether a cell lists exactly the coins that a round leaves off the scale, and not just one,
+    /// which could be a flag.
+    fn lists_the_rest(&self, cell: &str, round: &Round) -> bool {
+        self.coins(&self.tokens(cell, 0)).is_ok_and(|rest| {
+            let all = round.iter().flat_map(Weighing::coins).chain(rest.iter().copied());
+            rest.len() > 1 && all.sorted().eq(0..self.puzzle.coins())
+        })
     }
 }

@@ -19,7 +19,8 @@ pub(super) enum Kind {
     Word,
     #[regex(r#""([^"\\\r\n]|\\[^\r\n])*""#)]
     Quoted,
-    #[token("\"")]
+    /// A quote that is never closed. It takes the rest of its line, which is then scanned only once.
+    #[regex(r#""([^"\\\r\n]|\\[^\r\n])*\\?"#)]
     LoneQuote,
     #[regex(r"\||<-+>|[vV][./][sS]\.?", priority = 3)]
     Bar,

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::Reader;
 use super::lexer::{self, Kind, Token};
-use super::vocabulary::{CASE, COMPARE, IF, OTHERWISE, TURN, WEIGH, bears_on_result, is};
 
 /// What only sets a word off, as code, emphasis or mathematics, unless it is part of a coin's name.
 const ORNAMENTS: &[char] = &['`', '_', '$', '\\', '“', '”'];
@@ -13,10 +12,29 @@ const ORNAMENTS: &[char] = &['`', '_', '$', '\\', '“', '”'];
 pub(super) struct Line<'t> {
     /// From 1.
     pub number: usize,
-    /// All that stands before the first token.
-    pub indent: &'t str,
+    pub indent: Indent,
     /// At least one.
     pub tokens: Vec<Token<'t>>,
+}
+
+/// The column of a line's first token, with tabs that are four columns wide and eight.
+#[derive(Clone, Copy)]
+pub(super) struct Indent {
+    pub narrow: usize,
+    pub wide: usize,
+}
+
+impl Indent {
+    fn of(before: &str) -> Self {
+        let [narrow, wide] = [4, 8].map(|tab| {
+            before.chars().fold(0, |column, space| match space {
+                '\t' => (column / tab + 1) * tab,
+                '\u{feff}' | '"' | '*' => column,
+                _ => column + 1,
+            })
+        });
+        Self { narrow, wide }
+    }
 }
 
 /// The lines of a text with the bytes at which they start, whichever way they end.
@@ -38,8 +56,7 @@ impl Reader<'_> {
             let unquoted = line.strip_prefix(">!").or(line.strip_prefix('>'));
             let rest = without_drawing(unquoted.filter(|_| is_quoted).unwrap_or(line));
             let tokens = self.tokens(rest, offset(text, rest));
-            let indent = text[start..tokens.first()?.start].split('#').next()?;
-            self.has_text.set(true);
+            let indent = Indent::of(text[start..tokens.first()?.start].split('#').next()?);
             Some(Line { number, indent, tokens })
         })
     }
@@ -61,8 +78,12 @@ impl Reader<'_> {
     fn add<'t>(&self, token: Token<'t>, line: &mut Vec<Token<'t>>) {
         let follows = |text| line.last().is_some_and(|it| it.text == text && it.touches(&token));
         match token.kind {
+            // A Markdown heading is text. To skip `## If they balance` would put the lines below it
+            // in the wrong branch.
             Kind::Comment if line.is_empty() && token.text.starts_with("##") => {
-                *line = self.heading_to_read(token).unwrap_or_default();
+                let heading = token.text.trim_start_matches('#');
+                let heading = heading.split_once("##").map_or(heading, |(words, _)| words);
+                *line = self.tokens(heading, part(token, heading).start);
             }
             Kind::Comment | Kind::Bold => {}
             Kind::Numbered => self.add_word(part(token, &token.text[1..]), line),
@@ -99,23 +120,6 @@ impl Reader<'_> {
         (is_v || is_unit).then_some([left, between, right])
     }
 
-    /// The tokens of a Markdown heading that may be part of the strategy, such as `## If they
-    /// balance`. To take it for a comment would put the lines below it in the wrong branch. Above
-    /// all other text it is a title, unless it opens like a step.
-    fn heading_to_read<'t>(&self, comment: Token<'t>) -> Option<Vec<Token<'t>>> {
-        let heading = comment.text.trim_start_matches('#').split("##").next()?;
-        let tokens = self.tokens(heading, part(comment, heading).start);
-        let leads = |it: &Token| {
-            [IF, OTHERWISE, CASE, TURN, WEIGH, COMPARE].iter().any(|list| is(&[*it], list))
-        };
-        let mut words = tokens.iter().filter(|it| it.text.starts_with(char::is_alphabetic));
-        let is_step = match self.has_text.get() {
-            true => words.any(|it| leads(it) || bears_on_result(it)),
-            false => words.next().is_some_and(leads),
-        };
-        is_step.then_some(tokens)
-    }
-
     /// Quotes around more than a name are a spreadsheet's. Around a list they act as brackets.
     fn open_cell<'t>(&self, cell: Token<'t>, line: &mut Vec<Token<'t>>) {
         let (open, rest) = cell.text.split_at(1);
@@ -141,7 +145,7 @@ fn is_decoration(line: &str) -> bool {
     let line =
         line.trim_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '\u{feff}'));
     match line.strip_prefix("```").or(line.strip_prefix("~~~")) {
-        Some(language) => language.trim_matches(['`', '~']).chars().all(char::is_alphabetic),
+        Some(language) => language.trim_start_matches(['`', '~']).chars().all(char::is_alphabetic),
         None => {
             line.chars().all(|c| "-=*_|:+ ".contains(c))
                 && (line.contains("---")

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::actions::{take_lead, take_verb};
 use super::conditions::Tilts;
 use super::lexer::{Kind, Token, is_spaced_dash, span};
+use super::margin::Margin;
 use super::notes::{Notes, Quote};
 use super::results::tilt;
 use super::rounds::{MOST_TRIED, is_separator};
@@ -49,6 +50,11 @@ impl Reader<'_> {
             let may_be_coins = tokens[0].is_number() && self.round(tokens).is_ok();
             let proposed = waiting.as_ref().map(|(_, round)| round).filter(|_| !may_be_coins);
             let result = proposed.and_then(|round| self.result(tokens, round, tilts).ok());
+            let numbers = number.and_then(|it: Margin| it.number).zip(sentence.margin.number);
+            if result.is_some() && numbers.is_some_and(|(weighing, result)| weighing != result) {
+                let cause = "this result has another number than the weighing before it";
+                return Err(Mistake::new(span(tokens), cause));
+            }
             let (quote, round, outcome) = match (result, waiting.take()) {
                 (Some(outcome), Some((quote, round))) => (quote, round, Some(outcome)),
                 (_, earlier) => {

@@ -99,8 +99,8 @@ struct Reader<'a> {
     dashes: Cell<(bool, bool)>,
     /// Whether a verdict has given a direction that the goal does not ask for.
     has_unasked_direction: Cell<bool>,
-    /// Whether a line so far has held more than a comment.
-    has_text: Cell<bool>,
+    /// Whether the current sentence has a weighing that could also be a list of the fakes.
+    may_name_fakes: Cell<bool>,
 }
 
 impl<'a> Reader<'a> {
@@ -110,8 +110,8 @@ impl<'a> Reader<'a> {
             let entry = folded.entry(puzzle.name(coin).to_lowercase());
             entry.and_modify(|shared| *shared = None).or_insert(Some(coin));
         }
-        let (named, groups, dashes, has_unasked_direction, has_text) = Default::default();
-        Self { puzzle, folded, named, groups, dashes, has_unasked_direction, has_text }
+        let (named, groups, dashes, has_unasked_direction, may_name_fakes) = Default::default();
+        Self { puzzle, folded, named, groups, dashes, has_unasked_direction, may_name_fakes }
     }
 }
 

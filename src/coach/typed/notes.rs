@@ -1,5 +1,6 @@
 //! What a reader could not read, passed over or guessed, and the refusals that follow from that.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -51,6 +52,8 @@ pub(in crate::coach) struct Notes {
     pub(super) columns: Option<(Quote, Vec<String>)>,
     /// A branch that was hung from the first weighing, but may be meant for a later one.
     pub(super) guess: Option<Unread>,
+    /// The weighings that are only a few coins, as in `yes: 3`, and so may be meant as verdicts.
+    pub(super) bare_lists: Vec<Quote>,
     /// The first verdict that gives a direction which the goal does not ask for.
     pub(super) direction: Option<Quote>,
 }
@@ -143,6 +146,22 @@ impl Notes {
     pub fn doubt(&self, text: &str, reading: impl FnOnce() -> String) -> Option<Error> {
         let guess = self.guess.as_ref()?.mistake.clone()?;
         Some(not_judged(text, guess, "", Some(reading() + &self.as_comments())))
+    }
+
+    /// Refuses a strategy in which a bare list of coins was read as a weighing on one of the
+    /// `needless` lines, where the verdict is already known. It was most likely meant as that verdict.
+    pub fn refuse_bare_verdict(
+        &self,
+        text: &str,
+        needless: &BTreeSet<usize>,
+        reading: impl FnOnce() -> String,
+    ) -> Result<()> {
+        let Some(quote) = self.bare_lists.iter().find(|it| needless.contains(&it.line)) else {
+            return Ok(());
+        };
+        let cause =
+            "this may be a verdict or a weighing; write `is fake` after it, or `weigh` in front";
+        Err(not_judged(text, Mistake::new(quote.span.clone(), cause), "", Some(reading())))
     }
 
     /// A sentence for each kind of note.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use super::actions::is_as_few_as_fakes;
 use crate::{Answer, Outcome, Puzzle, Reading, Round, Weight, words};
 
 /// A typed strategy, which may still be wrong in every way.
@@ -70,31 +71,44 @@ impl Script {
 
     /// In the plain grammar, with the line that each part was read from.
     pub fn written(&self, puzzle: &Puzzle) -> String {
-        let mut text = String::new();
-        let mut write = |depth: usize, label: Option<&Outcome>, body: &Body, line: usize| {
-            let label = label.map(|label| format!("{label}: ")).unwrap_or_default();
-            let body = match body {
-                Body::Weigh(round) => words::round(puzzle, round).to_string(),
-                Body::Verdict(answer) => words::answer(puzzle, answer).to_string(),
-                Body::Mirror => "mirror".to_owned(),
-                Body::Blank => String::new(),
-                Body::Impossible => "impossible".to_owned(),
+        let (mut text, has_one_pan) = (String::new(), puzzle.scales().pans_of_each() == 1);
+        let mut write =
+            |depth: usize, label: Option<&Outcome>, body: &Body, line: usize, is_last| {
+                let label = label.map(|label| format!("{label}: ")).unwrap_or_default();
+                let body = match body {
+                    // Without a verb, the last coins on a path could be taken for a verdict.
+                    Body::Weigh(round)
+                        if is_last && has_one_pan && is_as_few_as_fakes(puzzle, round) =>
+                    {
+                        format!("weigh {}", words::round(puzzle, round))
+                    }
+                    Body::Weigh(round) => words::round(puzzle, round).to_string(),
+                    Body::Verdict(answer) => words::answer(puzzle, answer).to_string(),
+                    Body::Mirror => "mirror".to_owned(),
+                    Body::Blank => String::new(),
+                    Body::Impossible => "impossible".to_owned(),
+                };
+                _ = writeln!(text, "{}{label}{body}  # line {line}", "  ".repeat(depth));
             };
-            _ = writeln!(text, "{}{label}{body}  # line {line}", "  ".repeat(depth));
-        };
         match self {
             Self::Plan { rounds, table } => {
                 rounds
                     .iter()
-                    .for_each(|(line, it)| write(0, None, &Body::Weigh(it.clone()), *line));
+                    .for_each(|(line, it)| write(0, None, &Body::Weigh(it.clone()), *line, false));
                 table
                     .iter()
-                    .for_each(|(results, row)| write(0, Some(results), &row.body, row.line));
+                    .for_each(|(results, row)| write(0, Some(results), &row.body, row.line, true));
             }
             Self::Tree(entries) => {
                 let mut waiting = vec![(0, None, &entries[0])];
                 while let Some((depth, label, entry)) = waiting.pop() {
-                    write(depth, label, &entry.body, entry.line);
+                    write(
+                        depth,
+                        label,
+                        &entry.body,
+                        entry.line,
+                        depth > 0 && entry.branches.is_empty(),
+                    );
                     let branches = entry.branches.iter().rev();
                     waiting.extend(
                         branches.map(|(label, at)| (depth + 1, Some(label), &entries[*at])),

@@ -14,9 +14,9 @@ const NEEDS_RUN: &str = "after several weighings that have no condition, only ve
 
 pub(super) fn plan(statements: Vec<Statement>, notes: &mut Notes) -> Parsed<Script> {
     let (mut rounds, mut table) = (Vec::new(), BTreeMap::<Outcome, Entry>::new());
-    let (edge, mut number, mut weighings) = (statements[0].column(4) + 1, None, 0);
+    let (edge, mut number, mut weighings) = (statements[0].indent.narrow + 1, None, 0);
     for mut statement in statements {
-        let (line, is_indented) = (statement.line, statement.column(4) > edge);
+        let (line, is_indented) = (statement.line, statement.indent.narrow > edge);
         let added = match (statement.condition.take(), statement.body.take()) {
             (_, None) => Ok(()),
             (None, _) if is_indented || !table.is_empty() => Err(NEEDS_RESULT.to_owned()),

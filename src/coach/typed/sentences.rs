@@ -4,18 +4,18 @@ use std::ops::Range;
 
 use super::actions::starts_with_side;
 use super::lexer::{Kind, Token, span};
-use super::lines::Line;
+use super::lines::{Indent, Line};
 use super::margin::Margin;
 use super::notes::{MOST_UNREAD, Notes, Quote};
-use super::rounds::is_separator;
+use super::rounds::{MOST_TRIED, is_separator};
 use super::vocabulary::{self, IF, OTHERWISE, starts};
 use super::{Mistake, Parsed, Reader};
 
 /// A sentence, or a part of one that makes a step of its own.
-pub(super) struct Sentence<'s, 't> {
+pub(super) struct Sentence<'s> {
     pub quote: Quote,
     /// The indentation of its line.
-    pub indent: &'t str,
+    pub indent: Indent,
     /// Whether it opens its line.
     pub is_first: bool,
     pub margin: Margin,
@@ -26,11 +26,11 @@ pub(super) struct Sentence<'s, 't> {
 impl Reader<'_> {
     /// Gives each sentence of a text to `read`, and notes those that it refuses. A title may stand
     /// before the first sentence that is read, and a sign-off after the last if the text `may_sign`.
-    pub(super) fn each_sentence<'t>(
+    pub(super) fn each_sentence(
         &self,
-        text: &'t str,
+        text: &str,
         may_sign: bool,
-        mut read: impl FnMut(&Sentence<'_, 't>) -> Parsed<()>,
+        mut read: impl FnMut(&Sentence) -> Parsed<()>,
     ) -> Parsed<Notes> {
         let (mut notes, mut lines) = (Notes::default(), self.lines(text, true).peekable());
         let (mut has_begun, mut has_halves, mut above) = (false, false, Vec::new());
@@ -67,6 +67,9 @@ impl Reader<'_> {
                     let (quote, indent, is_first) = (quote.clone(), line.indent, position == 0);
                     read(&Sentence { quote, indent, is_first, margin, tokens })
                         .map_err(|mistake| self.explain(tokens, mistake))?;
+                    if self.may_name_fakes.take() && has_begun {
+                        notes.bare_lists.push(Quote { line: line.number, span: span(whole) });
+                    }
                     has_begun = true;
                     sign_offs.drain(..).for_each(|(quote, mistake)| notes.refuse(quote, mistake));
                     Ok(())
@@ -100,7 +103,7 @@ impl Reader<'_> {
     }
 
     /// Whether the tokens are nothing but coins, with no sign between two pans.
-    fn is_bare_list(&self, tokens: &[Token]) -> bool {
+    pub(super) fn is_bare_list(&self, tokens: &[Token]) -> bool {
         let is_link = |it: &Token| matches!(it.kind, Kind::Joint | Kind::Dash) || it.is("and");
         let is_item = |it: &Token| self.is_listed(it) && !is_separator(it);
         tokens.first().is_some_and(is_item)
@@ -120,15 +123,18 @@ impl Reader<'_> {
     fn cuts(&self, tokens: &[Token]) -> Vec<Range<usize>> {
         let scales = self.puzzle.scales();
         let opens_condition = |rest: &[Token]| starts(rest, IF) || starts(rest, OTHERWISE);
-        let after_margin =
-            |at: usize| tokens.len() - self.margin(&tokens[at..]).map_or(0, |(_, rest)| rest.len());
+        // A margin is short. To give it the rest of the line for each sentence would take quadratic time.
+        let after_margin = |at: usize| {
+            let end = tokens.len().min(at + MOST_TRIED);
+            end - self.margin(&tokens[at..end]).map_or(0, |(_, rest)| rest.len())
+        };
         let is_mark = |it: &Token| matches!(it.kind, Kind::Stop | Kind::Semicolon | Kind::Joint);
         if !tokens.iter().any(|it| is_mark(it) || it.is("then if") && it.start > tokens[0].start) {
             return std::iter::once(0..tokens.len()).collect();
         }
         let (mut cuts, mut start, mut at) = (Vec::new(), 0, after_margin(0));
         // The commas since the last `v`, if the sentence has had one.
-        let (mut first, mut commas) = (at, None);
+        let (mut first, mut commas, mut has_semicolon) = (at, None, false);
         while let [token, rest @ ..] = &tokens[at..] {
             let link = usize::from(starts(rest, "and|but"));
             let is_new_weighing = |commas: Option<u32>| {
@@ -148,7 +154,7 @@ impl Reader<'_> {
                     })
                     .then_some(1),
                 // In `1 2; 3 4`, it may part the cells of a table.
-                Kind::Semicolon if self.is_bare_list(&tokens[first..at]) => None,
+                Kind::Semicolon if !has_semicolon && self.is_bare_list(&tokens[first..at]) => None,
                 Kind::Semicolon if scales.count == 1 || opens_condition(rest) => Some(1),
                 _ if vocabulary::is(&tokens[first..at], OTHERWISE) => None,
                 Kind::Joint if token.text != "," => None,
@@ -163,13 +169,14 @@ impl Reader<'_> {
                 cuts.push(start..at + usize::from(token.kind == Kind::Stop));
                 start = at + skipped;
                 at = after_margin(start);
-                (first, commas) = (at, None);
+                (first, commas, has_semicolon) = (at, None, false);
                 continue;
             } else if is_separator(token) && !token.is_name {
                 commas = Some(0);
             } else if token.text == "," {
                 commas = commas.map(|count| count + 1);
             }
+            has_semicolon |= token.kind == Kind::Semicolon;
             at += 1;
         }
         cuts.extend((start < tokens.len()).then_some(start..tokens.len()));

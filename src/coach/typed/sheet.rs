@@ -1,5 +1,7 @@
 //! A table with a row for each weighing, as spreadsheets and Markdown write it.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 
 use super::columns::Column;
@@ -7,7 +9,7 @@ use super::conditions::Tilts;
 use super::lexer::Token;
 use super::lines::raw_lines;
 use super::margin::Margin;
-use super::notes::{Notes, Quote};
+use super::notes::{Notes, Quote, Unread};
 use super::{Logged, Mistake, Parsed, Reader, vocabulary};
 use crate::english::with_commas;
 use crate::puzzle::Feature;
@@ -87,35 +89,41 @@ impl Reader<'_> {
             notes.reject(&header.quote, "two columns have the same meaning");
         } else if is_log && !columns.contains(&Column::Result) {
             notes.reject(&header.quote, "no column has the heading `Result`");
+            // Weighings without their results would make no log.
+            return Ok(Some((Vec::new(), notes)));
         }
         let body = self.body_rows(text, rows(text, delimiter).skip(at + 1))?;
         // A log's rows may be sorted in any way, unless a weighing changes the fake.
         let is_ordered = !is_log || self.puzzle.has(Feature::Changing);
         let counters = columns.iter().positions(|it| is_ordered && *it == Column::Counter);
         let mut counters = counters.map(|at| (at, None)).collect_vec();
-        let mut passed = Vec::new();
+        let (mut passed, mut unread) = (BTreeSet::new(), Vec::new());
         let rounds = self.rounds(&body, &mut notes, |row, tilts| {
             for (at, last) in &mut counters {
                 let margin = Margin { number: row.cell(*at).parse().ok(), ..Margin::default() };
                 margin.check_order(last).map_err(fault)?;
             }
-            for at in (0..row.cells.len()).filter(|&at| !row.cell(at).starts_with("# ")) {
+            let read = self.row(&columns, &row.cells, tilts)?;
+            for (at, cell) in row.cells.iter().enumerate() {
                 let column = *columns.get(at).unwrap_or(&Column::Unknown);
-                let [heading, first, cell] = [&header, &body[0], row].map(|it| it.cell(at));
-                let is_comment = column == Column::Comment && heading.starts_with('#');
-                if column.is_read() || is_comment || cell.is_empty() {
+                if column.is_read() || cell.is_empty() || cell.starts_with("# ") {
                     continue;
-                } else if !self.may_pass_over(column, [heading, first, cell]) {
-                    return Err(fault(format!(
+                } else if !self.may_pass_over(column, cell, &read.0) {
+                    // The weighing stays in the reading, where the user can keep it or delete it.
+                    let cause = format!(
                         "`{cell}` may bear on this weighing; if its column is only a comment, start \
                          the column's heading with `#`"
-                    )));
-                } else if column != Column::Counter && !passed.iter().any(|it| it == heading) {
-                    passed.push(heading.to_owned());
+                    );
+                    unread.push(Unread::new(&row.quote, cause));
+                    break;
+                } else if !matches!(column, Column::Counter | Column::Comment) {
+                    passed.insert(at);
                 }
             }
-            self.row(&columns, &row.cells, tilts)
+            Ok(read)
         })?;
+        notes.unread.extend(unread);
+        let passed = passed.into_iter().map(|at| header.cell(at).to_owned()).collect_vec();
         notes.columns = (!passed.is_empty()).then_some((header.quote, passed));
         Ok(Some((rounds, notes)))
     }
@@ -216,6 +224,17 @@ impl Reader<'_> {
             return Ok((round, Outcome::from_iter([])));
         };
         let result = super::sentences::without_stop(&tokens);
+        // In `Right, Result, Left`, a sign reads as if the pans had changed places.
+        let places = [Column::Pan(1), Column::Result, Column::Pan(0)]
+            .map(|wanted| columns.iter().position(|&it| it == wanted));
+        if places[0].is_some()
+            && places.is_sorted()
+            && matches!(result, [sign] if matches!(sign.text, "<" | ">"))
+        {
+            return Err(fault(
+                "the right pan stands before this sign; say which pan sank, as in `left is heavier`",
+            ));
+        }
         let condition = self.condition(result).map_err(|it| self.explain(result, it))?;
         let outcome = condition.outcome(&round, tilts).map_err(fault)?;
         Ok((round, outcome))

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::actions::take_lead;
 use super::conditions::Condition;
 use super::lexer::{Kind, Token, is_spaced_dash, span};
+use super::lines::Indent;
 use super::margin::Margin;
 use super::notes::{Notes, Quote};
 use super::plan::plan;
@@ -20,11 +21,11 @@ pub(super) const MOST_LINES: usize = 5_000_000;
 
 pub(super) const NEEDS_RESULT: &str = "expected the result that leads here, as in `<: 1 v 2`";
 
-pub(super) struct Statement<'t> {
+pub(super) struct Statement {
     pub quote: Quote,
     /// The line of its body, which may come after that of its condition.
     pub line: usize,
-    pub indent: &'t str,
+    pub indent: Indent,
     /// Whether it opens its line, so that the indentation is its own.
     pub is_first: bool,
     pub margin: Margin,
@@ -35,11 +36,7 @@ pub(super) struct Statement<'t> {
     pub size: u64,
 }
 
-impl Statement<'_> {
-    pub fn column(&self, tab: usize) -> usize {
-        column(self.indent, tab)
-    }
-
+impl Statement {
     pub fn weighs(&self) -> bool {
         matches!(self.body, Some(Body::Weigh(_)))
     }
@@ -53,14 +50,6 @@ impl Statement<'_> {
         let most = with_commas(MOST_LINES as u64);
         Mistake::too_large(self.quote.span.clone(), format!("a strategy may have {most} lines"))
     }
-}
-
-fn column(indent: &str, tab: usize) -> usize {
-    indent.chars().fold(0, |column, space| match space {
-        '\t' => (column / tab + 1) * tab,
-        '\u{feff}' | '"' | '*' => column,
-        _ => column + 1,
-    })
 }
 
 pub(super) fn repeats(earlier: usize) -> String {
@@ -88,7 +77,7 @@ impl Reader<'_> {
             let (condition, body) = match (read, statements.last_mut()) {
                 (Ok((None, body)), Some(last))
                     if matches!(last.body, Some(Body::Blank))
-                        && column(indent, 4) >= last.column(4) =>
+                        && indent.narrow >= last.indent.narrow =>
                 {
                     (last.body, last.line, last.size) = (Some(body), line, size);
                     last.quote.span.end = statement.quote.span.end;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::conditions::{Condition, Tilts};
+use super::lines::Indent;
 use super::notes::{Notes, Unread};
 use super::statements::{MOST_LINES, NEEDS_RESULT, Statement, repeats};
 use super::{Body, Entry, Mistake, Parsed, Reader};
@@ -16,8 +17,8 @@ const TAB_WIDTH: &str = "where this line belongs depends on the width of a tab; 
     or with spaces, not with both";
 
 /// A tree as it grows.
-struct Tree<'s, 't> {
-    statements: &'s [Statement<'t>],
+struct Tree<'s> {
+    statements: &'s [Statement],
     /// For each statement, those that hang from it.
     children: Vec<Vec<usize>>,
     entries: Vec<Entry>,
@@ -30,10 +31,10 @@ struct Tree<'s, 't> {
 impl Reader<'_> {
     /// The entries of the statements that have a place. The first statement is the root.
     pub(super) fn tree(&self, statements: &[Statement], notes: &mut Notes) -> Parsed<Vec<Entry>> {
-        let mut tree = self.grow(statements, 4)?;
+        let mut tree = self.grow(statements, |it| it.narrow)?;
         // A tab may be four columns wide or eight, as long as that does not give two trees.
-        if statements.iter().any(|it| it.indent.contains('\t')) {
-            let wide = self.grow(statements, 8)?;
+        if statements.iter().any(|it| it.indent.narrow != it.indent.wide) {
+            let wide = self.grow(statements, |it| it.wide)?;
             if wide.misfits.is_empty() && !tree.misfits.is_empty() {
                 tree = wide;
             } else if wide.misfits.is_empty() {
@@ -56,11 +57,15 @@ impl Reader<'_> {
         Ok(tree.entries)
     }
 
-    fn grow<'s, 't>(&self, statements: &'s [Statement<'t>], tab: usize) -> Parsed<Tree<'s, 't>> {
+    fn grow<'s>(
+        &self,
+        statements: &'s [Statement],
+        column: fn(Indent) -> usize,
+    ) -> Parsed<Tree<'s>> {
         let (entries, origins, misfits) = Default::default();
         let children = vec![Vec::new(); statements.len()];
         let mut tree = Tree { statements, children, entries, origins, misfits };
-        tree.nest(tab);
+        tree.nest(column);
         let mut is_entered = vec![false; statements.len()];
         let mut waiting = vec![(tree.enter(0)?, 1, Tilts::default())];
         while let Some((parent, depth, tilts)) = waiting.pop() {
@@ -118,10 +123,10 @@ impl Reader<'_> {
                 opposite if taken.get(&opposite).is_some_and(|it| !is_mirror(it)) => return None,
                 opposite => format!("`mirror` needs the branch `{opposite}` to be written out"),
             };
-            Some((at, cause))
+            Some((outcome.clone(), at, cause))
         });
-        for (at, cause) in lacking.collect_vec() {
-            taken.retain(|_, child| *child != at);
+        for (outcome, at, cause) in lacking.collect_vec() {
+            taken.remove(&outcome);
             tree.misfits.push((at, cause));
         }
         taken.into_iter().collect()
@@ -149,7 +154,7 @@ impl Reader<'_> {
         let (statements, root, siblings) = (tree.statements, &tree.entries[0], &tree.children[0]);
         let is_open = |&at: &usize| statements[at].weighs() && tree.children[at].is_empty();
         let is_loose = |&&at: &&usize| {
-            !statements[at].is_first || statements[at].column(4) <= statements[0].column(4)
+            !statements[at].is_first || statements[at].indent.narrow <= statements[0].indent.narrow
         };
         let later = siblings.iter().skip_while(|at| !is_open(at)).skip(1);
         let loose = later.filter(is_loose).copied().collect_vec();
@@ -170,12 +175,12 @@ impl Reader<'_> {
     }
 }
 
-impl Tree<'_, '_> {
+impl Tree<'_> {
     /// Hangs each statement from the nearest one above it that is indented less, or from the root.
-    fn nest(&mut self, tab: usize) {
+    fn nest(&mut self, column: fn(Indent) -> usize) {
         let mut open = Vec::<(usize, usize)>::new();
         for (at, statement) in self.statements.iter().enumerate().skip(1) {
-            let column = statement.column(tab);
+            let column = column(statement.indent);
             let outer = open.partition_point(|&(its, _)| its < column);
             let cause = match open.get(outer) {
                 Some(&(its, _)) if its > column => {

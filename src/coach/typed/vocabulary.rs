@@ -148,15 +148,10 @@ pub(super) fn is(mut tokens: &[Token], phrases: &str) -> bool {
     take(&mut tokens, phrases) && tokens.is_empty()
 }
 
-/// Whether a word is part of any of these lists.
-fn is_among(token: &Token, lists: &[&str]) -> bool {
-    let lists = lists.iter().filter(|list| may_be_in(token, list));
-    lists.flat_map(|list| list.split(['|', ' '])).any(|word| says(token, word))
-}
-
-/// Whether some rule knows a word. This only chooses the message for a sentence that is not read.
+/// Whether some rule knows a word.
 pub(super) fn is_known(token: &Token) -> bool {
-    is_among(token, ALL) || is_among(token, &[KEYWORDS])
+    let lists = ALL.iter().chain([&KEYWORDS]).filter(|list| may_be_in(token, list));
+    lists.flat_map(|list| list.split(['|', ' '])).any(|word| says(token, word))
 }
 
 /// Whether a sentence is a title.
@@ -192,12 +187,4 @@ fn is_made_of(mut tokens: &[Token], take_phrase: impl Fn(&mut &[Token]) -> bool)
         }
     }
     false
-}
-
-/// Whether a token is one with which the grammar gives a side or a result, or turns one round.
-pub(super) fn bears_on_result(token: &Token) -> bool {
-    let lists =
-        [LEFT, RIGHT, PAN, NOT, EVEN, SAME, UNEVEN, TIPS, HEAVIER, LIGHTER, YES, NO, MIRROR];
-    let is_glue = token.is("the in with and do does did weigh weighs weighed hand");
-    token.kind == Kind::Sign || token.kind == Kind::Word && !is_glue && is_among(token, &lists)
 }

@@ -237,13 +237,39 @@ fn a_refusal_quotes_the_unread_words_and_prints_the_rest() {
 
 #[test]
 fn right_says_what_it_covers() {
-    for (flags, text, covers) in [
-        ("", "1 v 2", "the weighings alone were judged"),
-        ("", "1 v 2\n  =: 3 is light", "and the written verdicts hold"),
-        ("--find fakes", "1 v 2\n  =: 3 is heavy", "the written verdicts name the right coins"),
+    for (flags, text, key, covers) in [
+        ("", "1 v 2", "weighings", "the weighings alone were judged"),
+        ("", "1 v 2\n  =: 3 is light", "verdicts", "and the written verdicts hold"),
+        (
+            "--find fakes",
+            "1 v 2\n  =: 3 is heavy",
+            "coins",
+            "the written verdicts name the right coins",
+        ),
     ] {
         let run = oddcoin(&format!("check 3 --light {flags} -"), text);
         assert_says(run.out.lines().next().unwrap(), covers);
+        let run = oddcoin(&format!("check 3 --light {flags} - --format json"), text);
+        assert_eq!(run.out.parse::<serde_json::Value>().unwrap()["covers"], key);
+    }
+}
+
+/// No clock is needed: at these sizes, a reader that takes quadratic time would not finish.
+#[test]
+fn a_long_run_of_tokens_is_refused_in_linear_time() {
+    let puzzle = super::puzzle("coins = 12\n[scale]\ncount = 2");
+    for runs in [
+        &[("[", 200_000)][..],
+        &[("(", 200_000)],
+        &[("{\n", 200_000)],
+        &[("test 1: 2. ", 10_000)],
+        &[("1 ", 50_000), ("; ", 50_000), ("1", 1)],
+        &[(" ", 2_000_000), ("<: 1. ", 10_000)],
+    ] {
+        let run = runs.iter().map(|(token, count)| token.repeat(*count)).join("");
+        let text = format!("1 v 2\n{run}");
+        assert!(coach::as_read(&puzzle, &text).is_err(), "{runs:?}");
+        assert!(coach::log_as_read(&puzzle, &text).is_err(), "{runs:?}");
     }
 }
 
