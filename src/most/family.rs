@@ -94,9 +94,10 @@ impl<'a> Family<'a> {
         }
         let status = self.puzzle(coins, spares, weighings).and_then(|puzzle| {
             let status = |finding| Ok(conclude(&puzzle, &[], &options, finding)?.status);
-            let outline = Method::choose(&puzzle, &[], &options)?.outline(weighings, self.watch)?;
+            let plainer = &puzzle.without_needless_weight()?;
+            let outline = Method::choose(plainer, &[], &options)?.outline(weighings, self.watch)?;
             match (outline.map(status).transpose()?, slice) {
-                (None, None) => status(search::quick_bound(&puzzle, self.watch)?),
+                (None, None) => status(search::quick_bound(plainer, self.watch)?),
                 (None | Some(Status::Unknown), Some(slice)) => {
                     Ok(solve(&puzzle, &options.clone().time_limit(slice))?.status)
                 }

@@ -30,6 +30,8 @@ mod validate;
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
 pub use amount::Amount;
 pub use builder::{Fakes, PuzzleBuilder};
 pub use cases::{Case, Fake};
@@ -271,6 +273,24 @@ impl Puzzle {
         stated.file.sizes = None;
         let is_served = self.has_unknown_sizes() && self.stated.file.sort_without_size().is_some();
         is_served.then(|| stated.build().ok()).flatten()
+    }
+
+    /// The puzzle without `weight`, if that takes just as many weighings and is far easier to search.
+    ///
+    /// So it is on two pans, where all coins weigh the same and the fakes share one unknown error. The
+    /// error may be tiny, and then the fuller pan always sinks, so no strategy is shorter than one
+    /// without `weight`. Such a strategy uses equal pans, which show the same whatever the size.
+    pub(crate) fn without_needless_weight(&self) -> Result<Cow<'_, Self>> {
+        let weight = self.groups.iter().map(|group| group.weight).all_equal_value();
+        if !(self.has_unknown_sizes()
+            && self.scales().pans == 2
+            && weight.is_ok_and(|it| it > Some(0)))
+        {
+            return Ok(Cow::Borrowed(self));
+        }
+        let mut stated = self.to_builder().unknown_sizes();
+        stated.file.weight = None;
+        stated.build().map(Cow::Owned)
     }
 
     /// The same puzzle without `uses`, if it has that.

@@ -54,15 +54,18 @@ pub fn solve_after(
         may_follow(puzzle, earlier, round, Some(outcome))?;
     }
     let puzzle = &*if made.is_empty() { Cow::Borrowed(puzzle) } else { puzzle.adaptive()? };
+    // A round that was made may have shown that the error is large, and then the weights matter.
+    let plainer =
+        &*if made.is_empty() { puzzle.without_needless_weight()? } else { Cow::Borrowed(puzzle) };
     let watch = Watch::new(options);
     on_threads(options, || {
         let custody = Custody::new(puzzle, made, &watch);
-        let finding = Method::choose(puzzle, made, options)?.run(puzzle, made, &watch, &custody);
+        let finding = Method::choose(plainer, made, options)?.run(plainer, made, &watch, &custody);
         let in_hand = custody.finish()?;
         let finding = match finding {
             // The search for a shorter strategy has passed a limit, which takes nothing from this one.
             Err(error) if error.kind() == ErrorKind::TooLarge && in_hand.is_some() => {
-                search::quick_bound(puzzle, &watch)
+                search::quick_bound(plainer, &watch)
                     .ok()
                     .filter(|_| made.is_empty())
                     .unwrap_or(Finding::bound(0, Reason::Trivial))

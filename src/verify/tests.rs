@@ -67,8 +67,14 @@ fn counting_and_listing_agree() {
     let (mut rng, mut verdicts) = (Rng::with_seed(1), Vec::new());
     let kinds = [ScaleKind::Balance, ScaleKind::Difference];
     for (sorts, goal, kind, depth) in itertools::iproduct!(SORTS, GOALS, kinds, [0, 1, 3, 6, 25]) {
-        let stated = Puzzle::from_toml(&format!("coins = 7\ngenuine = 1\nweight = 9\n{sorts}"));
-        let puzzle = stated.unwrap().to_builder().find(goal).scale(kind).build().unwrap();
+        let toml = format!("coins = 7\ngenuine = 1\nweight = 9\n{sorts}");
+        let puzzle = crate::PuzzleBuilder::from_toml(&toml)
+            .unwrap()
+            .off_by_one()
+            .find(goal)
+            .scale(kind)
+            .build()
+            .unwrap();
         let list = puzzle.list_cases().unwrap();
         let tree = TreeBuilder::new();
         let mut grower = Grower { puzzle: &puzzle, rng: &mut rng, tree, is_right: true, total: 0 };

@@ -30,6 +30,15 @@ fn the_strategy_works_whatever_the_error() {
 }
 
 #[test]
+fn one_weight_for_all_coins_makes_the_puzzle_no_harder_to_solve() {
+    for (flags, least) in [("120", 5), ("39 --fixed", 4), ("66 --fakes 2 --light", 7)] {
+        let run = oddcoin(&format!("solve {flags} --weight 10 --summary"), "");
+        assert!(run.out.contains(&format!("Optimal: {least} weighings")), "{run:?}");
+    }
+    assert!(oddcoin("most 1 --weight 10 --weighings 5", "").out.contains("Optimal: 120 coins"));
+}
+
+#[test]
 fn where_that_is_not_served_both_ways_to_write_it_are_shown() {
     for keys in [
         "fakes = [{off = 'light'}, {off = 'heavy'}]",

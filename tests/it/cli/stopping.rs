@@ -35,7 +35,7 @@ fn signalled(arguments: &str, cue: &str, signal: &str) -> (Option<i32>, String) 
     // GNU `timeout` signals the program, and then its process group.
     let kill = format!("kill -s {signal} {0}; sleep 0.01; kill -s {signal} {0}; true", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    progress.for_each(drop);
+    std::thread::spawn(move || progress.for_each(drop));
     let end = child.wait_with_output().unwrap();
     (end.status.code(), String::from_utf8(end.stdout).unwrap())
 }

@@ -13,7 +13,9 @@ use crate::support::oddcoin;
 #[test]
 fn a_table_comes_in_four_formats() {
     let table = |format: &str| output(&format!("table 12 --coins 2..4 --format {format}"), "", 0);
-    assert_eq!(table("bfile"), "3 2\n4 3\n");
+    let b_file = oddcoin("table 12 --coins 2..4 --format bfile", "");
+    assert_eq!((b_file.status, &*b_file.out), (0, "3 2\n4 3\n"));
+    assert!(b_file.err.contains("no row 2, which is impossible"), "{b_file:?}");
     assert_eq!(
         table("csv"),
         "coins,weighings,status,lower_bound\n2,,impossible,\n3,2,optimal,2\n4,3,optimal,3\n"

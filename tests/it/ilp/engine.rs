@@ -54,8 +54,9 @@ fn the_tree_model_finds_the_limit_of_four_weighings() {
 #[test]
 fn large_weights_take_no_more_memory_than_their_digits() {
     let puzzle = classic(3).weights([100_000_007, 200_000_011, 300_000_018]);
-    assert!(fits(puzzle.clone().fakes(Fakes::exactly(1).among([1])), 1, &ilp(Model::Tree)));
-    assert!(!fits(puzzle, 2, &ilp(Model::Tree)));
+    let first = puzzle.clone().fakes(Fakes::exactly(1).among([1]));
+    assert!(fits(first.off_by_one(), 1, &ilp(Model::Tree)));
+    assert!(!fits(puzzle.off_by_one(), 2, &ilp(Model::Tree)));
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn a_refusal_says_why() {
         (twelve().take(2), "bags"),
         (twelve().pan(3), "pans"),
         (twelve().uses(2), "every time"),
-        (twelve().weight(1), "unequal pans"),
+        (twelve().weight(1).off_by_one(), "unequal pans"),
         (twelve().weights(11..=22), "weights differ"),
     ];
     for (puzzle, cause) in refused {

@@ -90,7 +90,7 @@ fn goals_have_their_words() {
     ] {
         assert_eq!((word.parse(), json!(goal)), (Ok(goal), json!(word)));
         assert_eq!(from_value::<Goal>(json!(word)).unwrap(), goal);
-        assert_eq!(one_light(3).weight(9).find(goal).build().unwrap().goal(), goal);
+        assert_eq!(one_light(3).weight(9).off_by_one().find(goal).build().unwrap().goal(), goal);
     }
     assert_eq!(Goal::default(), Goal::FakesAndDirection);
     assert_eq!("gold".parse::<Goal>().unwrap_err().kind(), ErrorKind::BadInput);
