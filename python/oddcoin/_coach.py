@@ -41,6 +41,9 @@ class Report(_Worded):
     #: Whether it is right, and none of its claims is `unconfirmed`.
     confirmed: bool
     unconfirmed: list[str]
+    #: What a right strategy was judged on: its weighings alone, or also the coins that its
+    #: verdicts name, or its whole verdicts.
+    covers: Literal["weighings", "coins", "verdicts"] | None
     weighings: int | None
     average: float | None
     #: Where a typed strategy fails.

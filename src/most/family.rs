@@ -31,14 +31,14 @@ pub(super) enum Spares {
 }
 
 pub(super) struct Family<'a> {
-    stated: &'a PuzzleBuilder,
+    stated: PuzzleBuilder,
     pub watch: &'a Watch,
     /// The puzzle with the fewest coins that make sense.
     pub smallest: Puzzle,
 }
 
 impl<'a> Family<'a> {
-    pub fn new(stated: &'a PuzzleBuilder, watch: &'a Watch) -> Result<Self> {
+    pub fn new(stated: &PuzzleBuilder, watch: &'a Watch) -> Result<Self> {
         stated.may_vary()?;
         let build = |coins: u32| stated.clone().coins(coins.into()).build();
         let is_too_few =
@@ -46,7 +46,9 @@ impl<'a> Family<'a> {
         let smallest = build(last_passing(0, MOST_COINS - 1, is_too_few)? + 1);
         // If no count makes sense, the stated one shows best what is wrong.
         let smallest = smallest.map_err(|error| stated.clone().build().err().unwrap_or(error))?;
-        Ok(Self { stated, watch, smallest })
+        // With or without such a weight, every count takes the same number of weighings.
+        let smallest = smallest.without_needless_weight()?.into_owned();
+        Ok(Self { stated: smallest.to_builder(), watch, smallest })
     }
 
     /// Whether a count that is unsolvable with unlimited spares rules out all larger ones.
@@ -94,10 +96,9 @@ impl<'a> Family<'a> {
         }
         let status = self.puzzle(coins, spares, weighings).and_then(|puzzle| {
             let status = |finding| Ok(conclude(&puzzle, &[], &options, finding)?.status);
-            let plainer = &puzzle.without_needless_weight()?;
-            let outline = Method::choose(plainer, &[], &options)?.outline(weighings, self.watch)?;
+            let outline = Method::choose(&puzzle, &[], &options)?.outline(weighings, self.watch)?;
             match (outline.map(status).transpose()?, slice) {
-                (None, None) => status(search::quick_bound(plainer, self.watch)?),
+                (None, None) => status(search::quick_bound(&puzzle, self.watch)?),
                 (None | Some(Status::Unknown), Some(slice)) => {
                     Ok(solve(&puzzle, &options.clone().time_limit(slice))?.status)
                 }

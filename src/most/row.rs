@@ -113,16 +113,28 @@ impl<'a> Row<'a> {
     fn descend(&mut self, steps: u32, slice: Duration) -> Result<()> {
         for _ in 0..steps {
             let coins = self.top;
-            if !self.is_open()
-                || self.decide(coins, Spares::AsStated, slice)? != Solvability::Unsolvable
-            {
+            if !self.is_open() {
                 break;
+            }
+            match self.decide(coins, Spares::AsStated, slice)? {
+                Solvability::Unsolvable => {}
+                Solvability::TooLarge => return self.skip_what_is_too_large(),
+                Solvability::Solvable | Solvability::Undecided(_) => break,
             }
             if self.upper_limit == Some(coins) {
                 self.rule_out_from(coins);
             }
             self.top = coins - 1;
         }
+        Ok(())
+    }
+
+    /// Gives up the counts for which even the cheap bound is refused.
+    fn skip_what_is_too_large(&mut self) -> Result<()> {
+        self.top = last_passing(self.floor(), self.top.max(self.floor()), |coins| {
+            let solvability = self.family.decide(coins, Spares::AsStated, self.weighings, None);
+            solvability.map(|it| it != Solvability::TooLarge)
+        })?;
         Ok(())
     }
 

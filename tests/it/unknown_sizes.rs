@@ -39,6 +39,12 @@ fn one_weight_for_all_coins_makes_the_puzzle_no_harder_to_solve() {
 }
 
 #[test]
+fn most_ends_although_large_counts_have_too_many_sizes() {
+    let run = oddcoin("most 1 --weight 10 --pans 3 --off light --weighings 2", "");
+    assert!(run.out.contains("coins in 2 weighings"), "{run:?}");
+}
+
+#[test]
 fn where_that_is_not_served_both_ways_to_write_it_are_shown() {
     for keys in [
         "fakes = [{off = 'light'}, {off = 'heavy'}]",
