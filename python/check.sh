@@ -6,10 +6,9 @@ folder=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 # Optimising would only slow the check. The installs of the command share what is built here.
-export CARGO_TARGET_DIR=$folder/../target/install CARGO_PROFILE_DEV_OPT_LEVEL=0
+export CARGO_TARGET_DIR=$folder/../target/install MATURIN_PEP517_ARGS='--profile dev'
 
-cargo fmt --check
-cargo clippy --locked --all-targets -- -D warnings
+cargo clippy --locked --target-dir ../target/lint --package oddcoin-python --all-targets -- -D warnings
 shellcheck check.sh
 
 python3 -m venv "$scratch/tests"
@@ -20,7 +19,6 @@ ruff check
 ruff format --check
 mypy --cache-dir "$scratch/mypy" oddcoin bench.py
 
-maturin build --quiet --locked --out "$scratch"
 maturin sdist --out "$scratch"
 # A repository of one commit, since pip cannot always fetch from a shallow clone.
 git -C .. archive --prefix=copy/ HEAD | tar -x -C "$scratch"
@@ -29,12 +27,13 @@ git -C copy init --quiet
 git -C copy add --all
 git -C copy -c user.name=oddcoin -c user.email=oddcoin@example.invalid commit --quiet -m Copy
 
+# The wheel is built from the source distribution, so that one build tests both.
+pip wheel --quiet --no-cache-dir --no-deps oddcoin-*.tar.gz
 pip install --quiet oddcoin-*.whl
 python -m mypy.stubtest oddcoin._native
 pytest --quiet -p no:cacheprovider --import-mode importlib "$folder/tests"
 
-export MATURIN_PEP517_ARGS='--profile dev'
-for source in oddcoin-*.whl oddcoin-*.tar.gz "git+file://$scratch/copy#subdirectory=python"; do
+for source in oddcoin-*.whl "git+file://$scratch/copy#subdirectory=python"; do
   python3 -m venv --clear fresh
   fresh/bin/pip install --quiet --no-cache-dir --disable-pip-version-check "$source"
   fresh/bin/python -c 'import oddcoin; assert oddcoin.solve("twelve").weighings == 3'

@@ -18,6 +18,8 @@
 //! The library opens no file and prints nothing. Turn off the default `cli` feature to build it
 //! without the command line's dependencies.
 
+#![warn(missing_docs)]
+
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
@@ -29,34 +31,23 @@ pub mod ilp;
 pub mod one_fake;
 pub mod proof;
 
-mod combinatorics;
-mod engine;
-mod english;
-mod error;
-mod limits;
 mod most;
 mod openings;
-mod puzzle;
-mod run;
 mod shares;
-mod solution;
 mod solve;
-mod strategy;
 mod trace;
-mod verify;
-mod words;
 
-pub use error::{Error, ErrorKind, Place};
+pub use oddcoin_check::verify::{Flaw, Replay, verify};
+pub use oddcoin_model::{
+    Adjacent, Amount, Answer, Average, Case, Coin, CoinList, Cursor, Engine, Error, ErrorKind,
+    Fake, Fakes, FlawKind, Goal, Minimize, Model, Node, Options, Outcome, Place, Plan, Progress,
+    Puzzle, PuzzleBuilder, Reading, Reason, Round, Rules, ScaleKind, Scales, Solution, Status,
+    Step, Strategy, Ties, Tree, Weighing, Weight,
+};
+use oddcoin_model::{limits, words};
+
 pub use most::{Most, most, most_by_row};
 pub use openings::{Openings, openings};
-pub use puzzle::{
-    Adjacent, Amount, Answer, Case, Coin, CoinList, Fake, Fakes, FlawKind, Goal, Outcome, Puzzle,
-    PuzzleBuilder, Reading, Round, Rules, ScaleKind, Scales, Ties, Weighing, Weight,
-};
-pub use run::{Engine, Minimize, Model, Options, Progress};
 pub use shares::{Shared, solve_share};
-pub use solution::{Average, Reason, Solution, Status};
 pub use solve::{solve, solve_after};
-pub use strategy::{Cursor, Node, Plan, Step, Strategy, Tree};
 pub use trace::{Scenario, Trace, trace};
-pub use verify::{Flaw, Replay, verify};

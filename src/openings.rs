@@ -1,11 +1,11 @@
 //! The first weighings that still lead to success.
 
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::run::{Watch, on_threads};
 use serde::Serialize;
 
-use crate::error::{Error, Result};
 use crate::format::json::{View, to_string};
 use crate::proof::for_each_first_round;
-use crate::run::{Watch, on_threads};
 use crate::shares::Follower;
 use crate::{Options, Puzzle, Round};
 

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use itertools::Itertools;
+use oddcoin_engine::finding::{Finding, Ruling};
+use oddcoin_model::error::{Error, ErrorKind, Result};
+use oddcoin_model::puzzle::Knowledge;
+use oddcoin_model::run::{Watch, on_threads};
 use web_time::Instant;
 
-use crate::error::{Error, ErrorKind, Result};
 use crate::proof::{self, Proof, for_each_first_round};
-use crate::puzzle::Knowledge;
-use crate::run::{Watch, on_threads};
-use crate::solution::{Finding, Ruling};
 use crate::solve::conclude;
 use crate::{
     Engine, Minimize, Options, Outcome, Puzzle, Reason, Round, Solution, Status, Strategy, Tree,

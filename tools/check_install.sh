@@ -7,10 +7,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 # Optimising would only slow the check.
-export CARGO_PROFILE_DEV_OPT_LEVEL=0
-
 install_and_run() {
-  cargo install --quiet --locked --debug --target-dir "$repository/target/install" --root "$@"
+  cargo install --quiet --debug --target-dir "$repository/target/install" --root "$@"
   "$1/bin/oddcoin" solve 12 --summary | grep 'Optimal: 3 weighings'
   "$1/bin/oddcoin" solve sort-five --summary | grep 'Optimal: 7 weighings'
 }
@@ -22,6 +20,12 @@ cd "$scratch"
 git -C copy init --quiet
 git -C copy add --all
 git -C copy -c user.name=oddcoin -c user.email=oddcoin@example.invalid commit --quiet -m Copy
-tar -xf package/oddcoin-*.crate
-install_and_run from-git --git "file://$scratch/copy"
-install_and_run from-package --path oddcoin-*
+install_and_run from-git --locked --git "file://$scratch/copy"
+
+# The packages of the inner crates stand in for a registry.
+find package -maxdepth 1 -name '*.crate' -exec tar -xf {} \;
+patches=()
+for part in check engine model; do
+  patches+=(--config "patch.crates-io.oddcoin-$part.path='$(echo "$scratch/oddcoin-$part"-*)'")
+done
+install_and_run from-package --path oddcoin-[0-9]* "${patches[@]}"

@@ -4,9 +4,11 @@ set -euo pipefail
 cd "$(dirname "$0")"
 source ./toolchain.sh
 
-cargo build --locked --release --target "$target" --target-dir target --package oddcoin-wasm
+cargo build --locked --profile page --target "$target" --target-dir target --package oddcoin-wasm
 cargo run --locked --target-dir target --package oddcoin-bind --example bind -- \
-  "target/$target/release/oddcoin_wasm.wasm" generated
+  "target/$target/page/oddcoin_wasm.wasm" generated
 cargo metadata --locked --format-version 1 --filter-platform "$target" >generated/crates.json
+cargo tree --locked --target "$target" --package oddcoin-wasm --edges normal,no-proc-macro \
+  --prefix none >generated/linked.txt
 npm run --silent bundle
 echo "The page is in $PWD/dist"

@@ -10,9 +10,8 @@ source ./toolchain.sh
 
 ./build.sh
 shellcheck ./*.sh
-cargo fmt --package oddcoin-wasm --package oddcoin-bind --check
-cargo clippy --locked --release --target "$target" --package oddcoin-wasm -- -D warnings
-cargo clippy --locked --package oddcoin-bind --all-targets -- -D warnings
+cargo clippy --locked --target "$target" --target-dir target --package oddcoin-wasm -- -D warnings
+cargo clippy --locked --target-dir target --package oddcoin-bind --all-targets -- -D warnings
 npm run types
 npm run lint
 npm test

@@ -1,11 +1,11 @@
 //! The smallest set of results that contradict each other.
 
 use itertools::Itertools;
+use oddcoin_model::error::Result;
+use oddcoin_model::puzzle::{Feature, History, Knowledge};
+use oddcoin_model::run::{Watch, on_threads};
 
 use super::planner::TIME_TO_ADVISE;
-use crate::error::Result;
-use crate::puzzle::{Feature, History, Knowledge};
-use crate::run::{Watch, on_threads};
 use crate::{Fake, Options, Puzzle};
 
 /// So many cases are tried for one that few rounds speak against.

@@ -1,13 +1,13 @@
 //! What follows from a log of weighings.
 
 use itertools::Itertools;
+use oddcoin_model::error::Result;
 use serde::Serialize;
 
 use super::conflict::{Conflict, false_rounds};
 use super::session::{logged, unequal_pans};
 use super::typed::Logged;
 use super::{Hint, Session, typed};
-use crate::error::Result;
 use crate::format::json::{View, to_string};
 use crate::solve::may_follow;
 use crate::{Answer, Options, Puzzle, Round, Status, Step};

@@ -22,6 +22,8 @@ mod planner;
 mod session;
 mod typed;
 
+pub use oddcoin_model::puzzle::MayBe;
+
 pub use check::{Failure, Report, Stage, check, check_aloud, failures};
 pub use deduce::{Deduction, deduce};
 pub use game::{Game, Opponent, Review};
@@ -29,8 +31,6 @@ pub use session::{Assistant, Heard, Hint, Session, Standing};
 pub use typed::{
     Told, VerdictForm, as_read, log_as_read, read_log_strictly, read_step, read_strictly, read_told,
 };
-
-pub use crate::puzzle::MayBe;
 
 /// Implements `Display` for reports that keep their wording in a field `text`.
 macro_rules! display_text {

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use crate::engine::search;
-use crate::error::Result;
-use crate::puzzle::{History, Knowledge};
-use crate::run::{Watch, on_threads};
-use crate::solution::Finding;
+use oddcoin_engine::finding::Finding;
+use oddcoin_engine::search;
+use oddcoin_model::error::Result;
+use oddcoin_model::puzzle::{History, Knowledge};
+use oddcoin_model::run::{Watch, on_threads};
+
 use crate::solve::{conclude, solve_after};
 use crate::{
     Engine, ErrorKind, Minimize, Options, Outcome, Puzzle, Reason, Round, Solution, Status,

@@ -1,22 +1,18 @@
 #![doc = include_str!("../../docs/custom.md")]
 
-pub(crate) mod problem;
-mod replay;
-pub(crate) mod strategy;
-
 use std::iter::repeat_n;
 use std::sync::Arc;
 
 use itertools::Itertools;
-pub use problem::{Problem, Tests};
-use replay::replay;
-pub use strategy::Strategy;
+use oddcoin_check::custom::replay;
+pub use oddcoin_model::custom::problem::{Problem, Tests};
+pub use oddcoin_model::custom::strategy::Strategy;
 
-use crate::engine::custom::{Searched, Symmetry, search};
-use crate::error::{Error, Result};
-use crate::run::Watch;
-use crate::solution::Finding;
 use crate::{Average, Engine, Minimize, Options, Reason, Status, limits};
+use oddcoin_engine::custom::{Searched, Symmetry, search};
+use oddcoin_engine::finding::Finding;
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::run::Watch;
 
 /// The result of [`solve()`]. Its strategy has been replayed over all cases.
 #[non_exhaustive]
@@ -62,7 +58,7 @@ pub fn solve<P: Problem>(problem: &P, options: &Options) -> Result<Solution<P>> 
     let Searched { mut bounds, symmetry } = search(problem, &cases, watch, &mut keep)?;
     let (strategy, replay) = in_hand.unzip();
     let weighings = replay.map(|(worst, _)| worst);
-    let average = replay.filter(|_| is_average).map(|(_, total)| Average { total, cases: count });
+    let average = replay.filter(|_| is_average).map(|(_, total)| Average::new(total, count));
     let (mut status, mut lower_bound) = bounds.judge(weighings, average, options)?;
     // A time limit must not let a false promise through that a longer run would have caught.
     if symmetry == Symmetry::Unfinished && matches!(status, Status::Optimal | Status::Impossible) {

@@ -5,11 +5,11 @@
 use std::io::{self, Write};
 
 use itertools::Itertools;
+use oddcoin_model::english::with_commas;
+use oddcoin_model::puzzle::{Errors, Feature, History};
 
 use super::refusal;
 use super::text::write_summary;
-use crate::english::with_commas;
-use crate::puzzle::{Errors, Feature, History};
 use crate::{Answer, Error, Fake, Puzzle, Solution, Step, Strategy, words};
 
 /// The limit on the number of lists.

@@ -8,15 +8,15 @@ mod text;
 
 use std::io::{self, Write};
 
-pub use json::{SavedResult, answer_to_json, read_result, read_solution, trace_to_json};
-pub use text::{write_abridged, write_trace};
-
-use crate::error::Error;
-use crate::run::on_threads;
-pub use crate::words::{
+use oddcoin_model::error::Error;
+use oddcoin_model::run::on_threads;
+pub use oddcoin_model::words::{
     answer, case, coins, family, headline, label, reason, round, shown, statement,
 };
+
 use crate::{Options, Puzzle, Solution};
+pub use json::{SavedResult, answer_to_json, read_result, read_solution, trace_to_json};
+pub use text::{write_abridged, write_trace};
 
 /// A way to write a [`Solution`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

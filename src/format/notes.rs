@@ -1,8 +1,9 @@
 //! The notes in a tree: what is still possible before each weighing, and what makes a verdict right.
 
-use crate::english::plural;
-use crate::puzzle::Knowledge;
-use crate::words::{self, Suspects};
+use oddcoin_model::english::plural;
+use oddcoin_model::puzzle::Knowledge;
+use oddcoin_model::words::{self, Suspects};
+
 use crate::{Node, Puzzle, Round, Step};
 
 /// In a tree of more steps, the notes say no more than is quickly found.

@@ -9,12 +9,13 @@ mod write;
 
 use std::io::{self, Write};
 
-use crate::engine::ilp::{Formulation, Instance, PlanModel, Shape, counting_bound, list_instance};
-use crate::engine::sat::clauses;
-use crate::engine::sat::program::Program;
-use crate::error::{Error, Result};
-use crate::run::{Watch, on_threads};
-use crate::solution::Finding;
+use oddcoin_engine::finding::Finding;
+use oddcoin_engine::ilp::{Formulation, Instance, PlanModel, Shape, counting_bound, list_instance};
+use oddcoin_engine::sat::clauses;
+use oddcoin_engine::sat::program::Program;
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::run::{Watch, on_threads};
+
 use crate::solve::conclude;
 use crate::{Options, Puzzle, Reason, Solution, Strategy, words};
 

@@ -3,12 +3,12 @@
 //! Solvers surround the values with headings of their own, so a line that names no binary is
 //! passed over. Nothing can be misread that way: the values must then meet every row.
 
+use oddcoin_engine::sat::program::{Assignment, Program};
+use oddcoin_model::error::{Error, Result};
 use rustc_hash::FxHashMap;
 
 use super::status;
 use super::write::row_name;
-use crate::engine::sat::program::{Assignment, Program};
-use crate::error::{Error, Result};
 
 /// How far from 0 or 1 a floating-point solver's value may lie.
 const TOLERANCE: f64 = 1e-4;

@@ -3,7 +3,7 @@
 //! Only the status line counts. Other lines use the same words for other things: after a time-out,
 //! GLPK and HiGHS both call the values that they happen to hold "infeasible".
 
-use crate::error::Error;
+use oddcoin_model::error::Error;
 
 /// The statuses, in lower case, that say that the model has no solution. No model here is unbounded.
 const NO_SOLUTION: [&str; 9] = [

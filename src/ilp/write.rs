@@ -3,10 +3,9 @@
 use std::io::{self, Write};
 
 use itertools::Itertools;
+use oddcoin_engine::sat::clauses;
+use oddcoin_engine::sat::program::{Lit, Program, Row, Sense, Sum, Term};
 use rustsat::instances::Cnf;
-
-use crate::engine::sat::clauses;
-use crate::engine::sat::program::{Lit, Program, Row, Sense, Sum, Term};
 
 /// An LP file's rows are wrapped, since some solvers limit the length of a line.
 const TERMS_PER_LINE: usize = 5;

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use crate::combinatorics::last_passing;
-use crate::engine::{Method, search};
-use crate::error::{Error, ErrorKind, Result};
-use crate::run::Watch;
+use oddcoin_engine::{Method, search};
+use oddcoin_model::combinatorics::last_passing;
+use oddcoin_model::error::{Error, ErrorKind, Result};
+use oddcoin_model::run::Watch;
+
 use crate::solve::conclude;
-use crate::{Minimize, Options, Progress, Puzzle, PuzzleBuilder, Status, limits, solve};
+use crate::{Minimize, Options, Puzzle, PuzzleBuilder, Status, limits, solve};
 
 /// The cap for puzzles that may have no most.
 pub(super) const DEFAULT_CAP: u32 = 1_000;
@@ -88,11 +89,7 @@ impl<'a> Family<'a> {
         let options = Options { listener: None, ..self.watch.options.clone() };
         let options = options.minimize(Minimize::Worst).weighings(weighings).summary(true);
         if slice.is_some() {
-            self.watch.tell(Progress {
-                lower_bound: 0,
-                best: None,
-                trying: Some((weighings, coins)),
-            });
+            self.watch.report_trial(weighings, coins);
         }
         let status = self.puzzle(coins, spares, weighings).and_then(|puzzle| {
             let status = |finding| Ok(conclude(&puzzle, &[], &options, finding)?.status);

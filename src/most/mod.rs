@@ -10,8 +10,9 @@ mod row;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::error::Result;
-use crate::run::{Watch, on_threads};
+use oddcoin_model::error::Result;
+use oddcoin_model::run::{Watch, on_threads};
+
 use crate::{Options, PuzzleBuilder, Status, limits};
 use family::Family;
 use row::{Row, Slices};

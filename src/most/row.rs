@@ -6,13 +6,13 @@
 
 use std::time::Duration;
 
+use oddcoin_model::combinatorics::last_passing;
+use oddcoin_model::error::Result;
 use rustc_hash::FxHashMap;
 
 use super::Most;
 use super::family::{DEFAULT_CAP, Family, Solvability, Spares};
 use crate::Status;
-use crate::combinatorics::last_passing;
-use crate::error::Result;
 
 /// The time for one solve.
 #[derive(Clone, Copy)]

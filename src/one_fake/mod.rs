@@ -19,7 +19,6 @@
 mod run;
 mod scale;
 
+pub use crate::Weight;
 pub use run::{Run, Setup, Suspects};
 pub use scale::{Balance, Scale};
-
-pub use crate::Weight;

@@ -3,12 +3,12 @@
 use std::hash::Hash;
 use std::iter::FusedIterator;
 
+use oddcoin_engine::one_fake::{Planner, State, by_direction};
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::puzzle::CoinRanges;
 use rustc_hash::FxHashMap;
 
 use super::scale::Scale;
-use crate::engine::one_fake::{Planner, State, by_direction};
-use crate::error::{Error, Result};
-use crate::puzzle::CoinRanges;
 use crate::{Weight, limits};
 
 /// A puzzle with at most one fake, on coins of any hashable type.

@@ -17,7 +17,6 @@
 //!
 //! `docs/proof-format.md` defines the file format, and what a checker has to verify.
 
-mod check;
 mod named;
 mod simplify;
 mod twins;
@@ -26,16 +25,17 @@ mod write;
 
 use std::fmt;
 
+use oddcoin_check::proof as check;
+use oddcoin_model::english::{plural, with_commas};
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::run::{Watch, on_threads};
+
+use crate::{Options, Puzzle, Reason, Scales, Solution, Status};
 use check::budget::{Budget, Stop};
 use check::file::{self, Argument, Bar, Body, Claim, TooFew};
 pub use check::terms::ensure_offered;
 pub(crate) use named::for_each_first_round;
 use write::with_writer;
-
-use crate::english::{plural, with_commas};
-use crate::error::{Error, Result};
-use crate::run::{Watch, on_threads};
-use crate::{Options, Puzzle, Reason, Scales, Solution, Status};
 
 /// An argument that some number of weighings is too few for a puzzle. It displays as that claim.
 #[derive(Clone, Debug)]

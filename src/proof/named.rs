@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
+use oddcoin_check::proof::budget::{Budget, Halting, Stop};
+use oddcoin_check::proof::file::{Bar, NEVER};
+use oddcoin_check::proof::floors;
+use oddcoin_check::proof::rounds::{Next, for_each_round};
+use oddcoin_check::proof::split::{Shown, split};
+use oddcoin_check::proof::state::{Pick, Picks, State, Transfer};
+use oddcoin_check::proof::terms::Terms;
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::run::Watch;
 
-use super::check::budget::{Budget, Halting, Stop};
-use super::check::file::{Bar, NEVER};
-use super::check::floors;
-use super::check::rounds::{Next, for_each_round};
-use super::check::split::{Shown, split};
-use super::check::state::{Pick, Picks, State, Transfer};
-use super::check::terms::Terms;
-use crate::error::{Error, Result};
-use crate::run::Watch;
 use crate::{Coin, Puzzle, Reading, Round, Weighing, Weight, limits};
 
 /// The coins of each group.
@@ -76,7 +76,7 @@ pub(super) fn readings(puzzle: &Puzzle, round: &Round, shown: &Shown) -> crate::
             _ if puzzle.scales().pans > 2 => Reading::of_lightest(it as u16),
             Reading::Number(genuine) => Reading::Number(genuine + it),
             Reading::Detected(_) => Reading::Detected(it > 0),
-            Reading::Tilt(_) | Reading::Lightest(_) => Reading::Tilt(Weight::of(it)),
+            _ => Reading::Tilt(Weight::of(it)),
         }
     };
     round.iter().map(reading).collect()

@@ -2,9 +2,8 @@
 //! lists fewer weighings for it. The checker does not rely on any of this.
 
 use itertools::Itertools;
-
-use super::check::budget::{Budget, Halting};
-use super::check::state::{Group, Pattern, Pick, State, Transfer, tidy};
+use oddcoin_check::proof::budget::{Budget, Halting};
+use oddcoin_check::proof::state::{Group, Pattern, Pick, State, Transfer, tidy};
 
 /// The same cases on as few groups as is easily seen, and the map from those groups to the old
 /// ones.

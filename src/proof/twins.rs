@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use oddcoin_check::proof::state::{Group, Pattern, Pick, State, Transfer, tidy};
+use oddcoin_check::proof::terms::Values;
 
-use super::check::state::{Group, Pattern, Pick, State, Transfer, tidy};
-use super::check::terms::Values;
 use crate::{Case, Coin, Puzzle};
 
 /// The state, and the map from its groups to those of the puzzle's own state.

@@ -1,17 +1,18 @@
 //! An argument for a person: each first weighing, and the outcome that defeats it. A small one is given
 //! in full, and of a large one the top.
 
-use super::check::budget::{Budget, Halting, Stop};
-use super::check::counting::{Count, branching};
-use super::check::file::{Argument, Bar, TooFew};
-use super::check::rounds::{Next, for_each_round};
-use super::check::split::{Split, split};
-use super::check::state::{Pick, Picks, State};
-use super::check::terms::Asked;
+use oddcoin_check::proof::budget::{Budget, Halting, Stop};
+use oddcoin_check::proof::counting::{Count, branching};
+use oddcoin_check::proof::file::{Argument, Bar, TooFew};
+use oddcoin_check::proof::rounds::{Next, for_each_round};
+use oddcoin_check::proof::split::{Split, split};
+use oddcoin_check::proof::state::{Pick, Picks, State};
+use oddcoin_check::proof::terms::Asked;
+use oddcoin_model::english::{plural, with_commas};
+
 use super::named::{Members, greatest, readings};
 use super::simplify::simplify;
 use super::write::Writer;
-use crate::english::{plural, with_commas};
 use crate::words;
 
 /// The lines of an argument that is given in full.

@@ -6,24 +6,24 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use oddcoin_check::proof::answers::has_no_answer;
+use oddcoin_check::proof::budget::{Budget, Halting, Stop};
+use oddcoin_check::proof::counting::{Count, branching, floor};
+use oddcoin_check::proof::file::{Argument, Bar, Body, Claim, Defeat, FORMAT, NEVER, TooFew};
+use oddcoin_check::proof::rounds::{Next, for_each_round};
+use oddcoin_check::proof::split::{Split, name, split};
+use oddcoin_check::proof::state::{Pick, State};
+use oddcoin_check::proof::terms::{Terms, Values};
+use oddcoin_check::proof::{floors, total};
+use oddcoin_engine::search::{Adviser, Query};
+use oddcoin_model::error::Error;
+use oddcoin_model::puzzle::Share;
+use oddcoin_model::run::{Watch, on_threads};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::check::answers::has_no_answer;
-use super::check::budget::{Budget, Halting, Stop};
-use super::check::counting::{Count, branching, floor};
-use super::check::file::{Argument, Bar, Body, Claim, Defeat, FORMAT, NEVER, TooFew};
-use super::check::rounds::{Next, for_each_round};
-use super::check::split::{Split, name, split};
-use super::check::state::{Pick, State};
-use super::check::terms::{Terms, Values};
-use super::check::{floors, total};
 use super::named::{greatest, is_in_share};
 use super::simplify::simplify;
 use super::twins;
-use crate::engine::search::{Adviser, Query};
-use crate::error::Error;
-use crate::puzzle::Share;
-use crate::run::{Watch, on_threads};
 use crate::{Puzzle, Reason, limits};
 
 /// The weighings and patterns in one proof, together.

@@ -12,14 +12,15 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
+use oddcoin_check::verify::Subject;
+use oddcoin_engine::finding::{Draft, Keeper};
+use oddcoin_model::error::{Error, ErrorKind, Result};
+use oddcoin_model::puzzle::History;
+use oddcoin_model::run::Watch;
+use oddcoin_model::solution::Piece;
 use web_time::Instant;
 
 use super::verified::{Verified, replay};
-use crate::error::{Error, ErrorKind, Result};
-use crate::puzzle::History;
-use crate::run::Watch;
-use crate::solution::{Draft, Keeper, Piece};
-use crate::verify::Subject;
 use crate::{Puzzle, Strategy};
 
 /// While the search goes on, verifying gets this much time, and one part in so many of the run.

@@ -5,15 +5,15 @@ mod verified;
 
 use std::borrow::Cow;
 
+use oddcoin_engine::finding::{Draft, Finding};
+use oddcoin_engine::{Method, search};
+use oddcoin_model::error::{Error, ErrorKind, Result};
+use oddcoin_model::puzzle::History;
+use oddcoin_model::run::{Watch, on_threads};
+
+use crate::{Minimize, Options, Outcome, Puzzle, Reason, Round, Solution, limits, words};
 use custody::Custody;
 use verified::Verified;
-
-use crate::engine::{Method, search};
-use crate::error::{Error, ErrorKind, Result};
-use crate::puzzle::History;
-use crate::run::{Watch, on_threads};
-use crate::solution::{Draft, Finding};
-use crate::{Minimize, Options, Outcome, Puzzle, Reason, Round, Solution, limits, words};
 
 /// Finds a shortest strategy, verifies it, and says why none is shorter.
 ///
@@ -133,6 +133,8 @@ fn conclude_with(
     let weighings = replay.map(|replay| replay.worst);
     let (status, lower_bound) = finding.judge(weighings, average, options)?;
     weighings.into_iter().for_each(|length| watch.announce(length));
-    let (strategy, reason) = (strategy.flatten(), finding.reason);
-    Ok(Solution { status, strategy, weighings, average, lower_bound, reason, within })
+    let mut solution = Solution::new(status, lower_bound, finding.reason);
+    (solution.strategy, solution.weighings) = (strategy.flatten(), weighings);
+    (solution.average, solution.within) = (average, within);
+    Ok(solution)
 }

@@ -1,10 +1,11 @@
 //! An engine's strategy, once the verifier has replayed it.
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::puzzle::History;
-use crate::run::Watch;
-use crate::solution::Draft;
-use crate::verify::{Subject, verify_after};
+use oddcoin_check::verify::{Subject, verify_after};
+use oddcoin_engine::finding::Draft;
+use oddcoin_model::error::{Error, ErrorKind, Result};
+use oddcoin_model::puzzle::History;
+use oddcoin_model::run::Watch;
+
 use crate::{Puzzle, Replay, Strategy};
 
 pub(super) struct Verified {
@@ -39,7 +40,7 @@ impl Verified {
 
     /// A construction's strategy that is planned on counts, and never written out.
     pub fn planned(worst: u32) -> Self {
-        Self { strategy: None, replay: Replay { worst, average: None } }
+        Self { strategy: None, replay: Replay::of_length(worst) }
     }
 }
 

@@ -2,19 +2,19 @@
 
 mod scenario;
 
-pub use scenario::Scenario;
+use oddcoin_engine::one_fake::Construction;
+use oddcoin_engine::{Method, search};
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::puzzle::{History, Knowledge, lean_of};
+use oddcoin_model::run::{Watch, on_threads};
+use oddcoin_model::words::{self, Suspects};
 
-use crate::engine::one_fake::Construction;
-use crate::engine::{Method, search};
-use crate::error::{Error, Result};
-use crate::puzzle::{History, Knowledge, lean_of};
-use crate::run::{Watch, on_threads};
 use crate::solve::{conclude, solve, solve_after};
-use crate::words::{self, Suspects};
 use crate::{
     Answer, Case, Cursor, Options, Outcome, Puzzle, Round, Solution, Status, Step, Weighing,
     Weight, limits,
 };
+pub use scenario::Scenario;
 
 /// A strategy past the limit on verdicts, or past what the time allows, is not built whole. Its first
 /// rounds are made as they come, until so many verdicts are left.

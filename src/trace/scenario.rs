@@ -1,10 +1,10 @@
 //! What the simulated scale hides, and when it errs.
 
 use itertools::Itertools;
+use oddcoin_model::english::plural;
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::puzzle::{Feature, Pattern};
 
-use crate::english::plural;
-use crate::error::{Error, Result};
-use crate::puzzle::{Feature, Pattern};
 use crate::{Case, Coin, Fake, Puzzle, Reading, Weight, limits, words};
 
 /// What the scale of a [`trace`](crate::trace()) hides. By default no coin is fake, and every

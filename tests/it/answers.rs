@@ -46,19 +46,19 @@ fn one_step_from_the_honest_balance() {
 }
 
 #[test]
-#[ignore = "slow: run it with `cargo test --release -- --ignored`"]
+#[ignore = "a long sweep"]
 fn with_detectors_more_pans_and_fakes_that_change() {
     assert_rows_hold("wider");
 }
 
 #[test]
-#[ignore = "slow: run it with `cargo test --release -- --ignored`"]
+#[ignore = "a long sweep"]
 fn at_the_edge_of_what_is_known() {
     assert_rows_hold("reach");
 }
 
 #[test]
-#[ignore = "slow: run it with `cargo test --release -- --ignored`"]
+#[ignore = "a long sweep"]
 fn where_counting_says_little() {
     assert_rows_hold("frontier");
 }

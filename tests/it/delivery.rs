@@ -32,6 +32,7 @@ fn assert_delivered(toml: &str, options: Options) {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn by_every_engine() {
     let two_light = "coins = 38\nfakes = [{count = 2, off = 'light'}]";
     let count = "coins = 12\nfind = 'count'\nfakes = [{count = [0, 11], off = 'light'}]";

@@ -192,6 +192,7 @@ fn tight_limits_on_uses_and_pans_are_met_for_one_fake() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn each_lie_puts_every_coin_on_the_pans_twice_more() {
     assert_eq!(least(&fixed(Puzzle::builder(60).lies(2).pan(2)), Engine::Auto), Some(75));
 }

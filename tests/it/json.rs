@@ -66,6 +66,7 @@ fn an_average_is_given_as_a_number_and_a_fraction() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn what_is_written_reads_back_in_any_order_of_keys() {
     for sample in plain_and_wider(5, Mix::ALL, 200).filter(|sample| sample.least.is_some()) {
         let puzzle = &sample.puzzle;

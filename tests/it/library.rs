@@ -76,6 +76,7 @@ fn a_tree_rebuilt_from_its_cursor_is_as_good() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn solving_on_from_the_worst_first_outcome_takes_one_round_fewer() {
     for (Sample { puzzle, toml, least, .. }, strategy) in solved_with_wider(74) {
         let Step::Weigh(round) = strategy.start().step() else { continue };

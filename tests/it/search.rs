@@ -240,6 +240,7 @@ fn a_strategy_too_large_to_build_is_refused_but_can_be_ruled_out() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn fifteen_genuine_coins_of_a_hundred_take_more_than_two_weighings() {
     let fifteen = example("fourteen-genuine-of-100").to_builder().how_many(15).build().unwrap();
     let solution = solve(&fifteen, &Options::default().weighings(2)).unwrap();

@@ -36,4 +36,5 @@ const { metafile } = await build({
 });
 
 const crates = JSON.parse(readFileSync("generated/crates.json", "utf8")) as Metadata;
-writeFileSync("dist/licences.txt", notices(metafile, crates));
+const linked = readFileSync("generated/linked.txt", "utf8");
+writeFileSync("dist/licences.txt", notices(metafile, crates, linked));

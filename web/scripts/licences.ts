@@ -15,18 +15,13 @@ interface Package {
 /** The part of `cargo metadata` that matters here. */
 export interface Metadata {
   packages: {
-    id: string;
     name: string;
     version: string;
     license: string | null;
     authors: string[];
     source: string | null;
     manifest_path: string;
-    targets: { kind: string[] }[];
   }[];
-  resolve: {
-    nodes: { id: string; deps: { pkg: string; dep_kinds: { kind: string | null }[] }[] }[];
-  };
 }
 
 const RULE = "=".repeat(80);
@@ -49,20 +44,11 @@ function npmPackages({ outputs }: Metafile): Package[] {
   });
 }
 
-/** The crates that are linked into the module. Macros and build scripts only run at build time. */
-function crates({ packages, resolve }: Metadata, root: string): Package[] {
-  const isMacro = (id: string) =>
-    packages.some(
-      (it) => it.id === id && it.targets.some(({ kind }) => kind.includes("proc-macro")),
-    );
-  const linked = new Set(packages.filter(({ name }) => name === root).map(({ id }) => id));
-  for (const id of linked) {
-    for (const { pkg, dep_kinds } of resolve.nodes.find((node) => node.id === id)?.deps ?? []) {
-      if (dep_kinds.some(({ kind }) => kind === null) && !isMacro(pkg)) linked.add(pkg);
-    }
-  }
+/** The crates that are `linked` into the module, which `cargo tree` lists one on each line. */
+function crates({ packages }: Metadata, linked: string): Package[] {
+  const lines = linked.split("\n");
   return packages
-    .filter(({ id, source }) => linked.has(id) && source !== null)
+    .filter(({ name, version, source }) => source !== null && lines.includes(`${name} v${version}`))
     .map(({ name, version, license, authors, manifest_path }) => ({
       title: `${name} ${version}`,
       licence: license ?? "",
@@ -82,7 +68,7 @@ function standardTexts({ title, licence, authors }: Package): string[] {
 }
 
 /** Each text is given once, after all the packages that it covers. */
-export function notices(metafile: Metafile, metadata: Metadata): string {
+export function notices(metafile: Metafile, metadata: Metadata, linked: string): string {
   const all: Package[] = [
     { title: "oddcoin", licence: "MIT", authors: [], texts: textsIn("..") },
     {
@@ -92,7 +78,7 @@ export function notices(metafile: Metafile, metadata: Metadata): string {
       texts: [],
     },
     ...npmPackages(metafile),
-    ...crates(metadata, "oddcoin-wasm"),
+    ...crates(metadata, linked),
   ];
   const covered = new Map<string, string[]>();
   for (const each of all) {

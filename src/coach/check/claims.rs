@@ -2,7 +2,6 @@
 
 use super::optimum::Comparison;
 use crate::format::SavedResult;
-use crate::format::json::figures;
 use crate::proof::count_answers;
 use crate::{Puzzle, Replay, Status, words};
 
@@ -20,7 +19,7 @@ pub(super) fn misstatement(saved: &SavedResult, replay: Replay) -> Option<String
         let (total, cases) = text.split_once('/').unwrap_or((text, "1"));
         let stated =
             total.parse().ok().zip(cases.parse().ok()).filter(|it: &(u128, u128)| it.1 > 0);
-        let stated = stated.map(|(total, cases)| crate::Average { total, cases }.reduced());
+        let stated = stated.map(|(total, cases)| crate::Average::new(total, cases).reduced());
         stated.is_some() && stated == replay.average.map(|it| it.reduced())
     };
     if let Some(fraction) = saved.average_fraction.as_ref().filter(|it| !is_true_fraction(it)) {
@@ -88,7 +87,7 @@ fn reason(puzzle: &Puzzle, saved: &SavedResult, new: &Comparison) -> Judged {
     let figure = |key: &str| stated.get(key).copied();
     let is_false =
         |key: &str| Err(format!("its reason states {} for `{key}`", figure(key).unwrap_or(0)));
-    let (own_kind, own) = figures(&new.shortest.reason);
+    let (own_kind, own) = new.shortest.reason.figures();
     let is_like_ours = own_kind == kind && new.shortest.lower_bound == bound;
     if is_like_ours && own.iter().all(|&(key, own)| figure(key).is_none_or(|it| it == own)) {
         return Ok(None);

@@ -3,11 +3,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use oddcoin_model::error::Result;
+use oddcoin_model::puzzle::Knowledge;
+use oddcoin_model::strategy::TreeBuilder;
+
 use super::bookmark::{Bookmark, Claim};
 use crate::coach::typed::{Body, Entry, Script};
-use crate::error::Result;
-use crate::puzzle::Knowledge;
-use crate::strategy::TreeBuilder;
 use crate::{Answer, Outcome, Plan, Puzzle, Reading, Round, Strategy, limits};
 
 /// The most results and weighed coins in the whole strategy, which mirrors and plans multiply.
@@ -45,7 +46,7 @@ pub(super) fn complete(puzzle: &Puzzle, script: &Script) -> Result<(Strategy, Fi
     let start = Knowledge::new(puzzle)?;
     let strategy = match script {
         Script::Tree(entries) => {
-            let mut tree = TreeBuilder::new();
+            let mut tree = TreeBuilder::default();
             walk.tree(Bookmark::root(entries), start, &mut tree)?;
             walk.note_idle_branches(entries);
             Strategy::Tree(tree.finish())

@@ -1,15 +1,15 @@
 //! Where a wrong strategy fails, and where it went wrong, which may be sooner.
 
 use itertools::Itertools;
+use oddcoin_model::english::plural;
+use oddcoin_model::error::Result;
+use oddcoin_model::puzzle::Knowledge;
 
 use super::bookmark::{Bookmark, Claim};
 use super::complete::{MOST_FAILURES, run};
 use crate::coach::planner::Planner;
 use crate::coach::session::{cases_left, logged};
 use crate::coach::typed::Script;
-use crate::english::plural;
-use crate::error::Result;
-use crate::puzzle::Knowledge;
 use crate::{Case, Outcome, Puzzle, Round, Status, Step, words};
 
 /// So many cases, at most, are shown to have no answer in common.

@@ -11,18 +11,18 @@ mod saved;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use complete::{Findings, complete};
-use failure::{Explained, Explainer};
-pub use failure::{Failure, Stage};
-pub(super) use saved::is_json;
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::run::on_threads;
 
 use super::planner::{Planner, TIME_TO_REMARK};
 use super::typed;
 use super::typed::{Body, Entry, Notes, Script};
-use crate::error::{Error, Result};
 use crate::format::json::to_string;
-use crate::run::on_threads;
 use crate::{Options, Puzzle, Replay, Round, verify};
+use complete::{Findings, complete};
+use failure::{Explained, Explainer};
+pub use failure::{Failure, Stage};
+pub(super) use saved::is_json;
 
 /// The first line of the report on a right result in JSON, which has a verdict for every case.
 const RIGHT: &str = "Right: it reaches a right verdict in every case.";

@@ -1,7 +1,8 @@
 //! A right strategy's figures, beside the best that there are.
 
+use oddcoin_model::error::{Error, Result};
+
 use crate::coach::planner::{Planner, TIME_TO_REMARK};
-use crate::error::{Error, Result};
 use crate::{Average, Options, Puzzle, Replay, Solution, Status, words};
 
 /// How a strategy stands beside the best that were found in the time limit.
@@ -80,9 +81,9 @@ mod tests {
     #[test]
     fn a_replay_that_beats_a_bound_is_a_fault() {
         let judge = |coins, worst, total| {
-            let average = Some(Average { total, cases: 2 * u128::from(coins) });
-            let (puzzle, replay) =
-                (Puzzle::builder(coins).build().unwrap(), Replay { worst, average });
+            let puzzle = Puzzle::builder(coins).build().unwrap();
+            let mut replay = Replay::of_length(worst);
+            replay.average = Some(Average::new(total, 2 * u128::from(coins)));
             compare(&puzzle, replay, None, &Options::default()).err().map(|error| error.kind())
         };
         assert_eq!(judge(12, 3, 72), None);

@@ -1,15 +1,15 @@
 //! Judges a file in JSON: a result, or a proof.
 
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::run::on_threads;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::Report;
 use super::claims::{misstatement, open_claims};
 use super::optimum::compare;
-use crate::error::{Error, Result};
 use crate::format::SavedResult;
 use crate::proof::Proof;
-use crate::run::on_threads;
 use crate::{Options, Puzzle, Status, format, verify, words};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';

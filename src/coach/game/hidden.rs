@@ -1,8 +1,8 @@
 //! A scale that knows the hidden case.
 
 use fastrand::Rng;
+use oddcoin_model::puzzle::{History, Knowledge};
 
-use crate::puzzle::{History, Knowledge};
 use crate::{Case, Outcome, Puzzle, Round};
 
 /// A scale that may still lie does so once in so many weighings.

@@ -3,15 +3,15 @@
 mod hidden;
 mod review;
 
-use hidden::Hidden;
-pub use review::Review;
+use oddcoin_model::error::{Error, Result};
 
 use super::planner::{Planner, TIME_TO_ADVISE};
 use super::session::{cases_left, refuse_unequal_pans};
 use super::{Hint, Session, Standing};
-use crate::error::{Error, Result};
 use crate::solve::may_follow;
 use crate::{Options, Outcome, Puzzle, Round, Status, words};
+use hidden::Hidden;
+pub use review::Review;
 
 /// Who answers for the scale.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,11 @@
 //! The end of a game: who won, and which move decided it.
 
+use oddcoin_model::error::{Error, Result};
+
 use super::Game;
 use crate::coach::conflict::false_rounds;
 use crate::coach::planner::{Planner, TIME_TO_ADVISE, least};
 use crate::coach::session::{cases_left, logged};
-use crate::error::{Error, Result};
 use crate::{Answer, Case, Status, Step, words};
 
 /// How a game ended, and why.

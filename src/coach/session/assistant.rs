@@ -1,7 +1,8 @@
 //! A dialogue at a real scale, which keeps track of the weighing that a result belongs to.
 
+use oddcoin_model::error::{Error, Result};
+
 use super::{Hint, Session, wording};
-use crate::error::{Error, Result};
 use crate::{Options, Outcome, Puzzle, Round, Step, words};
 
 /// A [`Session`] that is driven by typed lines, as in `oddcoin assist`.

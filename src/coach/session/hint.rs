@@ -1,9 +1,10 @@
 //! What to do next.
 
+use oddcoin_model::error::Result;
+use oddcoin_model::puzzle::History;
+
 use super::Session;
 use crate::coach::planner::{Planner, TIME_TO_ADVISE, is_proved, least};
-use crate::error::Result;
-use crate::puzzle::History;
 use crate::{Answer, Puzzle, Round, Solution, Status, Step, Strategy, words};
 
 /// The best next step, and how much is left to do.

@@ -6,19 +6,18 @@ mod standing;
 mod wording;
 
 use itertools::Itertools;
+use oddcoin_model::english::plural;
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::puzzle::{Counterweight, Feature, Knowledge};
 
+use super::conflict::Conflict;
+use super::planner::{Planner, TIME_TO_ADVISE};
+use crate::solve::may_follow;
+use crate::{ErrorKind, Options, Outcome, Puzzle, Round, Solution, Weighing, words};
 pub use assistant::{Assistant, Heard};
 pub use hint::Hint;
 pub use standing::Standing;
 pub(super) use standing::cases_left;
-
-use super::conflict::Conflict;
-use super::planner::{Planner, TIME_TO_ADVISE};
-use crate::english::plural;
-use crate::error::{Error, Result};
-use crate::puzzle::{Counterweight, Feature, Knowledge};
-use crate::solve::may_follow;
-use crate::{ErrorKind, Options, Outcome, Puzzle, Round, Solution, Weighing, words};
 
 /// Weighings at a real scale: it is told what each round showed, and says what follows.
 ///

@@ -1,10 +1,10 @@
 //! What is known after some rounds.
 
 use itertools::Itertools;
+use oddcoin_model::english::plural;
+use oddcoin_model::puzzle::{Feature, Knowledge, MayBe};
+use oddcoin_model::words::Suspects;
 
-use crate::english::plural;
-use crate::puzzle::{Feature, Knowledge, MayBe};
-use crate::words::Suspects;
 use crate::{Answer, Puzzle, words};
 
 /// So many cases, at most, are listed one by one.

@@ -1,8 +1,9 @@
 //! What a dialogue at a scale adds to the typed grammar, and what it takes away.
 
+use oddcoin_model::english::plural;
+use oddcoin_model::error::{Error, Result};
+
 use crate::coach::{Told, read_told};
-use crate::english::plural;
-use crate::error::{Error, Result};
 use crate::{Outcome, Puzzle, Reading, Round, Weighing, Weight};
 
 /// Reads a line as [`read_told`] does, but refuses a result that stands alone and names coins.

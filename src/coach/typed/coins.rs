@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use itertools::Itertools;
+use oddcoin_model::english::with_commas;
 use smallvec::{SmallVec, smallvec};
 
 use super::lexer::{Kind, Token, is_spaced_dash};
 use super::vocabulary::{self, NOUN};
 use super::{Mistake, Parsed, Reader};
-use crate::english::with_commas;
 use crate::{Coin, CoinList, words};
 
 /// The most coins that one text may name, with ranges and bags counted in full.

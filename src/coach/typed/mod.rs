@@ -46,8 +46,10 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use itertools::Itertools;
+use oddcoin_model::error::{Error, Result};
 use rustc_hash::FxHashMap;
 
+use crate::{Coin, CoinList, ErrorKind, Outcome, Puzzle, Round, Step};
 use lexer::Token;
 pub(super) use log::Logged;
 pub(super) use models::named_for_sizes;
@@ -55,9 +57,6 @@ pub(super) use notes::Notes;
 pub(super) use outline::{Body, Entry, Script};
 pub use verdicts::VerdictForm;
 pub(super) use verdicts::mirrored;
-
-use crate::error::{Error, Result};
-use crate::{Coin, CoinList, ErrorKind, Outcome, Puzzle, Round, Step};
 
 /// A fault in a text. Unlike an [`Error`] it is cheap to make, so a reading can be tried.
 #[derive(Clone, Debug)]

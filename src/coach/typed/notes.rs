@@ -5,11 +5,11 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use itertools::Itertools;
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::words::spelt_out;
 
 use super::Mistake;
 use super::lines::raw_lines;
-use crate::error::{Error, Result};
-use crate::words::spelt_out;
 
 /// After so many sentences that cannot be read, the rest of a text is not tried.
 pub(super) const MOST_UNREAD: usize = 200;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::actions::is_as_few_as_fakes;
-use crate::{Answer, Outcome, Puzzle, Reading, Round, Weight, words};
+use crate::{Answer, Outcome, Puzzle, Round, words};
 
 /// A typed strategy, which may still be wrong in every way.
 pub(in crate::coach) enum Script {
@@ -38,24 +38,6 @@ impl Entry {
     pub fn branch(&self, outcome: &Outcome) -> Option<usize> {
         let found = self.branches.binary_search_by(|(label, _)| label.cmp(outcome));
         found.ok().map(|found| self.branches[found].1)
-    }
-}
-
-impl Weight {
-    /// With light and heavy exchanged.
-    pub(in crate::coach) fn mirrored(self) -> Self {
-        Self::of(1 - self as i64)
-    }
-}
-
-impl Outcome {
-    /// With every tilt the other way.
-    pub(in crate::coach) fn mirrored(&self) -> Self {
-        let mirror = |&reading| match reading {
-            Reading::Tilt(tilt) => Reading::Tilt(tilt.mirrored()),
-            number => number,
-        };
-        self.iter().map(mirror).collect()
     }
 }
 

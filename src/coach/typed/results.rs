@@ -1,12 +1,12 @@
 //! What a scale showed, alone or with its weighing.
 
 use itertools::Itertools;
+use oddcoin_model::english::plural;
 
 use super::lexer::{Kind, Token, span};
 use super::rounds::{around, without_scale};
 use super::vocabulary::{self, NO, YES};
 use super::{Mistake, Parsed, Reader};
-use crate::english::plural;
 use crate::{Outcome, Reading, Round, Ties, Weighing, Weight};
 
 /// The tilt that a token says. `up` and `down` are said of the right pan.

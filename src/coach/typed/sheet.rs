@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
+use oddcoin_model::english::with_commas;
+use oddcoin_model::puzzle::Feature;
 
 use super::columns::Column;
 use super::conditions::Tilts;
@@ -11,8 +13,6 @@ use super::lines::raw_lines;
 use super::margin::Margin;
 use super::notes::{Notes, Quote, Unread};
 use super::{Logged, Mistake, Parsed, Reader, vocabulary};
-use crate::english::with_commas;
-use crate::puzzle::Feature;
 use crate::{Outcome, Round, limits};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";

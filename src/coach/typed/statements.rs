@@ -1,6 +1,7 @@
 //! A strategy as a run of statements: each a condition, and what is done after it.
 
 use itertools::Itertools;
+use oddcoin_model::english::with_commas;
 
 use super::actions::take_lead;
 use super::conditions::Condition;
@@ -13,7 +14,6 @@ use super::rounds::MOST_TRIED;
 use super::sentences::Sentence;
 use super::vocabulary::{self, IF, OTHERWISE, take};
 use super::{Body, Mistake, Parsed, Reader, Script};
-use crate::english::with_commas;
 use crate::limits;
 
 /// The most lines in a strategy.

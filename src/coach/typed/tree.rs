@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use oddcoin_model::puzzle::Knowledge;
 
 use super::conditions::{Condition, Tilts};
 use super::lines::Indent;
 use super::notes::{Notes, Unread};
 use super::statements::{MOST_LINES, NEEDS_RESULT, Statement, repeats};
 use super::{Body, Entry, Mistake, Parsed, Reader};
-use crate::puzzle::Knowledge;
 use crate::{Outcome, Reading, Round, Weight, limits};
 
 const INDENT: &str = "branches are indented, each deeper than the one that it hangs from";

@@ -1,14 +1,15 @@
 //! Verdicts, in the form that the puzzle's goal asks for.
 
 use itertools::Itertools;
+use oddcoin_model::closed::Goal::*;
+use oddcoin_model::english::plural;
 
 use super::coins::is_noun;
 use super::lexer::{Token, span};
 use super::results::numbers;
 use super::rounds::is_separator;
 use super::{Mistake, Parsed, Reader};
-use crate::english::plural;
-use crate::{Answer, Coin, CoinList, Goal, Puzzle, Step, Weight};
+use crate::{Answer, Coin, CoinList, Puzzle, Step, Weight};
 
 /// What a verdict says of a coin.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,18 +49,18 @@ fn without_fillers<'t>(tokens: &[Token<'t>], names_no_coins: bool) -> Vec<Token<
 /// How a verdict for this goal looks.
 fn form(puzzle: &Puzzle) -> String {
     let of_count = |form| format!("{form} {}", plural(puzzle.how_many().unwrap_or(1), "coin"));
-    String::from(match puzzle.goal() {
-        Goal::GenuineCoins => return of_count("`1 2 are genuine`, of"),
-        Goal::FakeCoins => return of_count("`1 2 are fake`, of"),
-        Goal::Suspects => return of_count("`1 2 are the suspects`, of at most"),
-        Goal::FakesAndDirection => "`2 is light` or `1 2 are light and 3 is heavy`",
-        Goal::Fakes => "`2 is fake` or `1 2 are fake`",
-        Goal::Direction => "`the total is light`, `heavy` or `even`",
-        Goal::Count => "`there are 2 fakes`",
-        Goal::AnyFake => "`some coin is fake` or `no coin is fake`",
-        Goal::OneFake => "`2 is fake`, of one coin",
-        Goal::OneGenuine => "`2 is genuine`, of one coin",
-        Goal::Weights => "`the weights are 3 1 2`, with a weight for each coin",
+    String::from(match puzzle.goal().closed() {
+        GenuineCoins => return of_count("`1 2 are genuine`, of"),
+        FakeCoins => return of_count("`1 2 are fake`, of"),
+        Suspects => return of_count("`1 2 are the suspects`, of at most"),
+        FakesAndDirection => "`2 is light` or `1 2 are light and 3 is heavy`",
+        Fakes => "`2 is fake` or `1 2 are fake`",
+        Direction => "`the total is light`, `heavy` or `even`",
+        Count => "`there are 2 fakes`",
+        AnyFake => "`some coin is fake` or `no coin is fake`",
+        OneFake => "`2 is fake`, of one coin",
+        OneGenuine => "`2 is genuine`, of one coin",
+        Weights => "`the weights are 3 1 2`, with a weight for each coin",
     })
 }
 
@@ -76,15 +77,15 @@ pub struct VerdictForm {
 impl VerdictForm {
     /// Both lists are empty where a verdict gives the weights.
     pub fn of(puzzle: &Puzzle) -> Self {
-        let (claims, choices): (&[_], _) = match puzzle.goal() {
-            Goal::FakesAndDirection => (&["light", "heavy"], vec![]),
-            Goal::Fakes | Goal::OneFake | Goal::FakeCoins => (&["fake"], vec![]),
-            Goal::OneGenuine | Goal::GenuineCoins => (&["genuine"], vec![]),
-            Goal::Suspects => (&["suspect"], vec![]),
-            Goal::Direction => (&[], Weight::ALL.map(Answer::Direction).into()),
-            Goal::AnyFake => (&[], [true, false].map(Answer::AnyFake).into()),
-            Goal::Count => (&[], (0..=puzzle.most_fakes()).map(Answer::Count).collect()),
-            Goal::Weights => (&[], vec![]),
+        let (claims, choices): (&[_], _) = match puzzle.goal().closed() {
+            FakesAndDirection => (&["light", "heavy"], vec![]),
+            Fakes | OneFake | FakeCoins => (&["fake"], vec![]),
+            OneGenuine | GenuineCoins => (&["genuine"], vec![]),
+            Suspects => (&["suspect"], vec![]),
+            Direction => (&[], Weight::ALL.map(Answer::Direction).into()),
+            AnyFake => (&[], [true, false].map(Answer::AnyFake).into()),
+            Count => (&[], (0..=puzzle.most_fakes()).map(Answer::Count).collect()),
+            Weights => (&[], vec![]),
         };
         Self { claims, choices }
     }
@@ -105,6 +106,7 @@ pub(in crate::coach) fn mirrored(puzzle: &Puzzle, answer: Answer) -> Answer {
         Answer::Fakes(_) | Answer::Count(_) | Answer::AnyFake(_) => answer,
         Answer::OneFake(_) | Answer::OneGenuine(_) | Answer::Suspects(_) => answer,
         Answer::GenuineCoins(_) | Answer::FakeCoins(_) => answer,
+        _ => unreachable!("every kind of answer has a mirror image"),
     }
 }
 
@@ -186,30 +188,30 @@ impl Reader<'_> {
             [all, genuine] => all.is("all") && genuine.is("genuine"),
             _ => false,
         };
-        let answer = match (goal, &said[..]) {
-            (Goal::Count, _) if no_fake => Some(Answer::Count(0)),
-            (Goal::Count, [count, fakes]) if fakes.is("fake fakes") => {
+        let answer = match (goal.closed(), &said[..]) {
+            (Count, _) if no_fake => Some(Answer::Count(0)),
+            (Count, [count, fakes]) if fakes.is("fake fakes") => {
                 // `2 is fake` speaks of a coin.
                 let counts = tokens[0].is("there") || tokens.len() == 2;
                 count.text.parse().ok().filter(|_| counts).map(Answer::Count)
             }
-            (Goal::AnyFake, _) if no_fake => Some(Answer::AnyFake(false)),
-            (Goal::AnyFake, [some, fake]) if some.is("some") && fake.is("fake fakes") => {
+            (AnyFake, _) if no_fake => Some(Answer::AnyFake(false)),
+            (AnyFake, [some, fake]) if some.is("some") && fake.is("fake fakes") => {
                 Some(Answer::AnyFake(true))
             }
-            (Goal::Direction, [total @ .., way]) if total.iter().all(|word| word.is("total")) => {
+            (Direction, [total @ .., way]) if total.iter().all(|word| word.is("total")) => {
                 match claim(way) {
                     Some(Claim::Is(way)) => Some(Answer::Direction(way)),
                     _ => None,
                 }
             }
-            (Goal::Weights, [weights, listed @ ..]) if weights.is("weights") => {
+            (Weights, [weights, listed @ ..]) if weights.is("weights") => {
                 let weights = numbers(listed)?;
                 (weights.len() == self.puzzle.coins() as usize).then_some(Answer::Weights(weights))
             }
-            (Goal::Count | Goal::AnyFake | Goal::Direction | Goal::Weights, _) => None,
-            (Goal::FakesAndDirection | Goal::Fakes | Goal::OneFake | Goal::OneGenuine, _)
-            | (Goal::GenuineCoins | Goal::FakeCoins | Goal::Suspects, _) => {
+            (Count | AnyFake | Direction | Weights, _) => None,
+            (FakesAndDirection | Fakes | OneFake | OneGenuine, _)
+            | (GenuineCoins | FakeCoins | Suspects, _) => {
                 let claims = if no_fake { Some(Vec::new()) } else { self.claims(&said)? };
                 claims.filter(|_| !said.is_empty()).and_then(|claims| self.of_claims(&claims))
             }
@@ -261,19 +263,17 @@ impl Reader<'_> {
             let has_direction = claims.iter().any(|&(_, claim)| claim != Claim::Fake);
             self.has_unasked_direction.update(|earlier| earlier || has_direction);
         }
-        match (goal, claims) {
-            (Goal::OneGenuine, &[(coin, GENUINE)]) => Some(Answer::OneGenuine(coin)),
-            (Goal::OneFake, &[(coin, _)]) if all_fake => Some(Answer::OneFake(coin)),
-            (Goal::GenuineCoins, _) if all_are(GENUINE) => named(),
-            (Goal::FakeCoins, _) if all_fake => named(),
-            (Goal::Suspects, _) if all_are(Claim::Suspect) || all_fake && claims.len() == 1 => {
-                named()
-            }
-            (Goal::GenuineCoins | Goal::FakeCoins | Goal::Suspects, _) => None,
-            (Goal::Fakes, _) if all_fake => {
+        match (goal.closed(), claims) {
+            (OneGenuine, &[(coin, GENUINE)]) => Some(Answer::OneGenuine(coin)),
+            (OneFake, &[(coin, _)]) if all_fake => Some(Answer::OneFake(coin)),
+            (GenuineCoins, _) if all_are(GENUINE) => named(),
+            (FakeCoins, _) if all_fake => named(),
+            (Suspects, _) if all_are(Claim::Suspect) || all_fake && claims.len() == 1 => named(),
+            (GenuineCoins | FakeCoins | Suspects, _) => None,
+            (Fakes, _) if all_fake => {
                 Some(Answer::Fakes(claims.iter().map(|&(coin, _)| coin).collect()))
             }
-            (Goal::FakesAndDirection, _) if all_fake => {
+            (FakesAndDirection, _) if all_fake => {
                 let ways = claims.iter().map(|&(coin, claim)| match claim {
                     Claim::Is(way) => Some((coin, way)),
                     Claim::Fake | Claim::Suspect => Some((coin, self.only_direction()?)),
@@ -284,8 +284,8 @@ impl Reader<'_> {
                 });
                 Some(Answer::FakesAndDirection { light, heavy })
             }
-            (Goal::FakesAndDirection | Goal::Fakes | Goal::OneFake | Goal::OneGenuine, _) => None,
-            (Goal::Count | Goal::AnyFake | Goal::Direction | Goal::Weights, _) => None,
+            (FakesAndDirection | Fakes | OneFake | OneGenuine, _) => None,
+            (Count | AnyFake | Direction | Weights, _) => None,
         }
     }
 

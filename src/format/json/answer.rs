@@ -26,6 +26,7 @@ impl Serialize for View<'_, &Answer> {
             Answer::FakeCoins(coins) => map.serialize_entry("fake_coins", &self.of(coins)),
             Answer::Suspects(coins) => map.serialize_entry("suspects", &self.of(coins)),
             Answer::Weights(weights) => map.serialize_entry("weights", weights),
+            _ => unreachable!("every kind of answer has a key"),
         }?;
         map.end()
     }

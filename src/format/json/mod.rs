@@ -12,7 +12,7 @@ pub use restore::read_solution;
 pub use saved::{SavedResult, read_result};
 pub use trace::trace_to_json;
 pub(super) use write::write;
-pub(crate) use write::{View, figures, to_string};
+pub(crate) use write::{View, to_string};
 
 /// An answer as a result file has it.
 pub fn answer_to_json(puzzle: &crate::Puzzle, answer: &crate::Answer) -> String {

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use oddcoin_model::error::{Error, Result};
 use serde::de::MapAccess;
 
 use super::read_result;
 use super::seed::{Context, Part, each_key, skip};
-use crate::error::{Error, Result};
 use crate::{Average, Case, Fake, Puzzle, Reason, Solution, verify};
 
 /// A result's reason, as it is stated.
@@ -51,20 +51,17 @@ impl SavedReason {
         let cases: Vec<Case> = self.cases.iter().map(case).collect::<Option<_>>()?;
         Some(match self.kind.as_str() {
             "trivial" => Reason::Trivial,
-            "counting" => Reason::Counting { answers: big("answers")?, outcomes: big("outcomes")? },
-            "volume" => Reason::Volume { needed: big("needed")?, outcomes: big("outcomes")? },
-            "first-weighing" => Reason::FirstWeighing {
-                answers: big("answers")?,
-                outcomes: big("outcomes")?,
-                room: big("room")?,
-            },
-            "errors" => Reason::Errors { honest: small("honest")?, each: small("each")? },
-            "set-aside" => Reason::SetAside { honest: small("honest")? },
-            "distance" => Reason::Distance { answers: big("answers")?, apart: small("apart")? },
-            "handling" => Reason::Handling {
-                placements: big("placements")?.try_into().ok()?,
-                room: big("room")?.try_into().ok()?,
-            },
+            "counting" => Reason::counting(big("answers")?, big("outcomes")?),
+            "volume" => Reason::volume(big("needed")?, big("outcomes")?),
+            "first-weighing" => {
+                Reason::first_weighing(big("answers")?, big("outcomes")?, big("room")?)
+            }
+            "errors" => Reason::errors(small("honest")?, small("each")?),
+            "set-aside" => Reason::set_aside(small("honest")?),
+            "distance" => Reason::distance(big("answers")?, small("apart")?),
+            "handling" => {
+                Reason::handling(big("placements")?.try_into().ok()?, big("room")?.try_into().ok()?)
+            }
             "equal-pans" => Reason::EqualPans,
             "infeasible" => Reason::Infeasible,
             "no-right-answer" => Reason::NoRightAnswer(cases.into_iter().next()?),
@@ -94,18 +91,14 @@ pub fn read_solution(puzzle: &Puzzle, text: &str) -> Result<Solution> {
         .map_err(|flaw| Error::bad_input(format!("the strategy is wrong. {flaw}")))?;
     let stated = saved.average_fraction.as_ref().and_then(|text| {
         let ((total, parts), cases) = (text.split_once('/')?, puzzle.case_count());
-        Some(Average {
-            total: cases.checked_div(parts.parse().ok()?)?.checked_mul(total.parse().ok()?)?,
-            cases,
-        })
+        let total = cases.checked_div(parts.parse().ok()?)?.checked_mul(total.parse().ok()?)?;
+        Some(Average::new(total, cases))
     });
-    Ok(Solution {
-        status: saved.status,
-        weighings: replay.map(|it| it.worst).or(saved.weighings),
-        average: replay.map_or(stated, |it| it.average).filter(|_| saved.has_average()),
-        lower_bound: saved.lower_bound,
-        reason: saved.reason.and_then(|it| it.restored(puzzle)).unwrap_or(Reason::Search),
-        within: saved.within,
-        strategy: saved.strategy,
-    })
+    let average = replay.map_or(stated, |it| it.average).filter(|_| saved.has_average());
+    let reason = saved.reason.and_then(|it| it.restored(puzzle)).unwrap_or(Reason::Search);
+    let mut solution = Solution::new(saved.status, saved.lower_bound, reason);
+    solution.weighings = replay.map(|it| it.worst).or(saved.weighings);
+    (solution.average, solution.within) = (average, saved.within);
+    solution.strategy = saved.strategy;
+    Ok(solution)
 }

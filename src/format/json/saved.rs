@@ -1,13 +1,13 @@
 //! A result that was read back.
 
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::run::on_threads;
 use serde::de::{DeserializeSeed, Error as _, MapAccess};
 use serde::{Deserialize, Deserializer};
 
 use super::FORMAT;
 use super::restore::SavedReason;
 use super::seed::{Context, Part, each_key, skip};
-use crate::error::{Error, Result};
-use crate::run::on_threads;
 use crate::{Options, Puzzle, Status, Strategy};
 
 /// What a result file states. None of it has been checked: [`check`](crate::coach::check) does

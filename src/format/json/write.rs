@@ -3,14 +3,15 @@
 use std::io::{self, BufWriter, Write};
 
 use itertools::Itertools;
+use oddcoin_model::closed::Strategy;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
 use super::FORMAT;
 use crate::{
-    Case, Coin, CoinList, Node, Plan, Puzzle, Reason, Round, Solution, Status, Step, Strategy,
-    Weighing, words,
+    Case, Coin, CoinList, Node, Plan, Puzzle, Reason, Round, Solution, Status, Step, Weighing,
+    words,
 };
 
 pub(in crate::format) fn write(
@@ -32,7 +33,7 @@ pub(in crate::format) fn write(
     let (head, mut out) = (to_string(&file), BufWriter::with_capacity(1 << 16, out));
     // The strategy goes before the closing brace.
     out.write_all(&head.as_bytes()[..head.len() - 1])?;
-    match &solution.strategy {
+    match solution.strategy.as_ref().map(crate::Strategy::closed) {
         Some(Strategy::Tree(tree)) => write_tree(puzzle, tree.root(), &mut out)?,
         Some(Strategy::Plan(plan)) => write_plan(puzzle, plan, &mut out)?,
         None => {}
@@ -158,7 +159,7 @@ impl Serialize for View<'_, &Round> {
 /// The reason for a solution's lower bound.
 impl Serialize for View<'_, &Solution> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let (kind, figures) = figures(&self.item.reason);
+        let (kind, figures) = self.item.reason.figures();
         let cases = match &self.item.reason {
             Reason::NoRightAnswer(case) => std::slice::from_ref(case),
             Reason::Inseparable(Some(pair)) => pair,
@@ -172,37 +173,6 @@ impl Serialize for View<'_, &Solution> {
         }
         map.serialize_entry("text", &words::reason(self.puzzle, self.item))?;
         map.end()
-    }
-}
-
-/// A reason's kind, and its figures by their keys.
-pub(crate) fn figures(reason: &Reason) -> (&'static str, Vec<(&'static str, u128)>) {
-    match *reason {
-        Reason::Trivial => ("trivial", vec![]),
-        Reason::Counting { answers, outcomes } => {
-            ("counting", vec![("answers", answers), ("outcomes", outcomes)])
-        }
-        Reason::Volume { needed, outcomes } => {
-            ("volume", vec![("needed", needed), ("outcomes", outcomes)])
-        }
-        Reason::FirstWeighing { answers, outcomes, room } => {
-            ("first-weighing", vec![("answers", answers), ("outcomes", outcomes), ("room", room)])
-        }
-        Reason::Errors { honest, each } => {
-            ("errors", vec![("honest", honest.into()), ("each", each.into())])
-        }
-        Reason::SetAside { honest } => ("set-aside", vec![("honest", honest.into())]),
-        Reason::Distance { answers, apart } => {
-            ("distance", vec![("answers", answers), ("apart", apart.into())])
-        }
-        Reason::Handling { placements, room } => {
-            ("handling", vec![("placements", placements.into()), ("room", room.into())])
-        }
-        Reason::EqualPans => ("equal-pans", vec![]),
-        Reason::Search => ("search", vec![]),
-        Reason::Infeasible => ("infeasible", vec![]),
-        Reason::NoRightAnswer(_) => ("no-right-answer", vec![]),
-        Reason::Inseparable(_) => ("inseparable", vec![]),
     }
 }
 

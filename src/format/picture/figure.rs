@@ -4,12 +4,13 @@ use std::io;
 use std::time::Duration;
 
 use itertools::Itertools;
+use oddcoin_model::closed::Strategy;
+use oddcoin_model::english::with_commas;
 
-use crate::english::with_commas;
 use crate::format::notes;
 use crate::{
-    Error, Node, Options, Outcome, Plan, Puzzle, Round, Solution, Status, Step, Strategy, Weighing,
-    proof, words,
+    Error, Node, Options, Outcome, Plan, Puzzle, Round, Solution, Status, Step, Weighing, proof,
+    words,
 };
 
 const TIME_TO_ARGUE: Duration = Duration::from_secs(2);
@@ -55,7 +56,7 @@ pub struct Fork {
 impl Figure {
     /// Refuses a strategy that is past the limit.
     pub fn new(puzzle: &Puzzle, solution: &Solution, limit: &Limit) -> io::Result<Self> {
-        let steps = match &solution.strategy {
+        let steps = match solution.strategy.as_ref().map(crate::Strategy::closed) {
             None => 0,
             Some(Strategy::Tree(tree)) => tree.root().preorder(usize::MAX).count(),
             Some(Strategy::Plan(plan)) => plan.rounds().len() + plan.table().len(),
@@ -67,7 +68,7 @@ impl Figure {
             statement: words::statement(puzzle),
             headline: words::headline(puzzle, solution),
             reason: words::reason(puzzle, solution),
-            shape: match &solution.strategy {
+            shape: match solution.strategy.as_ref().map(crate::Strategy::closed) {
                 None if solution.status == Status::Impossible => {
                     let why =
                         proof::why(puzzle, solution, &Options::default().time_limit(TIME_TO_ARGUE));

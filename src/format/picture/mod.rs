@@ -5,8 +5,7 @@ mod graph;
 mod html;
 mod svg;
 
+use figure::{Figure, Fork, Limit, Next, Shape};
 pub(super) use graph::{DOT, MERMAID, write_dot, write_mermaid};
 pub(super) use html::{HTML, write_html};
 pub(super) use svg::{SVG, write_svg, write_worksheet};
-
-use figure::{Figure, Fork, Limit, Next, Shape};

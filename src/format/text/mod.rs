@@ -18,10 +18,10 @@ mod tree;
 use std::io::{self, Write};
 
 use itertools::Itertools;
+use oddcoin_model::closed::Strategy;
 
+use crate::{Plan, Puzzle, Solution, words};
 pub use trace::write_trace;
-
-use crate::{Plan, Puzzle, Solution, Strategy, words};
 
 /// Writes a solution as [`Format::Text`](super::Format::Text) does, but only the top of a strategy
 /// that takes more than `most_lines`. Returns the number of lines left out.
@@ -43,7 +43,7 @@ pub fn write_abridged(
     write_header(puzzle, solution, out)?;
     let Some(strategy) = &solution.strategy else { return Ok(0) };
     writeln!(out)?;
-    match strategy {
+    match strategy.closed() {
         Strategy::Tree(tree) => tree::write(puzzle, tree.root(), most_lines, out),
         Strategy::Plan(plan) => write_plan(puzzle, plan, most_lines, out),
     }

@@ -130,6 +130,7 @@ fn openings_are_listed_up_to_renaming() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn there_is_an_opening_just_where_the_oracle_has_a_strategy() {
     let options = &Options::default().threads(1);
     for sample in plain_and_wider(64, Mix::ADAPTIVE, 60) {

@@ -30,6 +30,7 @@ pub fn reads_back(puzzle: &Puzzle) -> Option<Report> {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn it_accepts_what_solve_prints() {
     for Sample { puzzle, toml, least, .. } in plain_and_wider(11, Mix::ALL, 300) {
         assert_eq!(

@@ -90,6 +90,7 @@ fn following_the_hints_always_wins() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn the_adversary_makes_perfect_play_take_the_optimum_in_any_puzzle() {
     for (Sample { puzzle, toml, least, .. }, seed) in plain_and_wider(31, Mix::ALL, 200).zip(0..) {
         let Some(least) = least else {

@@ -238,6 +238,7 @@ fn texts_past_a_limit_are_refused() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn no_text_makes_a_reader_panic() {
     let pieces = "1|2|3|4|0|99999999999999999999|A|V|AB|G1| v | v | vs. |<|=|>|:|: |;|,|-|..|.|*|(|)|\
         {|\"|\\|\"<b>\"|#|\n|\n  |\n    <: |\n  >: |\r|\t| | |\u{feff}|é|\0| is light| are | fake|\

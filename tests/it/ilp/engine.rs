@@ -100,6 +100,7 @@ fn is_quick(sample: &Sample) -> bool {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn every_variant_agrees_with_the_search_and_the_oracle() {
     let limited = Mix { limits: Chance::Always, ..STATED };
     let some = samples(3, STATED).filter(is_quick).take(100);

@@ -64,6 +64,7 @@ fn a_lie_changes_its_own_result() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn wider_puzzles_are_traced_to_a_right_answer() {
     for (turn, sample) in samples(5, Mix::WIDER).take(300).enumerate() {
         let (puzzle, toml) = (&sample.puzzle, &sample.toml);

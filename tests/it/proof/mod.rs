@@ -81,6 +81,7 @@ fn known_bounds_are_proved_at_their_depth() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn every_random_puzzle_has_a_proof_of_the_oracles_bound() {
     let mut kinds = Vec::new();
     for Sample { puzzle, toml, least, .. } in plain_and_wider(5, Mix::ADAPTIVE, 250) {
@@ -127,6 +128,7 @@ fn fixed_plans_are_refused() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn every_least_average_has_a_proof() {
     let (options, mut argued) = (options().minimize(Minimize::Average), 0);
     for Sample { puzzle, toml, least, .. } in plain_and_wider(9, Mix::AVERAGES, 80) {

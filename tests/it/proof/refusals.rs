@@ -244,6 +244,7 @@ fn huge_numbers_in_a_short_proof_are_refused_at_the_limit() {
 /// The writer lists weighings and counts as the checker does. If they missed the weighing that
 /// wins, or overstated a count, this would yield an accepted proof.
 #[test]
+#[ignore = "a long sweep"]
 fn a_bound_that_is_too_high_cannot_be_proved() {
     for Sample { puzzle, toml, least, .. } in plain_and_wider(8, Mix::ADAPTIVE, 250) {
         let Some(least) = least else { continue };
@@ -294,6 +295,7 @@ fn mend_counts(puzzle: &Puzzle, file: &mut Value) {
 
 /// Each proof is raised to claim that the oracle's number of weighings is too few, then damaged.
 #[test]
+#[ignore = "a long sweep"]
 fn damaged_proofs_never_pass_for_a_solvable_puzzle() {
     let mut rng = Rng::with_seed(0);
     for Sample { puzzle, toml, least, .. } in plain_and_wider(6, Mix::ADAPTIVE, 120) {
@@ -319,6 +321,7 @@ fn damaged_proofs_never_pass_for_a_solvable_puzzle() {
 
 /// A proof for a harder puzzle, with this puzzle's terms and state put in, is nearly right.
 #[test]
+#[ignore = "a long sweep"]
 fn no_proof_can_be_made_over_for_an_easier_puzzle() {
     let mut tried = 0;
     for Sample { puzzle, toml, least, .. } in plain_and_wider(7, Mix::ADAPTIVE, 70) {

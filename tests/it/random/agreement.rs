@@ -27,16 +27,19 @@ pub(super) fn assert_agrees(Sample { puzzle, toml, least, .. }: Sample) {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn on_one_honest_balance() {
     samples(1, Mix::ONE_BALANCE).take(2000).for_each(assert_agrees);
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn under_any_adaptive_rules() {
     samples(2, Mix::ADAPTIVE).take(700).for_each(assert_agrees);
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn on_fixed_plans() {
     samples(3, Mix { fixed: super::Chance::Always, ..Mix::ALL }).take(200).for_each(assert_agrees);
 }

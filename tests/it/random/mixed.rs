@@ -157,7 +157,7 @@ fn openings_agree_with_the_oracle() {
 }
 
 #[test]
-#[ignore = "slow: run it with `cargo test --release -- --ignored`"]
+#[ignore = "a long sweep"]
 fn openings_agree_with_the_oracle_on_thousands_of_puzzles() {
     std::thread::scope(|scope| {
         for seed in [51, 52] {

@@ -27,7 +27,7 @@ fn is_proved(plain: &Plain, puzzle: &Puzzle, solution: &Solution, options: &Opti
 /// A short run repeats the same puzzles. One that is asked for draws new ones, and a failure prints its
 /// puzzle.
 #[test]
-#[ignore = "slow: run it with `cargo test --release -- --ignored`"]
+#[ignore = "a long sweep"]
 fn soak() {
     let asked = std::env::var("ODDCOIN_SOAK_SECONDS").ok().map(|it| it.parse().unwrap());
     let seed =

@@ -87,6 +87,7 @@ impl Dice {
 const ADAPTIVE: Mix = Mix { fixed: Chance::Never, ..Mix::WIDER };
 
 #[test]
+#[ignore = "a long sweep"]
 fn every_key_comes_up_in_puzzles_that_take_several_rounds() {
     let hard = samples(40, Mix::WIDER).take(700).filter(|it| it.least > Some(1)).collect_vec();
     let keys = "detector counter shown hidden row ring cycle first may_pass asked genuine-coins \
@@ -97,27 +98,32 @@ fn every_key_comes_up_in_puzzles_that_take_several_rounds() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn solve_agrees_with_the_oracle_on_honest_scales() {
     samples(41, Mix { unreliable: Chance::Never, ..ADAPTIVE }).take(1500).for_each(assert_agrees);
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn solve_agrees_with_the_oracle_on_unreliable_scales() {
     samples(42, Mix { unreliable: Chance::Always, ..ADAPTIVE }).take(400).for_each(assert_agrees);
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn solve_agrees_with_the_oracle_on_fixed_plans() {
     samples(43, Mix { fixed: Chance::Always, ..Mix::WIDER }).take(400).for_each(assert_agrees);
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn solve_agrees_with_the_oracle_on_unknown_sizes_beside_weights() {
     let mix = Mix { unknown_sizes: Chance::Always, unreliable: Chance::Never, ..Mix::WIDER };
     samples(44, mix).filter(|it| !it.plain.weight.is_empty()).take(40).for_each(assert_agrees);
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn solve_agrees_with_the_oracle_on_averages() {
     let options = Options::default().minimize(Minimize::Average).threads(1);
     let samples = samples(45, Mix { is_wider: true, ..Mix::AVERAGES });

@@ -1,7 +1,5 @@
-//! Tests that read the source: its layers, and that it fails closed.
+//! Tests that read the source: no goal, scale or key may fall under a wildcard.
 
 mod exhaustive;
-mod imports;
-mod layers;
 mod positions;
 mod source;

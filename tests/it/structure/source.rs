@@ -67,7 +67,6 @@ pub struct Used {
     pub path: Segments,
     /// The name that it brings in; none for a glob.
     pub name: Option<String>,
-    pub line: usize,
 }
 
 pub fn leaves(tree: &UseTree) -> Vec<Used> {
@@ -76,18 +75,16 @@ pub fn leaves(tree: &UseTree) -> Vec<Used> {
             let last = (last != "self" || prefix.is_empty()).then(|| last.to_string());
             prefix.iter().cloned().chain(last).collect_vec()
         };
-        let (path, name, span) = match tree {
+        let (path, name) = match tree {
             UseTree::Path(step) => return below(&with(&step.ident), &step.tree),
             UseTree::Group(group) => {
                 return group.items.iter().flat_map(|tree| below(prefix, tree)).collect();
             }
-            UseTree::Name(leaf) => (with(&leaf.ident), with(&leaf.ident).pop(), leaf.ident.span()),
-            UseTree::Rename(leaf) => {
-                (with(&leaf.ident), Some(leaf.rename.to_string()), leaf.ident.span())
-            }
-            UseTree::Glob(glob) => (prefix.to_vec(), None, glob.star_token.span),
+            UseTree::Name(leaf) => (with(&leaf.ident), with(&leaf.ident).pop()),
+            UseTree::Rename(leaf) => (with(&leaf.ident), Some(leaf.rename.to_string())),
+            UseTree::Glob(_) => (prefix.to_vec(), None),
         };
-        vec![Used { path, name, line: span.start().line }]
+        vec![Used { path, name }]
     }
     below(&[], tree)
 }

@@ -54,7 +54,7 @@ impl Font {
         let Self { size, is_bold, colour } = self;
         let width = self.width(text);
         let (x, weight) = (width * share, if is_bold { "bold" } else { "normal" });
-        let text = crate::words::left_to_right(text);
+        let text = oddcoin_model::words::left_to_right(text);
         let text = encode_text(&text);
         let markup = format!(
             "<text x='{x:.1}' y='{size}' text-anchor='{anchor}' font-size='{size}' \

@@ -8,10 +8,9 @@ mod scale;
 
 use std::io::{self, Write};
 
-use block::{Block, Font, largest};
-
 use super::{Figure, Fork, Limit, Next, Shape};
 use crate::{Outcome, Puzzle, Reading, Round, Solution, words};
+use block::{Block, Font, largest};
 
 pub const SVG: Limit = Limit { format: "svg", steps: 2_000 };
 

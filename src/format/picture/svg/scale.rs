@@ -1,7 +1,9 @@
 //! Scales with coins on them, and the small signs for what they show.
 
+use oddcoin_model::closed::ScaleKind::*;
+
 use super::block::{Block, Font, INK, fill, largest};
-use crate::{Coin, Puzzle, Reading, ScaleKind, Weighing, Weight, words};
+use crate::{Coin, Puzzle, Reading, Weighing, Weight, words};
 
 /// The coins of a fuller pan are written as ranges on one block.
 const MOST_DRAWN: usize = 15;
@@ -14,13 +16,13 @@ pub fn round(puzzle: &Puzzle, round: &[Weighing]) -> Block {
     let scales = round.iter().map(|weighing| {
         let pans = 0..puzzle.scales().pans_of_each();
         let loads: Vec<_> = pans.map(|pan| load(puzzle, weighing.pan(pan))).collect();
-        let scale = match puzzle.scales().kind {
-            ScaleKind::Balance if loads.len() == 2 => balance(&loads),
-            ScaleKind::Balance => display(&numbered(loads), "the lightest pan"),
-            ScaleKind::Difference => display(&loads, "left − right"),
-            ScaleKind::Digital => display(&loads, "weight"),
-            ScaleKind::Detector => display(&loads, "a fake?"),
-            ScaleKind::Counter => display(&loads, "fakes"),
+        let scale = match puzzle.scales().kind.closed() {
+            Balance if loads.len() == 2 => balance(&loads),
+            Balance => display(&numbered(loads), "the lightest pan"),
+            Difference => display(&loads, "left − right"),
+            Digital => display(&loads, "weight"),
+            Detector => display(&loads, "a fake?"),
+            Counter => display(&loads, "fakes"),
         };
         let number = (puzzle.scales().count > 1)
             .then(|| Font::plain(14.0).line(&format!("Scale {}", weighing.scale + 1)));

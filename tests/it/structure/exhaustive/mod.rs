@@ -22,18 +22,18 @@ const MATCHED_IN_FULL: [&str; 6] =
 const NEVER_SINGLED_OUT: [&str; 2] = ["Goal", "ScaleKind"];
 /// In [`FEATURES`], a pattern of these must name every field.
 const UNPACKED_IN_FULL: [&str; 4] = ["Rules", "Scales", "Sort", "PuzzleFile"];
-const FEATURES: &str = "src/puzzle/features.rs";
+const FEATURES: &str = "crates/model/src/puzzle/features.rs";
 
 #[test]
 fn no_goal_scale_or_key_falls_under_a_wildcard() {
-    let sources = ["src", "web/wasm/src"].into_iter().flat_map(read).collect_vec();
+    let sources = ["crates", "src", "web/wasm/src"].into_iter().flat_map(read).collect_vec();
     let breaches = breaches(&sources);
     assert!(breaches.is_empty(), "{}", breaches.join("\n"));
 }
 
 #[test]
 fn what_is_watched_exists() {
-    let sources = read("src");
+    let sources = read("crates/model");
     let variants = Variants::of(&sources);
     let missing = MATCHED_IN_FULL.into_iter().filter(|&name| !variants.0.contains_key(name));
     assert_eq!(missing.collect_vec(), [""; 0], "no enum has these names");
@@ -163,6 +163,10 @@ impl Reader<'_> {
     }
 }
 
+fn is_unreachable(body: &Expr) -> bool {
+    matches!(body, Expr::Macro(call) if call.mac.path.is_ident("unreachable"))
+}
+
 /// The value, the pattern and the guard of a `matches!`.
 fn arguments_of_matches(input: ParseStream) -> syn::Result<(Expr, Pat, Option<Expr>)> {
     let (value, _): (Expr, Token![,]) = (input.parse()?, input.parse()?);
@@ -203,10 +207,17 @@ impl Visit<'_> for Reader<'_> {
     fn visit_expr_match(&mut self, choice: &syn::ExprMatch) {
         let named = choice.arms.iter().flat_map(|arm| named_in(without_guard(&arm.pat)));
         let watched = named
-            .filter_map(|(path, position)| Some((self.enum_of(&path, &MATCHED_IN_FULL)?, position)))
+            .filter_map(|(path, at)| Some((self.enum_of(&path, &MATCHED_IN_FULL)?, at, path)))
             .collect_vec();
+        // Another crate's `#[non_exhaustive]` enum needs a wildcard, even if all its variants are named.
+        let lacks_a_variant = |name: &str| {
+            let named = watched.iter().filter(|it| it.0 == name).filter_map(|it| it.2.last());
+            named.unique().count() < self.variants.0[name].len()
+        };
+        let open = watched.iter().filter(|it| lacks_a_variant(it.0)).collect_vec();
         for arm in &choice.arms {
-            if let Some((name, _)) = watched.iter().find(|(_, at)| catches_all(&arm.pat, at)) {
+            let among = if is_unreachable(&arm.body) { &open } else { &watched.iter().collect() };
+            if let Some((name, ..)) = among.iter().find(|it| catches_all(&arm.pat, &it.1)) {
                 self.report(arm.pat.span(), &format!("an arm takes any `{name}`"));
             }
         }

@@ -1,0 +1,49 @@
+//! Replays a strategy with the problem's own methods. It knows nothing of the search.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use oddcoin_model::custom::problem::Problem;
+use oddcoin_model::custom::strategy::Strategy;
+
+/// The tests that a right strategy makes at worst, and those of all the cases added up; or else
+/// the strategy's flaw. It runs to its end even after the time limit, so that no strategy is lost.
+pub fn replay<P: Problem>(
+    problem: &P,
+    strategy: &Strategy<P>,
+    cases: Vec<P::Case>,
+) -> Result<(u32, u128), &'static str> {
+    let (mut worst, mut total) = (0, 0_u128);
+    let mut pending = vec![(0, strategy, cases.into_iter().counts())];
+    while let Some((made, at, cases)) = pending.pop() {
+        let (test, branches) = match at {
+            Strategy::Test(test, branches) => (test, branches),
+            Strategy::Answer(answer)
+                if cases.keys().all(|it| problem.answers(it).contains(answer)) =>
+            {
+                worst = worst.max(made);
+                total +=
+                    cases.values().map(|&count| count as u128 * u128::from(made)).sum::<u128>();
+                continue;
+            }
+            Strategy::Answer(_) => return Err("an answer is wrong"),
+        };
+        let mut parts = BTreeMap::<_, std::collections::HashMap<_, usize>>::new();
+        for (case, count) in cases {
+            let results = problem.results(&case, test);
+            if results.is_empty() {
+                return Err("a test is not allowed");
+            }
+            for (reading, next) in results {
+                let ways = parts.entry(reading).or_default().entry(next).or_default();
+                *ways = ways.saturating_add(count);
+            }
+        }
+        if !parts.keys().eq(branches.iter().map(|(reading, _)| reading)) {
+            return Err("a test has other branches than readings");
+        }
+        pending
+            .extend(parts.into_values().zip(branches).map(|(part, it)| (made + 1, &*it.1, part)));
+    }
+    Ok((worst, total))
+}

@@ -1,0 +1,13 @@
+//! The checkers: all the code that one has to trust to believe a result.
+//!
+//! [`verify`] replays a strategy over all cases, and [`proof`] checks an argument that no strategy
+//! is shorter. This crate depends on the model alone, so it cannot share a mistake with the engine.
+//!
+//! It is a part of `oddcoin`, and its items may change in any release unless `oddcoin` exports them.
+
+// The notes on the modules are for contributors, who read them with `--document-private-items`.
+#![allow(rustdoc::private_intra_doc_links)]
+
+pub mod custom;
+pub mod proof;
+pub mod verify;

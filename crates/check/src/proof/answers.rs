@@ -1,0 +1,128 @@
+//! The different answers that any strategy for a state gives. A number that is too large is understated.
+
+use itertools::Itertools;
+use oddcoin_model::combinatorics::binomial;
+
+use super::state::{Pattern, Pick, Picks, State, picked, tidy};
+use super::terms::{Asked, Terms};
+
+/// It is 1 just if one answer fits all cases.
+pub fn answers(terms: &Terms, state: &State) -> u128 {
+    match terms.asked() {
+        Asked::Labels(_) | Asked::Fact(_) => {
+            families(terms, state).iter().map(|it| it.0).fold(0, u128::saturating_add)
+        }
+        Asked::Coins { are_fake, count } => coins_to_name(terms, state, are_fake, count),
+        Asked::Suspects(most) => sets_to_name(terms, state, most),
+    }
+}
+
+/// The fakes that the goal speaks of, each with a label for its offset.
+fn labelled(terms: &Terms, pattern: &[Pick], label: fn(i32) -> i32) -> Picks {
+    let natures = pattern.iter().map(|pick| (pick, terms.nature(pick.value)));
+    tidy(
+        natures.filter(|it| it.1.asked).map(|(pick, it)| Pick { value: label(it.offset), ..*pick }),
+    )
+}
+
+/// Where each case has one answer: the answers that differ only by a renaming, as their number and the
+/// patterns of their cases. Otherwise none.
+pub(crate) fn families<'a>(terms: &Terms, state: &'a State) -> Vec<(u128, Vec<&'a Pattern>)> {
+    // An answer that names coins is itself a pattern, with a label in place of each offset.
+    let is_single = |it: &Pattern| matches!(it[..], [only] if only.count == 1 && terms.nature(only.value).asked);
+    let asked = match terms.asked() {
+        Asked::Coins { are_fake: true, count: 1 } if state.patterns.iter().all(is_single) => {
+            Asked::Labels(|_| 1)
+        }
+        asked => asked,
+    };
+    let answer = |pattern: &Pattern| match asked {
+        Asked::Labels(label) => Some((labelled(terms, pattern, label), 0)),
+        Asked::Fact(fact) => {
+            let natures = pattern.iter().map(|it| (i128::from(it.count), terms.nature(it.value)));
+            let sums =
+                natures.filter(|it| it.1.asked).fold((0, 0), |(fakes, total), (count, it)| {
+                    (fakes + count, total + count * i128::from(it.offset))
+                });
+            Some((Picks::new(), fact(sums.0, sums.1)))
+        }
+        Asked::Coins { .. } | Asked::Suspects(_) => None,
+    };
+    let all = state.patterns.iter().filter_map(|it| Some((answer(it)?, it)));
+    let all = all.sorted_unstable_by(|a, b| a.0.cmp(&b.0));
+    let family = |equal: &[((Picks, i128), &'a Pattern)]| {
+        (state.ways(&equal[0].0.0), equal.iter().map(|it| it.1).collect())
+    };
+    all.as_slice().chunk_by(|a, b| a.0 == b.0).map(family).collect()
+}
+
+fn asked_in(terms: &Terms, pattern: &[Pick], group: u32) -> u32 {
+    let asked = pattern.iter().filter(|it| it.group == group && terms.nature(it.value).asked);
+    asked.map(|it| it.count).sum()
+}
+
+/// The coins of a group that may be named in a case of the pattern.
+fn right_coins(terms: &Terms, state: &State, are_fake: bool, pattern: &[Pick], group: u32) -> u32 {
+    match are_fake {
+        true => asked_in(terms, pattern, group),
+        false if state.group(group).spare => 0,
+        false => state.group(group).size - asked_in(terms, pattern, group),
+    }
+}
+
+pub fn has_no_answer(terms: &Terms, state: &State, pattern: &[Pick]) -> bool {
+    let coins = |are_fake| -> u64 {
+        let groups = 0..state.groups.len() as u32;
+        groups.map(|it| u64::from(right_coins(terms, state, are_fake, pattern, it))).sum()
+    };
+    match terms.asked() {
+        Asked::Labels(_) | Asked::Fact(_) => false,
+        Asked::Coins { are_fake, count } => coins(are_fake) < count.into(),
+        Asked::Suspects(most) => coins(true) > most.into(),
+    }
+}
+
+/// The first coins that the answers name must cover all cases, and each covers only so many.
+fn coins_to_name(terms: &Terms, state: &State, are_fake: bool, count: u32) -> u128 {
+    let right = |pattern: &[Pick], group| right_coins(terms, state, are_fake, pattern, group);
+    let sizes = (0..).zip(state.groups.iter().map(|group| group.size));
+    let sure =
+        sizes.filter(|&(group, size)| state.patterns.iter().all(|it| right(it, group) == size));
+    if sure.map(|it| u64::from(it.1)).sum::<u64>() >= count.into() {
+        return 1;
+    }
+    state.case_count().div_ceil(most_cases_of_a_coin(state, right).max(1)).max(2)
+}
+
+/// Each suspect is in some answer, and so is each set of fakes. An answer holds only so many of either.
+fn sets_to_name(terms: &Terms, state: &State, most: u32) -> u128 {
+    let sets = state.patterns.iter().map(|it| labelled(terms, it, |_| 1)).unique().collect_vec();
+    let groups = sets.iter().flatten().map(|pick| pick.group).unique();
+    let suspects: u128 = groups.map(|group| u128::from(state.group(group).size)).sum();
+    let size = |set: &&Picks| set.iter().map(|pick| u64::from(pick.count)).sum::<u64>();
+    let by_size = sets.iter().into_group_map_by(size).into_iter().map(|(size, sets)| {
+        let count = sets.iter().map(|set| state.ways(set)).fold(0, u128::saturating_add);
+        count.div_ceil(binomial(most.into(), size).max(1))
+    });
+    by_size.fold(suspects.div_ceil(most.into()).max(1), u128::max)
+}
+
+/// The most cases in which one coin is fake.
+pub(crate) fn most_cases_of_a_fake(state: &State) -> u128 {
+    most_cases_of_a_coin(state, picked)
+}
+
+/// The most cases in which one coin has a property that `coins` of its group have in each pattern.
+fn most_cases_of_a_coin(state: &State, coins: impl Fn(&[Pick], u32) -> u32) -> u128 {
+    let ways = state.patterns.iter().map(|pattern| state.ways(pattern)).collect_vec();
+    let of_group = |group: u32| {
+        let patterns = state.patterns.iter().zip(&ways);
+        let pairs =
+            patterns.map(|(pattern, ways)| ways.saturating_mul(coins(pattern, group).into()));
+        match pairs.fold(0, u128::saturating_add) {
+            u128::MAX => u128::MAX,
+            pairs => pairs / u128::from(state.group(group).size),
+        }
+    };
+    (0..state.groups.len() as u32).map(of_group).max().unwrap_or(0)
+}

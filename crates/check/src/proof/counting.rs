@@ -1,0 +1,260 @@
+//! The counting facts: a strategy needs a run of results for each answer that it gives.
+//!
+//! Where a number is too large, what is needed is understated and the room is overstated.
+
+use std::ops::ControlFlow::Continue;
+
+use num_integer::gcd;
+use oddcoin_model::Ties;
+use oddcoin_model::closed::ScaleKind::*;
+use oddcoin_model::combinatorics::binomial;
+use oddcoin_model::puzzle::Errors;
+use rustc_hash::FxHashSet;
+
+use super::answers::{answers, families, most_cases_of_a_fake};
+use super::budget::{Budget, Halting};
+use super::file::{Bar, NEVER, TooFew};
+use super::rounds::{Next, for_each_round};
+use super::split::split;
+use super::state::{Pattern, Pick, State, tidy};
+use super::terms::{Asked, Terms};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Count {
+    /// Every strategy ends in so many ways or more.
+    pub needed: u128,
+    /// No strategy within the weighings ends in more ways.
+    pub room: u128,
+}
+
+impl Count {
+    const NOTHING: Self = Self { needed: 0, room: u128::MAX };
+
+    pub fn refutes(self) -> bool {
+        self.needed > self.room
+    }
+
+    /// The answers, against the runs that are left if no result is wrong and no fake passes.
+    pub fn of(
+        terms: &Terms,
+        state: &State,
+        weighings: TooFew,
+        budget: &mut Budget,
+    ) -> Halting<Self> {
+        let by_groups = terms.pan.is_some() || matches!(terms.asked(), Asked::Coins { .. });
+        budget.spend(state.extent().saturating_mul(if by_groups {
+            state.groups.len()
+        } else {
+            1
+        }))?;
+        let room = match weighings.or_else(|| most_weighings(state)) {
+            Some(0) => 1,
+            Some(weighings) => room(terms, state, weighings, budget)?,
+            None => u128::MAX,
+        };
+        Ok(Self { needed: answers(terms, state), room })
+    }
+
+    /// The runs that the answers take up, where each case has one answer, and an answer may take several.
+    pub fn volume(
+        terms: &Terms,
+        state: &State,
+        weighings: TooFew,
+        budget: &mut Budget,
+    ) -> Halting<Self> {
+        match weighings.or_else(|| most_weighings(state)) {
+            Some(weighings) if !terms.scale.is_honest() => {
+                Self::balls(terms, state, weighings, budget)
+            }
+            Some(weighings @ 1..) => Self::opposites(terms, state, weighings, budget),
+            _ => Ok(Self::NOTHING),
+        }
+    }
+
+    /// Where true weights cancel, a case and its opposite show opposite results. So an answer that has
+    /// both takes two runs, unless it has the one run that is its own opposite.
+    fn opposites(
+        terms: &Terms,
+        state: &State,
+        weighings: u32,
+        budget: &mut Budget,
+    ) -> Halting<Self> {
+        let has = |sign: i32| {
+            state.patterns.iter().any(|it| it.iter().any(|it| it.value.signum() == sign))
+        };
+        let is_unasked = match terms.asked() {
+            Asked::Labels(label) => label(1) == label(-1),
+            Asked::Coins { are_fake, .. } => are_fake,
+            Asked::Fact(_) | Asked::Suspects(_) => false,
+        };
+        if !(is_unasked
+            && terms.ignores_true_weights()
+            && terms.fakes.is_empty()
+            && terms.push(-1) < 0
+            && has(1)
+            && has(-1))
+        {
+            return Ok(Self::NOTHING);
+        }
+        let of_families = families(terms, state).into_iter().map(|(answers, patterns)| {
+            let opposite = |it: &Pattern| {
+                tidy(it.iter().map(|it| Pick { value: it.value.saturating_neg(), ..*it }))
+            };
+            let all: FxHashSet<_> = patterns.iter().map(|it| &it.fakes).collect();
+            let has_both =
+                patterns.iter().any(|it| opposite(it) != it.fakes && all.contains(&opposite(it)));
+            answers.saturating_mul(1 + u128::from(has_both))
+        });
+        let needed = of_families.fold(0, u128::saturating_add).saturating_sub(1);
+        Ok(Self { needed, room: room(terms, state, weighings, budget)? })
+    }
+
+    /// On unreliable scales (Berlekamp, 1964). Fill a strategy up with idle weighings until each run has
+    /// a result for every scale in every round. An answer then takes up all the runs that are wrong, for
+    /// one of its cases, in as many places as that case outlasts.
+    fn balls(terms: &Terms, state: &State, weighings: u32, budget: &mut Budget) -> Halting<Self> {
+        let Some(results) = weighings.checked_mul(terms.scale.at_once()).filter(|&it| it < 128)
+        else {
+            return Ok(Self::NOTHING);
+        };
+        budget.spend(20 * state.extent())?;
+        let signs = readings(terms, state);
+        let outlasted = |pattern: &&Pattern| {
+            // Errors are hardest to explain if they are spread evenly.
+            let one_more = |&errors: &Errors| {
+                let scale = (0..terms.slots()).min_by_key(|&scale| errors.0[scale])?;
+                terms.one_more(errors, scale)
+            };
+            std::iter::successors(one_more(&pattern.wrong), one_more).take(results as usize).count()
+        };
+        let of_families = families(terms, state).into_iter().map(|(answers, patterns)| {
+            let errors = patterns.iter().map(outlasted).max().unwrap_or(0);
+            answers.saturating_mul(ball(errors as u32, results, signs))
+        });
+        Ok(Self {
+            needed: of_families.fold(0, u128::saturating_add),
+            room: signs.saturating_pow(results),
+        })
+    }
+
+    /// Whether the answers do not fit so many outcomes for each weighing, and no round of the state has
+    /// more. A later round is one of those, made with fewer cases, as long as no fake changes.
+    pub fn refutes_with_outcomes(
+        self,
+        (terms, state): (&Terms, &State),
+        (outcomes, weighings): (u32, TooFew),
+        budget: &mut Budget,
+    ) -> Halting<bool> {
+        let room = weighings.map_or(u128::MAX, |it| u128::from(outcomes).saturating_pow(it));
+        if !(Self { room, ..self }).refutes() || !terms.is_steady() || outcomes == 0 {
+            return Ok(false);
+        }
+        let listing = for_each_round(terms, state, budget, &mut |round, budget| {
+            let are_more = split(terms, state, round, budget)?.outcomes.len() > outcomes as usize;
+            Ok(if are_more { Next::Stop } else { Next::Finish })
+        })?;
+        Ok(listing == Continue(()))
+    }
+}
+
+/// What counting alone says of a state's total: [`NEVER`] if it has no strategy within the weighings.
+pub fn floor(terms: &Terms, state: &State, bar: Bar, budget: &mut Budget) -> Halting<u128> {
+    let count = Count::of(terms, state, bar.weighings, budget)?;
+    if count.refutes() || Count::volume(terms, state, bar.weighings, budget)?.refutes() {
+        return Ok(NEVER);
+    }
+    Ok(if bar.total < NEVER { huffman(terms, state, count.needed) } else { 0 })
+}
+
+/// The least total of a tree with a leaf for each answer (Huffman, 1952), for as many cases as every
+/// answer has. Each further case takes a weighing at least.
+fn huffman(terms: &Terms, state: &State, answers: u128) -> u128 {
+    let (cases, branching) = (state.case_count(), branching(terms, state).min(answers));
+    if answers == 1 || cases >> 64 > 0 {
+        return 0;
+    }
+    let of_family = |(answers, patterns): (u128, Vec<&Pattern>)| {
+        patterns.iter().map(|it| state.ways(it)).sum::<u128>() / answers
+    };
+    let each = families(terms, state).into_iter().map(of_family).min().unwrap_or(1);
+    let depth = (answers - 1).ilog(branching) + 1;
+    let even = answers * u128::from(depth) - (branching.pow(depth) - answers) / (branching - 1);
+    each * even + cases.saturating_sub(each * answers)
+}
+
+/// The runs of so many results, each one of `signs`, that differ from a given run in so many places at most.
+fn ball(places: u32, results: u32, signs: u128) -> u128 {
+    // 128 places fill any count.
+    let runs = (0..=places.min(results).min(128)).map(|wrong| {
+        binomial(results.into(), wrong.into()).saturating_mul((signs - 1).saturating_pow(wrong))
+    });
+    runs.fold(0, u128::saturating_add)
+}
+
+/// The most readings of one scale; 2 at least.
+pub fn readings(terms: &Terms, state: &State) -> u128 {
+    let (pans, take) = (terms.scale.pans, u128::from(terms.take));
+    let pushes = |value: i32| {
+        let later =
+            (1..=terms.fakes.len() as i32).filter(move |_| terms.nature(value).next != value);
+        later.chain([value]).map(|it| terms.push(it))
+    };
+    let most = |size: fn(i128) -> i128| {
+        let of_pick =
+            |it: &Pick| pushes(it.value).map(size).fold(0, i128::max) * i128::from(it.count);
+        state.patterns.iter().map(|it| it.iter().map(of_pick).sum()).fold(0, i128::max) as u128
+    };
+    let numbers = |span: u128| {
+        let unit = state.patterns.iter().flat_map(|it| it.iter()).flat_map(|it| pushes(it.value));
+        (take.saturating_mul(span) / unit.fold(0, gcd).max(1) as u128).saturating_add(1).max(2)
+    };
+    match terms.scale.kind.closed() {
+        Balance if terms.scale.ties == Ties::Shown => (1 << pans) - 1,
+        Balance => u128::from(pans) + 1,
+        Detector => 2,
+        Digital | Counter => numbers(most(|it| it) + most(|it| -it)),
+        Difference => numbers(2 * most(i128::abs)),
+    }
+}
+
+/// The most true outcomes of one round. A scale without a fake shows what it would for genuine coins.
+pub fn branching(terms: &Terms, state: &State) -> u128 {
+    let fakes = |it: &Pattern| it.iter().map(|pick| pick.count).fold(0, u32::saturating_add);
+    let loud = state.patterns.iter().map(fakes).fold(1, u32::max).saturating_mul(terms.take);
+    ball(loud, terms.scale.at_once(), readings(terms, state))
+}
+
+/// Each round that is not idle costs a suspect one use, so limited uses limit the rounds.
+fn most_weighings(state: &State) -> Option<u32> {
+    let mut suspects =
+        state.groups.iter().zip(state.suspects()).filter(|&(_, is_suspect)| is_suspect);
+    suspects
+        .try_fold(0_u32, |sum, (group, _)| sum.checked_add(group.size.checked_mul(group.uses?)?))
+}
+
+/// A round shows something other than it would for genuine coins only with a fake on a pan.
+fn room(terms: &Terms, state: &State, weighings: u32, budget: &mut Budget) -> Halting<u128> {
+    let branching = branching(terms, state);
+    let mut room = branching.saturating_pow(weighings);
+    if let Some(pan) = terms.pan {
+        // Only so many cases have a fake on the pans, and each case ends in one way.
+        let pans = terms.scale.at_once() as usize * terms.scale.pans_of_each();
+        let loud = most_cases_of_a_fake(state).saturating_mul(pans as u128 * u128::from(pan));
+        budget.spend(weighings as usize)?;
+        let grown =
+            |room: u128, _| room.saturating_add(room.saturating_mul(branching - 1).min(loud));
+        room = (0..weighings).fold(1, grown);
+    }
+    if let Some(uses) = most_uses_of_the_fakes(state) {
+        room = room.min(ball(uses, weighings, branching));
+    }
+    Ok(room)
+}
+
+fn most_uses_of_the_fakes(state: &State) -> Option<u32> {
+    let uses = |sum: u32, pick: &Pick| {
+        sum.checked_add(pick.count.checked_mul(state.group(pick.group).uses?)?)
+    };
+    let mut patterns = state.patterns.iter();
+    patterns.try_fold(0, |most: u32, pattern| Some(most.max(pattern.iter().try_fold(0, uses)?)))
+}

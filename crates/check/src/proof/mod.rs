@@ -1,0 +1,251 @@
+//! The checker: all that a proof's reader has to trust. It uses nothing of the engines.
+
+pub mod answers;
+pub mod budget;
+pub mod counting;
+pub mod file;
+pub mod loads;
+pub mod rounds;
+pub mod split;
+pub mod state;
+pub mod terms;
+
+use oddcoin_model::Puzzle;
+use rustc_hash::FxHashSet;
+
+use answers::has_no_answer;
+use budget::{Budget, Halting, Stop};
+use counting::{Count, floor};
+use file::{Argument, Bar, Body, Claim, Defeat, NEVER};
+use rounds::{Next, for_each_round};
+use split::{Split, name, split};
+use state::{Pattern, Pick, State, Transfer};
+use terms::Terms;
+
+/// Whether the proof's terms and its last claim are this puzzle's.
+pub fn is_about(puzzle: &Puzzle, proof: &Body) -> bool {
+    proof.terms == Terms::of(puzzle)
+        && proof.claims.last().is_some_and(|last| last.state == State::of(puzzle))
+}
+
+/// Passes if the last claim is about this puzzle, and each claim follows from those that it cites.
+pub fn check(puzzle: &Puzzle, proof: &Body, budget: &mut Budget) -> Halting {
+    let Body { terms, claims, .. } = proof;
+    let is_offered = terms::ensure_offered(puzzle).is_ok();
+    need(is_offered && *terms == Terms::of(puzzle), "it is for another goal, scale or rule")?;
+    let is_about_puzzle = claims.last().is_some_and(|last| last.state == State::of(puzzle));
+    need(is_about_puzzle, "its last claim is about other coins or cases than this puzzle's")?;
+    let has_total = terms.scale.is_honest()
+        && terms.fakes.iter().all(|it| !it.may_pass)
+        && !puzzle.has_unknown_sizes();
+    let in_claim = |position| move |stop: Stop| stop.within(|| format!("in claim {position}"));
+    for (position, claim) in claims.iter().enumerate() {
+        need(claim.state.is_well_formed(terms), "the state is malformed")
+            .and(need(has_total || claim.total.is_none(), "such cases have no total"))
+            .map_err(in_claim(position))?;
+    }
+    for (position, claim) in claims.iter().enumerate() {
+        let checker = Checker { proof, position, is_after_a_round: false };
+        checker
+            .argument(&claim.state, claim.bar(), &claim.because, budget)
+            .map_err(in_claim(position))?;
+    }
+    Ok(())
+}
+
+fn need(holds: bool, flaw: &str) -> Halting {
+    if holds { Ok(()) } else { Err(Stop::Flaw(flaw.to_owned())) }
+}
+
+fn as_in_file(round: &[Pick]) -> String {
+    serde_json::json!(round).to_string()
+}
+
+/// What counting says of each outcome of a round.
+pub fn floors(terms: &Terms, split: &Split, bar: Bar, budget: &mut Budget) -> Halting<Vec<u128>> {
+    let after = bar.after_a_round()?;
+    split.outcomes.iter().map(|(_, outcome)| floor(terms, outcome, after, budget)).collect()
+}
+
+/// The total of a strategy whose first round has outcomes of these totals. Every case makes that round.
+pub fn total(cases: u128, outcomes: &[u128]) -> u128 {
+    if outcomes.contains(&NEVER) {
+        return NEVER;
+    }
+    outcomes.iter().copied().fold(cases, u128::saturating_add).min(NEVER - 1)
+}
+
+#[derive(Clone, Copy)]
+struct Checker<'a> {
+    proof: &'a Body,
+    /// Of the claim that is being checked.
+    position: usize,
+    is_after_a_round: bool,
+}
+
+impl Checker<'_> {
+    /// Passes if the argument shows that no strategy for the state gets below the bar.
+    fn argument(
+        self,
+        state: &State,
+        bar: Bar,
+        argument: &Argument,
+        budget: &mut Budget,
+    ) -> Halting {
+        let (terms, weighings) = (&self.proof.terms, bar.weighings);
+        let counted = |count: Count, stated| match count {
+            Count { needed, .. } if needed != stated => {
+                Err(format!("the count is {needed}, not {stated}"))
+            }
+            Count { needed, room } if needed <= room => {
+                Err(format!("a count of {needed} fits the room, {room}"))
+            }
+            _ => Ok(()),
+        };
+        let mut with_outcomes = |stated, outcomes| {
+            let count = Count::of(terms, state, weighings, budget)?;
+            let holds = count.needed == stated
+                && count.refutes_with_outcomes((terms, state), (outcomes, weighings), budget)?;
+            need(holds, "the count is wrong, or it fits, or some weighing has more outcomes")
+        };
+        match *argument {
+            Argument::TwoOutcomes(stated) => with_outcomes(stated, 2),
+            Argument::Outcomes { count, each } => with_outcomes(count, each),
+            Argument::Count(stated) => {
+                counted(Count::of(terms, state, weighings, budget)?, stated).map_err(Stop::Flaw)
+            }
+            Argument::Volume(stated) => {
+                counted(Count::volume(terms, state, weighings, budget)?, stated).map_err(Stop::Flaw)
+            }
+            Argument::Huffman(stated) => {
+                let holds = floor(terms, state, bar, budget)? == stated && stated >= bar.total;
+                need(holds, "the sum is wrong, or less than the total")
+            }
+            Argument::NoAnswer(position) => {
+                budget.spend(state.extent().saturating_mul(state.groups.len()))?;
+                let pattern = state.patterns.get(position);
+                let holds = pattern.is_some_and(|it| has_no_answer(terms, state, it));
+                need(holds, "that is not a pattern without a right answer")
+            }
+            Argument::Contains { claim, ref map } => {
+                let cited = self.cited(claim)?;
+                need(
+                    cited.bar().implies(bar),
+                    "the claim cited has fewer weighings, or a lower total",
+                )?;
+                contains(state, &cited.state, map, budget)
+            }
+            Argument::Every(ref defeats) => self.every_round(state, bar, defeats, budget),
+        }
+    }
+
+    /// Claims that no number of weighings is enough may go round in a circle that has a round in it. Of
+    /// all the strategies for their states, a shortest would then lead to a shorter one.
+    fn cited(&self, position: usize) -> Halting<&Claim> {
+        let may_cite = |claim: &&Claim| {
+            position < self.position || self.is_after_a_round && claim.bar() == Bar::HOPELESS
+        };
+        let cited = self.proof.claims.get(position).filter(may_cite);
+        cited.ok_or_else(|| Stop::Flaw(format!("claim {position} is not an earlier one")))
+    }
+
+    fn every_round(
+        self,
+        state: &State,
+        bar: Bar,
+        defeats: &[Defeat],
+        budget: &mut Budget,
+    ) -> Halting {
+        let (terms, all) = (&self.proof.terms, state.groups.len());
+        bar.after_a_round()?;
+        let without_weighing = Count::of(terms, state, Some(0), budget)?;
+        need(without_weighing.refutes(), "one answer is right in every case")?;
+        let mut listed = FxHashSet::default();
+        for of_round in defeats.chunk_by(|a, b| (&a.weigh, a.placed) == (&b.weigh, b.placed)) {
+            budget.earn_for_a_weighing();
+            let (round, placed) = (&of_round[0].weigh, of_round[0].placed.unwrap_or(all));
+            Self { is_after_a_round: true, ..self }
+                .defeat(state, bar, (round, placed), of_round, budget)
+                .map_err(|stop| stop.within(|| format!("after {}", as_in_file(round))))?;
+            listed.extend(terms.images(round).chain([round.clone()]).map(|it| (it, placed)));
+        }
+        let (lists_all, cases) = (self.proof.format == 1, state.case_count());
+        let listing = for_each_round(terms, state, budget, &mut |(round, placed), budget| {
+            if !listed.is_empty() && listed.contains(&(round.to_vec(), placed)) {
+                return Ok(Next::Skip);
+            } else if lists_all && placed < all {
+                return Ok(Next::Finish);
+            }
+            let split = split(terms, state, (round, placed), budget)?;
+            if split.is_idle
+                || !lists_all && total(cases, &floors(terms, &split, bar, budget)?) >= bar.total
+            {
+                return Ok(Next::Skip);
+            }
+            let left_out = || Stop::Flaw(format!("the weighing {} is left out", as_in_file(round)));
+            (placed < all).then_some(Next::Finish).ok_or_else(left_out)
+        });
+        listing.map(drop)
+    }
+
+    fn defeat(
+        self,
+        state: &State,
+        bar: Bar,
+        (round, placed): (&[Pick], usize),
+        defeats: &[Defeat],
+        budget: &mut Budget,
+    ) -> Halting {
+        let (terms, all) = (&self.proof.terms, state.groups.len());
+        let is_well_formed = state.can_pick(round)
+            && round.iter().all(|it| terms.has_load(it.value) && (it.group as usize) < placed)
+            && (placed == all || placed < all && terms.ignores_true_weights());
+        need(is_well_formed, "the weighing is malformed")?;
+        let split = split(terms, state, (round, placed), budget)?;
+        let mut totals = floors(terms, &split, bar, budget)?;
+        for Defeat { shows, total, because, .. } in defeats {
+            let at = split.outcomes.iter().position(|it| name(terms, &it.0) == *shows);
+            let at =
+                at.ok_or_else(|| Stop::Flaw(format!("no case shows {}", shows.escape_debug())))?;
+            let after = Bar { total: total.unwrap_or(NEVER), ..bar.after_a_round()? };
+            self.argument(&split.outcomes[at].1, after, because, budget)?;
+            totals[at] = totals[at].max(after.total);
+        }
+        need(
+            total(state.case_count(), &totals) >= bar.total,
+            "its outcomes add up to less than the total",
+        )
+    }
+}
+
+/// Passes if `inner` is `outer` with no more cases, no fewer uses and no fewer errors assumed, once its
+/// coins are moved as `map` says. A strategy for `outer` would then serve `inner` too.
+fn contains(outer: &State, inner: &State, map: &[Transfer], budget: &mut Budget) -> Halting {
+    budget.spend(inner.groups.len() + outer.groups.len())?;
+    let (mut sent, mut received) =
+        (vec![0_u64; inner.groups.len()], vec![0_u64; outer.groups.len()]);
+    for transfer in map {
+        let (from, to) = (transfer.from as usize, transfer.to as usize);
+        let is_alike =
+            inner.groups.get(from).zip(outer.groups.get(to)).is_some_and(|(from, to)| {
+                (from.weight, from.spare) == (to.weight, to.spare)
+                    && file::implies(from.uses, to.uses)
+            });
+        need(is_alike, "the map joins groups that are not alike")?;
+        sent[from] += u64::from(transfer.count);
+        received[to] += u64::from(transfer.count);
+    }
+    let is_all = |moved: Vec<u64>, state: &State| {
+        moved.into_iter().eq(state.groups.iter().map(|group| u64::from(group.size)))
+    };
+    need(is_all(sent, inner) && is_all(received, outer), "the map must move each coin once")?;
+    inner.patterns.iter().try_for_each(|Pattern { fakes, wrong }| {
+        State::deal(fakes, map, budget, &mut |fakes, _| {
+            let from = outer.patterns.partition_point(|it| it.fakes[..] < *fakes);
+            let mut alike = outer.patterns[from..].iter().take_while(|it| it.fakes == fakes);
+            let is_held =
+                alike.any(|it| it.wrong.0.iter().zip(wrong.0).all(|(&it, own)| it <= own));
+            need(is_held, "the claim cited has further cases")
+        })
+    })
+}

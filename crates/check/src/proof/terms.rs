@@ -1,0 +1,200 @@
+//! What a proof says of its puzzle besides the cases: the goal, the scales, the rules and the fakes.
+
+use std::collections::BTreeSet;
+
+use oddcoin_model::closed::Goal::*;
+use oddcoin_model::closed::ScaleKind::*;
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::puzzle::{Errors, Feature, Habit};
+use oddcoin_model::{Goal, Puzzle, Scales};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Terms {
+    pub find: Goal,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub how_many: Option<u32>,
+    pub pan: Option<u32>,
+    pub take: u32,
+    /// Whether offsets are tiny beside a coin, so that the fuller pan always sinks.
+    pub tiny: bool,
+    /// Scales that are sound and used in turn count as one.
+    #[serde(default, skip_serializing_if = "is_one_honest_balance")]
+    pub scale: Scales,
+    /// If there are any, a value in a pattern is a position among these, from 1. Else it is an offset.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fakes: Vec<Nature>,
+}
+
+fn is_one_honest_balance(scale: &Scales) -> bool {
+    *scale == Scales::default()
+}
+
+/// What a fake is at one time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Nature {
+    pub offset: i32,
+    /// Its value once it has been weighed.
+    pub next: i32,
+    pub may_pass: bool,
+    pub asked: bool,
+}
+
+/// The puzzle's own terms for the values in patterns.
+pub struct Values(Vec<(i32, Habit)>);
+
+impl Values {
+    pub fn of(puzzle: &Puzzle) -> Self {
+        let is_plain = |it: Habit| it.is_asked() && !it.may_pass() && !it.changes();
+        let mut all = BTreeSet::new();
+        for share in puzzle.shares() {
+            let mut fake = (share.offset, share.habit);
+            while all.insert(fake) {
+                fake = puzzle.turned(fake.0, fake.1);
+            }
+        }
+        let are_plain = all.iter().all(|it| is_plain(it.1));
+        Self(all.into_iter().filter(|_| !are_plain).collect())
+    }
+
+    pub fn value(&self, offset: i32, habit: Habit) -> i32 {
+        self.0.binary_search(&(offset, habit)).map_or(offset, |at| at as i32 + 1)
+    }
+
+    pub fn fake(&self, puzzle: &Puzzle, value: i32) -> (i32, Habit) {
+        let plain = || (value, Habit::PLAIN.with(Habit::SENSED, puzzle.scales().kind.senses()));
+        if self.0.is_empty() { plain() } else { self.0[value as usize - 1] }
+    }
+}
+
+impl Terms {
+    pub fn of(puzzle: &Puzzle) -> Self {
+        let (rules, mut scale, values) =
+            (puzzle.rules(), puzzle.scales().clone(), Values::of(puzzle));
+        scale.together &= scale.count > 1;
+        if !scale.together && scale.broken == 0 {
+            scale.count = 1;
+        }
+        let nature = |&(offset, habit): &(i32, Habit)| {
+            let (next, later) = puzzle.turned(offset, habit);
+            let next = values.value(next, later);
+            Nature { offset, next, may_pass: habit.may_pass(), asked: habit.is_asked() }
+        };
+        Self {
+            find: puzzle.goal(),
+            how_many: puzzle.how_many(),
+            pan: rules.pan,
+            take: rules.take,
+            tiny: puzzle.weight(0).is_none(),
+            scale,
+            fakes: values.0.iter().map(nature).collect(),
+        }
+    }
+
+    pub fn has_value(&self, value: i32) -> bool {
+        self.fakes.is_empty() || (1..=self.fakes.len() as i32).contains(&value)
+    }
+
+    pub fn nature(&self, value: i32) -> Nature {
+        let plain = Nature { offset: value, next: value, may_pass: false, asked: true };
+        if self.fakes.is_empty() { plain } else { self.fakes[value as usize - 1] }
+    }
+
+    /// What such a fake adds to its pan.
+    pub fn push(&self, value: i32) -> i128 {
+        let offset = self.nature(value).offset;
+        match self.scale.kind.closed() {
+            Detector | Counter => (offset != 0).into(),
+            Balance | Digital | Difference => offset.into(),
+        }
+    }
+
+    /// Whether no fake changes by being weighed.
+    pub fn is_steady(&self) -> bool {
+        (1..).zip(&self.fakes).all(|(value, nature)| nature.next == value)
+    }
+
+    pub fn is_balance(&self) -> bool {
+        match self.scale.kind.closed() {
+            Balance => true,
+            Digital | Difference | Detector | Counter => false,
+        }
+    }
+
+    /// Whether the fakes alone decide what a listed round shows, so that it can be judged half made.
+    pub fn ignores_true_weights(&self) -> bool {
+        !self.is_balance() || self.tiny && self.scale.pans == 2 && self.is_steady()
+    }
+
+    /// Whether so many wrong results can be put down to lies and broken scales.
+    pub fn explains(&self, Errors(mut wrong): Errors) -> bool {
+        wrong.sort_unstable_by(|a, b| b.cmp(a));
+        let lies = wrong.iter().skip(self.scale.broken as usize).map(|&it| u32::from(it));
+        lies.sum::<u32>() <= self.scale.lies
+    }
+
+    /// The errors after one more on a scale, if they can be explained. Only a broken scale has more
+    /// than the lies allow, so it is not counted further; and sound scales are not told apart.
+    pub fn one_more(&self, Errors(mut wrong): Errors, scale: usize) -> Option<Errors> {
+        let count = &mut wrong[if self.scale.broken > 0 { scale } else { 0 }];
+        *count = count.saturating_add(1).min(self.scale.lies as u8 + 1);
+        Some(Errors(wrong)).filter(|&it| self.explains(it))
+    }
+
+    /// What the goal asks, said apart from the model so that each checks the other.
+    pub fn asked(&self) -> Asked {
+        let count = self.how_many.unwrap_or(1);
+        match self.find.closed() {
+            FakesAndDirection => Asked::Labels(i32::signum),
+            Fakes => Asked::Labels(|_| 1),
+            Weights => Asked::Labels(|offset| offset),
+            Direction => Asked::Fact(|_, total| total.signum()),
+            Count => Asked::Fact(|fakes, _| fakes),
+            AnyFake => Asked::Fact(|fakes, _| fakes.min(1)),
+            OneFake | FakeCoins => Asked::Coins { are_fake: true, count },
+            OneGenuine | GenuineCoins => Asked::Coins { are_fake: false, count },
+            Suspects => Asked::Suspects(count),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Asked {
+    /// What each fake is called, by its offset.
+    Labels(fn(i32) -> i32),
+    /// A fact about the number of fakes and the sum of their offsets.
+    Fact(fn(i128, i128) -> i128),
+    /// Any so many fakes, or genuine coins.
+    Coins { are_fake: bool, count: u32 },
+    /// At most so many coins that hold all the fakes.
+    Suspects(u32),
+}
+
+fn scope(puzzle: &Puzzle) -> Result<(), &'static str> {
+    use Feature::*;
+    puzzle.check_features(|feature| match feature {
+        Fixed => Err("a fixed plan"),
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine | GenuineCoins | FakeCoins | Suspects) => Ok(()),
+        Scale(Balance | Digital | Difference | Detector | Counter) | ManyPans => Ok(()),
+        Lies | Broken | AtOnce | SeveralFakes | Weighted | Changing | MayPass | Unasked => Ok(()),
+        PanLimit | UseLimit | Bags | UnknownSizes | Neighbours => Ok(()),
+    })
+}
+
+/// Refuses, with the reason, a puzzle that is not adaptive.
+///
+/// ```
+/// let fixed = oddcoin::Puzzle::from_toml("coins = 12\nrules.fixed = true")?;
+/// assert!(oddcoin::proof::ensure_offered(&fixed).is_err());
+/// # Ok::<(), oddcoin::Error>(())
+/// ```
+pub fn ensure_offered(puzzle: &Puzzle) -> Result<()> {
+    puzzle.check(scope).map_err(|obstacle| {
+        let instead =
+            "`export --format cnf` states it for a SAT solver, whose proof can be checked";
+        Error::unsupported(format!("no proof file is offered for {obstacle}; {instead}"))
+    })
+}

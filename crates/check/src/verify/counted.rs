@@ -1,0 +1,186 @@
+//! Cases as counts of interchangeable coins.
+//!
+//! The coins of a group have been treated alike by the puzzle and by every weighing so far, so a
+//! [`Pattern`] of counts stands for every way to pick them. A weighing cuts each group by where
+//! its coins lie, and each pattern into all the ways to deal its fakes to the pieces:
+//!
+//! ```text
+//! before 1-2 v 3-4    groups {1..6}                pattern  2 light                 15 cases
+//! after  =            groups {1,2} {3,4} {5,6}     patterns 1, 1, 0 and 0, 0, 2     4 + 1 cases
+//! ```
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use oddcoin_model::puzzle::Share;
+use oddcoin_model::{Answer, Case, Coin, Puzzle, Reading, limits};
+use smallvec::{SmallVec, smallvec};
+
+use super::doubted::{Doubted, WrongResults};
+use super::groups::Groups;
+use super::listed::{Listed, in_order};
+use super::load::Load;
+use super::meaning::{any_readings, is_right, named};
+use super::walk::{Cases, Checked, Parts, Point, Stop, Tally, Walk};
+
+/// The most shares that one weighing may yield, where a pattern itself counts as four.
+const MOST_SHARES: u64 = 2 * limits::LISTED_CASES;
+/// The most fakes that are listed at once; more cases are split by counts first.
+const MOST_LISTED_FAKES: u128 = 1 << 22;
+
+/// Cases that differ only by a renaming within the groups.
+struct Pattern {
+    shares: SmallVec<[Share; 3]>,
+    wrong: WrongResults,
+}
+
+fn shares_of(patterns: &[Pattern]) -> impl Iterator<Item = &[Share]> {
+    patterns.iter().map(|pattern| pattern.shares.as_slice())
+}
+
+/// The cases that are still possible. No case fits two patterns.
+pub(super) struct Counted {
+    groups: Arc<Groups>,
+    patterns: Vec<Pattern>,
+    count: u128,
+}
+
+impl Counted {
+    pub fn all(puzzle: &Puzzle) -> Self {
+        let patterns = puzzle.patterns().iter().map(|pattern| Pattern {
+            shares: pattern.shares().into(),
+            wrong: WrongResults::default(),
+        });
+        Self::new(Arc::new(Groups::of(puzzle)), patterns.collect())
+    }
+
+    fn new(groups: Arc<Groups>, patterns: Vec<Pattern>) -> Self {
+        let counts = shares_of(&patterns).map(|shares| groups.case_count(shares));
+        Self { count: counts.fold(0, u128::saturating_add), groups, patterns }
+    }
+
+    fn is_worth_listing(&self, walk: &Walk) -> bool {
+        let fakes = |shares: &[Share]| shares.iter().map(|share| u128::from(share.count)).sum();
+        let widest = || shares_of(&self.patterns).map(fakes).max().unwrap_or(0);
+        let patterns = self.patterns.len() as u128;
+        self.count <= patterns * walk.cases_worth_a_pattern
+            && widest() <= limits::WEIGHINGS.into()
+            && self.count * widest() <= MOST_LISTED_FAKES
+    }
+}
+
+/// All that a working scale may show, as any of the fakes that may pass do so. The coins of each share
+/// lie as its `coin` does.
+fn truths(
+    puzzle: &Puzzle,
+    load: &Load,
+    shares: &[Share],
+    coin: impl Fn(&Share) -> Coin,
+) -> SmallVec<[Reading; 3]> {
+    let ties = puzzle.scales().ties;
+    let may_pass = |share: &Share| share.habit.may_pass() && load.net(coin(share)) != 0;
+    if !shares.iter().any(may_pass) {
+        return smallvec![
+            load.shown(ties, shares.iter().map(|it| (coin(it), it.offset, it.count)))
+        ];
+    }
+    let acting = shares.iter().map(|it| if may_pass(it) { 0 } else { it.count }..=it.count);
+    let all = acting.multi_cartesian_product().map(|counts| {
+        load.shown(ties, shares.iter().zip(counts).map(|(it, count)| (coin(it), it.offset, count)))
+    });
+    all.unique().collect()
+}
+
+impl Cases for Counted {
+    fn count(&self) -> u128 {
+        self.count
+    }
+
+    fn example(&self) -> Case {
+        in_order(&self.groups.extreme_case(&self.patterns[0].shares, false))
+    }
+
+    /// Two cases of each pattern are enough. If the coins of a group can differ in being fake, in
+    /// direction or in weight, its first coin differs so between the two extreme cases, and an
+    /// answer that speaks of that coin is wrong in one. If the answer names a set, those coins come
+    /// first, so that the two cases have the most and the fewest fakes in it. All else is alike
+    /// throughout a pattern.
+    fn refute(&self, puzzle: &Puzzle, answer: &Answer) -> Option<Case> {
+        let led = named(answer).1.map(|set| self.groups.led_by(set));
+        let groups = led.as_ref().unwrap_or(&self.groups);
+        let mut cases = shares_of(&self.patterns).flat_map(|shares| {
+            [false, true].map(|backwards| groups.extreme_case(shares, backwards))
+        });
+        cases.find(|case| !is_right(puzzle, answer, case)).map(|case| in_order(&case))
+    }
+
+    /// A word that no list of cases starts with, the groups, and the patterns.
+    fn written_out(&self) -> Option<Vec<u32>> {
+        if self.patterns.iter().all(|pattern| pattern.wrong.words().all(|word| word == 0)) {
+            return None;
+        }
+        let mut words = vec![u32::MAX, self.groups.len() as u32];
+        for coins in (0..self.groups.len()).map(|group| self.groups.get(group)) {
+            words.extend([coins.len() as u32].iter().chain(coins));
+        }
+        for Pattern { shares, wrong } in &self.patterns {
+            words.extend(wrong.words().chain([shares.len() as u32]));
+            words.extend(
+                shares.iter().flat_map(|it| [it.group, it.offset as u32, it.habit.0, it.count]),
+            );
+        }
+        Some(words)
+    }
+
+    fn split(self, puzzle: &Puzzle, load: &Load) -> Checked<Parts<Reading, Self>> {
+        let (pieces, mut dealer) = self.groups.cut(load, shares_of(&self.patterns));
+        let mut parts: BTreeMap<Reading, Vec<Pattern>> = BTreeMap::new();
+        let mut shares_left = MOST_SHARES;
+        let mut keep = |reading, pattern: Pattern| {
+            let size = pattern.shares.len() as u64 + 4;
+            shares_left = shares_left.checked_sub(size).ok_or_else(|| Box::new(Stop::TooLarge))?;
+            parts.entry(reading).or_default().push(pattern);
+            Ok(())
+        };
+        for &Pattern { ref shares, wrong } in &self.patterns {
+            let if_wrong = wrong.and_one_on(load.scale, puzzle.scales());
+            dealer.start(shares, &mut |dealt| {
+                let coin = |share: &Share| pieces.get(share.group as usize)[0];
+                let truths = truths(puzzle, load, dealt, coin);
+                let after = |it: &Share| match it.habit.changes() && load.net(coin(it)) != 0 {
+                    true => puzzle.turned_share(*it),
+                    false => *it,
+                };
+                let mut shares: SmallVec<_> = dealt.iter().map(after).collect();
+                shares.sort_unstable();
+                let lies = any_readings(load.kind).iter().filter(|it| !truths.contains(it));
+                let lies = lies.filter_map(|&lie| Some((lie, if_wrong?)));
+                let mut all = lies.chain(truths.iter().map(|&truth| (truth, wrong)));
+                all.try_for_each(|(it, wrong)| keep(it, Pattern { shares: shares.clone(), wrong }))
+            })?;
+        }
+        let pieces = Arc::new(pieces);
+        Ok(parts
+            .into_iter()
+            .map(|(shown, part)| (shown, Self::new(pieces.clone(), part)))
+            .collect())
+    }
+
+    fn go_on(self, walk: &mut Walk, point: impl Point) -> Checked<Tally> {
+        walk.spend(16 * self.patterns.len())?;
+        if !self.is_worth_listing(walk) {
+            return point.replay(walk, self);
+        }
+        let (fakes, ends) = self.groups.list(shares_of(&self.patterns));
+        let starts = std::iter::once(&0).chain(&ends);
+        let cases = starts.zip(&ends).map(|(&start, &end)| &fakes[start..end]);
+        if walk.puzzle.scales().is_honest() {
+            return point.replay(walk, Listed(&mut cases.collect::<Vec<_>>()));
+        }
+        let wrong = self.patterns.iter().flat_map(|pattern| {
+            std::iter::repeat_n(pattern.wrong, self.groups.case_count(&pattern.shares) as usize)
+        });
+        point.replay(walk, Doubted(cases.zip(wrong).collect()))
+    }
+}

@@ -1,0 +1,87 @@
+//! Cases one by one, on scales that may err.
+
+use oddcoin_model::{Answer, Case, Fake, Puzzle, Reading, Scales, limits};
+use smallvec::SmallVec;
+
+use super::listed::in_order;
+use super::load::Load;
+use super::meaning::{any_readings, is_right};
+use super::walk::{Cases, Checked, Parts};
+
+/// For each scale, how many of its results were wrong.
+#[derive(Clone, Copy, Default)]
+pub(super) struct WrongResults([u8; limits::SCALES as usize]);
+
+impl WrongResults {
+    pub fn words(&self) -> impl Iterator<Item = u32> {
+        self.0.as_chunks().0.iter().copied().map(u32::from_le_bytes)
+    }
+
+    /// With one more on `scale`, if that can be: the scales that were wrong most often may be the
+    /// broken ones, and `lies` must cover the others.
+    #[inline(always)]
+    pub fn and_one_on(mut self, scale: u32, scales: &Scales) -> Option<Self> {
+        self.0[scale as usize] = self.0[scale as usize].saturating_add(1);
+        let lies = match scales.broken {
+            0 => self.0[..scales.count as usize].iter().copied().map(u32::from).sum(),
+            _ => self.on_working_scales(scales),
+        };
+        (lies <= scales.lies).then_some(self)
+    }
+
+    fn on_working_scales(self, scales: &Scales) -> u32 {
+        let rising = &mut { self.0 }[..scales.count as usize];
+        rising.sort_unstable();
+        let working = &rising[..rising.len() - scales.broken as usize];
+        working.iter().copied().map(u32::from).sum()
+    }
+}
+
+/// The fakes of each case, in any order, with the results that were wrong if it is the true one.
+#[derive(Default)]
+pub(super) struct Doubted<'a>(pub SmallVec<[(&'a [Fake], WrongResults); 2]>);
+
+impl Cases for Doubted<'_> {
+    fn count(&self) -> u128 {
+        self.0.len() as u128
+    }
+
+    fn example(&self) -> Case {
+        in_order(self.0[0].0)
+    }
+
+    #[inline]
+    fn refute(&self, puzzle: &Puzzle, answer: &Answer) -> Option<Case> {
+        self.0.iter().find(|(case, _)| !is_right(puzzle, answer, case)).map(|it| in_order(it.0))
+    }
+
+    /// For each run of cases with the same wrong results: its length, those, and each case's fakes.
+    fn written_out(&self) -> Option<Vec<u32>> {
+        let mut words = Vec::with_capacity(5 + self.0.len() * (1 + 3 * self.0[0].0.len()));
+        for alike in self.0.chunk_by(|a, b| a.1.0 == b.1.0) {
+            words.extend([alike.len() as u32].into_iter().chain(alike[0].1.words()));
+            for (case, _) in alike {
+                words.push(case.len() as u32);
+                words.extend(
+                    case.iter().flat_map(|fake| [fake.coin, fake.offset as u32, fake.habit.0]),
+                );
+            }
+        }
+        Some(words)
+    }
+
+    fn split(self, puzzle: &Puzzle, load: &Load) -> Checked<Parts<Reading, Self>> {
+        let readings = any_readings(load.kind).iter().copied();
+        let mut parts = [(); 3].map(|()| Self(SmallVec::with_capacity(self.0.len())));
+        for &(case, wrong) in &self.0 {
+            let truth = load.reading(load.difference(case));
+            let doubted = wrong.and_one_on(load.scale, puzzle.scales());
+            for (part, shown) in parts.iter_mut().zip(readings.clone()) {
+                if let Some(wrong) = if shown == truth { Some(wrong) } else { doubted } {
+                    part.0.push((case, wrong));
+                }
+            }
+        }
+        Ok(readings.zip(parts).filter(|(_, part)| !part.0.is_empty()).collect())
+    }
+}

@@ -1,0 +1,159 @@
+//! Replays a strategy over all cases. Of the model it takes only the puzzle as stated, with its
+//! patterns: what they [mean](meaning) it works out for itself. It knows nothing of the engines.
+//!
+//! The replay starts on [`counted`] cases, so that 2^200 of them cost no more than their patterns.
+//! Each weighing splits the groups of interchangeable coins further, and once counting saves
+//! little, the cases of that subtree are [`listed`], or [`doubted`] where the scales may err. Subtrees are replayed in parallel.
+
+mod counted;
+mod distance;
+mod doubted;
+mod flaw;
+mod groups;
+mod listed;
+mod load;
+mod meaning;
+mod pieces;
+mod plan;
+mod quick;
+mod rules;
+mod shared;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use oddcoin_model::english::with_commas;
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::puzzle::Feature;
+use oddcoin_model::puzzle::History;
+use oddcoin_model::run::{Watch, on_threads};
+use oddcoin_model::solution::Piece;
+use oddcoin_model::{Average, FlawKind, Options, Plan, Puzzle, Strategy, limits};
+
+use counted::Counted;
+pub use flaw::Flaw;
+use walk::{Cases, Stop, Tally, Walk};
+
+/// Cases are listed once there are at most so many to a pattern.
+const CASES_WORTH_A_PATTERN: u128 = 256;
+
+/// What a right strategy takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Replay {
+    /// The most rounds in any case.
+    pub worst: u32,
+    /// The mean over the cases, where the scales are honest and the cases can be counted.
+    pub average: Option<Average>,
+}
+
+impl Replay {
+    #[doc(hidden)]
+    pub fn of_length(worst: u32) -> Self {
+        Self { worst, average: None }
+    }
+}
+
+/// Replays a strategy over all cases. The outer error is for a puzzle past the limits of size.
+///
+/// A strategy is right if it keeps the rules, has a branch for just the outcomes that can happen,
+/// and ends in a right answer in every case. A fixed plan may serve a puzzle that is not `fixed`.
+/// Strategies come from `solve`, from
+/// `read_result`, and from [`Tree::weigh`](oddcoin_model::Tree::weigh) and
+/// [`Plan::new`](oddcoin_model::Plan::new); one that a person typed goes to `coach`.
+///
+/// ```
+/// use oddcoin::{Options, Puzzle, solve, verify};
+///
+/// let twelve = Puzzle::builder(12).build()?;
+/// let strategy = solve(&twelve, &Options::default())?.strategy.unwrap();
+/// assert_eq!(verify(&twelve, &strategy)?.unwrap().worst, 3);
+///
+/// let thirteen = Puzzle::builder(13).build()?;
+/// assert!(verify(&thirteen, &strategy)?.is_err());
+/// # Ok::<(), oddcoin::Error>(())
+/// ```
+pub fn verify(puzzle: &Puzzle, strategy: &Strategy) -> Result<Result<Replay, Flaw>> {
+    let options = &Options::default();
+    on_threads(options, || {
+        verify_after(puzzle, &[], Subject::Whole(strategy), &Watch::new(options))
+    })
+}
+
+/// What is replayed.
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    Whole(&'a Strategy),
+    /// The rounds of a plan, which are right if they leave an answer after every run of results.
+    Rounds(&'a Plan),
+    Pieces(&'a [Piece]),
+}
+
+/// The same after rounds already made. They count towards `uses`, but not towards the figures of
+/// the replay or the path of a flaw. Once `watch` is overdue, it ends with an error.
+pub fn verify_after(
+    puzzle: &Puzzle,
+    made: &History,
+    subject: Subject,
+    watch: &Watch,
+) -> Result<Result<Replay, Flaw>> {
+    replay(Walk::new(puzzle, CASES_WORTH_A_PATTERN, watch)?, made, subject)
+}
+
+fn replay(mut walk: Walk, made: &History, subject: Subject) -> Result<Result<Replay, Flaw>> {
+    let puzzle = walk.puzzle;
+    let cases = cases_after(&mut walk, made)?;
+    let count = cases.count();
+    let tally = match subject {
+        Subject::Whole(Strategy::Tree(_)) | Subject::Pieces(_) if puzzle.rules().fixed => {
+            Err(FlawKind::NotFixed.into())
+        }
+        Subject::Whole(Strategy::Tree(tree)) => cases.go_on(&mut walk, tree.root()),
+        Subject::Whole(whole @ Strategy::Plan(plan)) => {
+            plan::replay(&mut walk, plan, Some(whole.start()), cases)
+        }
+        Subject::Whole(_) => unreachable!("a strategy is a tree or a plan"),
+        Subject::Rounds(plan) => plan::replay(&mut walk, plan, None, cases),
+        Subject::Pieces(all) => {
+            let pieces: Vec<_> = all.iter().filter(|piece| piece.path.starts_with(made)).collect();
+            pieces::replay(&mut walk, &pieces, made.len(), cases)
+        }
+    };
+    match tally.map_err(|stop| *stop) {
+        Ok(Tally { worst, total }) => {
+            let equally_likely = puzzle.scales().is_honest()
+                && !puzzle.has_unknown_sizes()
+                && !puzzle.has(Feature::MayPass);
+            let exact = count.max(total) < u128::MAX;
+            let average = (equally_likely && exact).then_some(Average::new(total, count));
+            Ok(Ok(Replay { worst, average }))
+        }
+        Err(Stop::Flaw(path, kind)) => Ok(Err(Flaw::new(puzzle, path, kind))),
+        Err(Stop::TooLarge) => Err(too_many_patterns()),
+        Err(Stop::OutOfTime) => {
+            Err(Error::out_of_time("the time ran out before the strategy was verified"))
+        }
+    }
+}
+
+/// The cases that agree with the rounds already made.
+fn cases_after(walk: &mut Walk, made: &History) -> Result<Counted> {
+    let mut cases = Counted::all(walk.puzzle);
+    for (round, outcome) in made {
+        walk.umpire.record(round);
+        for (weighing, shown) in round.iter().zip(outcome.iter()) {
+            let parts = walk.weigh(cases, weighing).map_err(|_| too_many_patterns())?;
+            let part = parts.into_iter().find(|(reading, _)| reading == shown);
+            cases = part.ok_or_else(|| Error::bad_input("no case gives these results"))?.1;
+        }
+    }
+    Ok(cases)
+}
+
+fn too_many_patterns() -> Error {
+    Error::too_large(format!(
+        "the strategy cannot be verified: one weighing tells too many kinds of case apart; the \
+         limit is {}, or fewer if each has many fakes",
+        with_commas(limits::LISTED_CASES / 2)
+    ))
+}

@@ -1,0 +1,95 @@
+//! Whether a round keeps the rules.
+
+use itertools::Itertools;
+use oddcoin_model::{Coin, FlawKind, Puzzle, Weighing};
+
+/// Follows the rounds on one path through a strategy.
+#[derive(Clone)]
+pub(super) struct Umpire<'a> {
+    puzzle: &'a Puzzle,
+    /// The rounds that each coin has taken part in; empty if `uses` sets no limit.
+    uses: Vec<u32>,
+}
+
+impl<'a> Umpire<'a> {
+    pub fn new(puzzle: &'a Puzzle) -> Self {
+        let counted = puzzle.rules().uses.map_or(0, |_| puzzle.all_coins());
+        Self { puzzle, uses: vec![0; counted as usize] }
+    }
+
+    /// Records the next round, unless it breaks a rule.
+    #[inline]
+    pub fn admit(&mut self, round: &[Weighing]) -> Result<(), FlawKind> {
+        round.iter().try_for_each(|weighing| self.check_weighing(weighing))?;
+        let rules = self.puzzle.rules();
+        match round {
+            [] => return Err(FlawKind::EmptyWeighing),
+            [only] if rules.uses.is_none() && is_each_coin_once(only) => return Ok(()),
+            [_] => {}
+            _ if !self.puzzle.scales().together => return Err(FlawKind::NotTogether),
+            _ => {
+                if let Some(scale) = round.iter().map(|each| each.scale).duplicates().next() {
+                    return Err(FlawKind::ScaleUsedTwice(scale));
+                }
+            }
+        }
+        for (taken, coin) in coins_of(round) {
+            if taken > rules.take as usize {
+                return Err(FlawKind::TakenTooOften(coin));
+            }
+            if rules.uses.is_some_and(|most| self.uses[coin as usize] >= most) {
+                return Err(FlawKind::UsedTooOften(coin));
+            }
+        }
+        self.record(round);
+        Ok(())
+    }
+
+    /// Records a round that has been made, whether or not it kept the rules.
+    pub fn record(&mut self, round: &[Weighing]) {
+        if !self.uses.is_empty() {
+            coins_of(round).for_each(|(_, coin)| self.uses[coin as usize] += 1);
+        }
+    }
+
+    /// Takes the last round back.
+    #[inline]
+    pub fn forget(&mut self, round: &[Weighing]) {
+        if !self.uses.is_empty() {
+            coins_of(round).for_each(|(_, coin)| self.uses[coin as usize] -= 1);
+        }
+    }
+
+    #[inline]
+    fn check_weighing(&self, weighing: &Weighing) -> Result<(), FlawKind> {
+        let (Weighing { scale, right, further, .. }, scales) = (weighing, self.puzzle.scales());
+        let fuller = weighing.pans().map(|pan| pan.len()).fold(0, usize::max);
+        let &last_coin =
+            weighing.pans().filter_map(|pan| pan.last()).max().ok_or(FlawKind::EmptyWeighing)?;
+        if last_coin >= self.puzzle.all_coins() {
+            Err(FlawKind::NoSuchCoin(last_coin))
+        } else if *scale >= scales.count {
+            Err(FlawKind::NoSuchScale(*scale))
+        } else if !super::meaning::has_right_pan(scales.kind) && !right.is_empty() {
+            Err(FlawKind::SecondPan)
+        } else if 2 + further.len() > scales.pans as usize {
+            Err(FlawKind::NoSuchPan(1 + further.len() as u32))
+        } else if self.puzzle.rules().pan.is_some_and(|most| fuller > most as usize) {
+            Err(FlawKind::OverfullPan(fuller))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// The usual weighing, told without allocating.
+#[inline]
+fn is_each_coin_once(weighing: &Weighing) -> bool {
+    weighing.further.is_empty()
+        && weighing.left.iter().merge(&*weighing.right).is_sorted_by(|a, b| a < b)
+}
+
+/// Each coin of a round, after how often it is taken.
+fn coins_of(round: &[Weighing]) -> impl Iterator<Item = (usize, Coin)> {
+    round.iter().flat_map(Weighing::coins).sorted().dedup_with_count()
+}

@@ -1,0 +1,311 @@
+//! The walk through a strategy, with the cases that are still possible at each point.
+
+use std::sync::Arc;
+
+use oddcoin_model::error::Result;
+use oddcoin_model::run::Watch;
+use oddcoin_model::{
+    Answer, Case, CoinList, FlawKind, Node, Outcome, Puzzle, Reading, Step, Weighing, limits,
+};
+use rayon::prelude::*;
+use smallvec::{SmallVec, smallvec};
+
+use super::load::Load;
+use super::meaning;
+use super::rules::Umpire;
+use super::shared::Replays;
+
+/// Branches with so many cases between them are replayed in parallel.
+const CASES_WORTH_A_TASK: u128 = 20_000;
+
+/// The clock is read once for so many cases.
+const CASES_BETWEEN_LOOKS: usize = 100_000;
+
+/// Why a replay ends early.
+pub(super) enum Stop {
+    /// The outcomes that lead to a flaw, and the flaw.
+    Flaw(Vec<Outcome>, FlawKind),
+    TooLarge,
+    OutOfTime,
+}
+
+pub(super) type Checked<T> = Result<T, Box<Stop>>;
+
+impl From<FlawKind> for Box<Stop> {
+    #[cold]
+    fn from(kind: FlawKind) -> Self {
+        Self::new(Stop::Flaw(Vec::new(), kind))
+    }
+}
+
+impl Stop {
+    /// The same stop, seen from one round earlier.
+    #[cold]
+    pub fn after(mut self: Box<Self>, outcome: Outcome) -> Box<Self> {
+        if let Self::Flaw(path, _) = &mut *self {
+            path.insert(0, outcome);
+        }
+        self
+    }
+}
+
+/// The rounds that are still made from some point on: at worst, and over all cases together.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Tally {
+    pub worst: u32,
+    pub total: u128,
+}
+
+impl Tally {
+    #[inline]
+    pub fn add_branch(&mut self, branch: Self) {
+        self.worst = self.worst.max(branch.worst + 1);
+        self.total = self.total.saturating_add(branch.total);
+    }
+}
+
+/// What lies behind each reading or outcome, in their rising order.
+pub(super) type Parts<K, T> = SmallVec<[(K, T); 3]>;
+
+/// The cases that are possible at a point; never none.
+pub(super) trait Cases: Sized + Send {
+    /// Their number, or `u128::MAX` if there are more.
+    fn count(&self) -> u128;
+
+    /// Any one of them.
+    fn example(&self) -> Case;
+
+    /// One of them in which `answer` is wrong.
+    fn refute(&self, puzzle: &Puzzle, answer: &Answer) -> Option<Case>;
+
+    /// Whether some answer is right in them all. The model proposes, and [`Self::refute`] judges.
+    fn share_an_answer(&self, puzzle: &Puzzle) -> bool {
+        let mut met = vec![self.example()];
+        let is_fit = |answer: &Answer| meaning::misfit(puzzle, answer).is_none();
+        while let Some(answer) = puzzle.shared_answer(met.iter().map(Vec::as_slice)).filter(is_fit)
+        {
+            match self.refute(puzzle, &answer) {
+                None => return true,
+                Some(case) if met.contains(&case) => break,
+                Some(case) => met.push(case),
+            }
+        }
+        false
+    }
+
+    /// The cases that are left after each reading that can happen.
+    fn split(self, puzzle: &Puzzle, load: &Load) -> Checked<Parts<Reading, Self>>;
+
+    /// What the tree from `node` on takes, if a short cut shows that it is right.
+    fn accept_quickly(&mut self, _: &mut Walk, _: Node) -> Option<Tally> {
+        None
+    }
+
+    /// All that there is to know of them, where it pays to remember their replays.
+    fn written_out(&self) -> Option<Vec<u32>> {
+        None
+    }
+
+    /// Replays the strategy from `point` on.
+    fn go_on(self, walk: &mut Walk, point: impl Point) -> Checked<Tally> {
+        point.replay(walk, self)
+    }
+}
+
+/// A point in a strategy.
+pub(super) trait Point: Copy + Send {
+    fn replay(self, walk: &mut Walk, cases: impl Cases) -> Checked<Tally>;
+}
+
+impl Point for Node<'_> {
+    fn replay(self, walk: &mut Walk, mut cases: impl Cases) -> Checked<Tally> {
+        let count = cases.count();
+        if count < CASES_WORTH_A_TASK
+            && let Some(tally) = cases.accept_quickly(walk, self)
+        {
+            return walk.spend(8 * count as usize).map(|()| tally);
+        }
+        let round = match self.step() {
+            Step::Answer(answer) => return walk.conclude(&cases, &answer),
+            Step::Weigh(round) => round,
+        };
+        let address = self.address().filter(|_| walk.puzzle.rules().uses.is_none());
+        let visit = address.and_then(|address| Some((address, cases.written_out()?)));
+        if let Some(tally) = visit.as_ref().and_then(|visit| walk.replays.get(visit)) {
+            return Ok(tally);
+        }
+        walk.umpire.admit(&round)?;
+        let branches: Parts<_, _> = self.branches().collect();
+        let parts =
+            split_by_round(cases, &round, branches.len(), |cases, each| walk.weigh(cases, each))?;
+        let tally = walk.follow(count, parts, &branches)?;
+        walk.umpire.forget(&round);
+        visit.into_iter().for_each(|visit| walk.replays.insert(visit, tally));
+        Ok(tally)
+    }
+}
+
+/// The cases that are left after each outcome of a round that has so many `branches`.
+///
+/// One outcome more is enough to show that a branch is missing, so no more are kept.
+#[inline]
+pub(super) fn split_by_round<C: Cases, W>(
+    cases: C,
+    round: &[W],
+    branches: usize,
+    mut weigh: impl FnMut(C, &W) -> Checked<Parts<Reading, C>>,
+) -> Checked<Parts<Outcome, C>> {
+    let mut parts: Parts<Outcome, C> = smallvec![(std::iter::empty().collect(), cases)];
+    for weighing in round {
+        for (shown, cases) in std::mem::take(&mut parts) {
+            for (reading, part) in weigh(cases, weighing)? {
+                parts.push((shown.with(reading), part));
+            }
+        }
+        parts.truncate(branches.saturating_add(1));
+    }
+    Ok(parts)
+}
+
+/// What one task needs on its way through a strategy.
+pub(super) struct Walk<'a> {
+    pub puzzle: &'a Puzzle,
+    pub umpire: Umpire<'a>,
+    /// Cases are listed once there are at most so many to a pattern.
+    pub cases_worth_a_pattern: u128,
+    pub has_short_cut: bool,
+    pub asks_light_and_heavy: bool,
+    /// Empty between weighings.
+    pub load: Load,
+    replays: Arc<Replays>,
+    watch: &'a Watch,
+    /// The cases handled since the clock was read.
+    handled: usize,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(puzzle: &'a Puzzle, cases_worth_a_pattern: u128, watch: &'a Watch) -> Result<Self> {
+        limits::check_coins(puzzle.all_coins())?;
+        let (umpire, load) = (Umpire::new(puzzle), Load::empty(puzzle));
+        let cases_worth_a_pattern =
+            cases_worth_a_pattern * u128::from(puzzle.is_in(meaning::listing));
+        let has_short_cut = puzzle.is_in(meaning::short_cut) && puzzle.weight(0).is_none();
+        let none =
+            Answer::FakesAndDirection { light: CoinList::default(), heavy: CoinList::default() };
+        let asks_light_and_heavy = meaning::misfit(puzzle, &none).is_none();
+        Ok(Self {
+            puzzle,
+            umpire,
+            cases_worth_a_pattern,
+            has_short_cut,
+            asks_light_and_heavy,
+            load,
+            replays: Arc::default(),
+            watch,
+            handled: 0,
+        })
+    }
+
+    /// Takes note of so many cases that are handled, and ends the replay if it is overdue.
+    #[inline]
+    pub fn spend(&mut self, cases: usize) -> Checked<()> {
+        self.handled += cases;
+        if self.handled >= CASES_BETWEEN_LOOKS {
+            if self.watch.is_overdue() {
+                return Err(Box::new(Stop::OutOfTime));
+            }
+            self.handled = 0;
+        }
+        Ok(())
+    }
+
+    pub fn is_overdue(&self) -> bool {
+        self.watch.is_overdue()
+    }
+
+    /// Where scales may err, a case goes down many branches.
+    fn cases_worth_a_task(&self) -> u128 {
+        CASES_WORTH_A_TASK / if self.puzzle.scales().is_honest() { 1 } else { 20 }
+    }
+
+    fn fork(&self) -> Self {
+        let (umpire, replays) = (self.umpire.clone(), Arc::clone(&self.replays));
+        Self { umpire, load: Load::empty(self.puzzle), replays, ..*self }
+    }
+
+    #[inline]
+    pub fn weigh<C: Cases>(&mut self, cases: C, weighing: &Weighing) -> Checked<Parts<Reading, C>> {
+        self.load.put(self.puzzle, weighing);
+        let parts = cases.split(self.puzzle, &self.load);
+        self.load.clear(weighing);
+        parts
+    }
+
+    /// Checks that `answer` is right in all the cases.
+    #[inline]
+    pub fn conclude(&self, cases: &impl Cases, answer: &Answer) -> Checked<Tally> {
+        let wrong = |case| FlawKind::wrong_answer(answer.clone(), case);
+        let misfit = meaning::misfit(self.puzzle, answer);
+        match misfit.or_else(|| cases.refute(self.puzzle, answer).map(wrong)) {
+            Some(kind) => Err(kind.into()),
+            None => Ok(Tally::default()),
+        }
+    }
+
+    /// Replays each part of `count` cases on its branch. Of several flaws the first is reported,
+    /// whichever thread finds it.
+    #[inline]
+    pub fn follow<C: Cases, P: Point>(
+        &mut self,
+        count: u128,
+        parts: Parts<Outcome, C>,
+        branches: &[(Outcome, P)],
+    ) -> Checked<Tally> {
+        if !parts.iter().map(|part| &part.0).eq(branches.iter().map(|branch| &branch.0)) {
+            return Err(mismatch(&parts, branches));
+        }
+        self.spend(8 + count.min(CASES_WORTH_A_TASK) as usize)?;
+        let tasks = parts.into_iter().zip(branches.iter().map(|branch| branch.1));
+        let mut tally = Tally { worst: 0, total: count };
+        if count < self.cases_worth_a_task() {
+            for ((outcome, cases), point) in tasks {
+                tally.add_branch(cases.go_on(self, point).map_err(|stop| stop.after(outcome))?);
+            }
+        } else {
+            for branch in self.follow_in_parallel(tasks.collect()) {
+                tally.add_branch(branch?);
+            }
+        }
+        Ok(tally)
+    }
+
+    #[inline(never)]
+    fn follow_in_parallel(
+        &self,
+        tasks: Vec<((Outcome, impl Cases), impl Point)>,
+    ) -> Vec<Checked<Tally>> {
+        let tallies = tasks.into_par_iter().map_init(
+            || self.fork(),
+            |walk, ((outcome, cases), point)| {
+                cases.go_on(walk, point).map_err(|stop| stop.after(outcome))
+            },
+        );
+        tallies.collect()
+    }
+}
+
+/// How the branches differ from the outcomes that can happen; a missing branch comes first.
+#[cold]
+fn mismatch<P>(parts: &[(Outcome, impl Cases)], branches: &[(Outcome, P)]) -> Box<Stop> {
+    let missing =
+        parts.iter().find(|part| branches.binary_search_by(|b| b.0.cmp(&part.0)).is_err());
+    if let Some((outcome, cases)) = missing {
+        let kind = FlawKind::MissingBranch(cases.example());
+        return Box::<Stop>::from(kind).after(outcome.clone());
+    }
+    let matched = parts.iter().zip(branches).take_while(|(part, branch)| part.0 == branch.0);
+    let (before, extra) = branches.split_at(matched.count());
+    let is_repeat = before.last().is_some_and(|last| last.0 == extra[0].0);
+    let kind = if is_repeat { FlawKind::RepeatedBranch } else { FlawKind::ImpossibleBranch };
+    Box::<Stop>::from(kind).after(extra[0].0.clone())
+}

@@ -1,0 +1,266 @@
+//! A problem with its cases, tests, readings and answers numbered, so that each is asked for once.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use oddcoin_model::custom::problem::{Offer, Placed, Problem};
+use oddcoin_model::run::{Halt, Meter};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use crate::placements::{Placement, for_each_placement};
+use crate::table::Table;
+
+/// The cases that are possible, by their numbers and sorted. For an average, one stands as often as it
+/// is reached.
+pub(super) type State = Vec<u32>;
+
+/// Readings, each with the case that follows.
+pub(super) type Results = SmallVec<[(u32, u32); 2]>;
+
+/// About the steps for one call of the problem's own code.
+pub(super) const STEPS_A_CALL: usize = 15;
+
+/// A position among the listed tests, or a placement.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Test {
+    Listed(usize),
+    Placed(Placement),
+}
+
+/// A test, and the state after each of its readings.
+pub(super) struct Move {
+    pub test: Test,
+    pub outcomes: Vec<(u32, State)>,
+}
+
+pub(super) struct Space<'a, P: Problem> {
+    problem: &'a P,
+    pub offer: &'a Offer<'a, P::Case, P::Test>,
+    pub cases: IndexSet<P::Case, FxBuildHasher>,
+    /// For each case, its answers, rising.
+    pub right: Vec<Vec<u32>>,
+    pub answers: IndexSet<P::Answer, FxBuildHasher>,
+    pub readings: Vec<P::Reading>,
+    numbers: BTreeMap<P::Reading, u32>,
+    results: Table<Test, FxHashMap<u32, Results>>,
+    swaps: FxHashMap<(u32, usize, usize), u32>,
+    pub keeps_repeats: bool,
+    /// Whether some test has been seen to have several results in one case.
+    pub has_choices: bool,
+}
+
+impl<'a, P: Problem> Space<'a, P> {
+    pub fn new(problem: &'a P, offer: &'a Offer<'a, P::Case, P::Test>, bytes: u64) -> Self {
+        let (cases, right, answers, readings, numbers, swaps) = Default::default();
+        let (results, keeps_repeats, has_choices) = (Table::new(bytes), false, false);
+        Self {
+            problem,
+            offer,
+            cases,
+            right,
+            answers,
+            readings,
+            numbers,
+            results,
+            swaps,
+            keeps_repeats,
+            has_choices,
+        }
+    }
+
+    pub fn number(&mut self, case: P::Case) -> u32 {
+        let (number, is_new) = self.cases.insert_full(case);
+        if is_new {
+            let answers = self.problem.answers(&self.cases[number]).into_iter();
+            let numbers = answers.map(|answer| self.answers.insert_full(answer).0 as u32);
+            self.right.push(numbers.sorted_unstable().dedup().collect());
+        }
+        number as u32
+    }
+
+    /// The problem's own test, if the rules allow it.
+    pub fn make(&self, test: &Test) -> Option<P::Test> {
+        self.problem.on_step();
+        match (self.offer, test) {
+            (Offer::Listed(all), Test::Listed(position)) => Some(all[*position].clone()),
+            (Offer::Placed(placed), Test::Placed(placement)) => {
+                let coins = |place| placement.iter().positions(|&it| it == place).collect();
+                (placed.test)(&(1..=placed.places).map(coins).collect_vec())
+            }
+            _ => None,
+        }
+    }
+
+    /// Visits the results of a test in each of some cases, until `visit` says to stop. Tells whether it
+    /// got through them all; it does not if there is no such test.
+    pub fn for_each_result(
+        &mut self,
+        test: &Test,
+        cases: &[u32],
+        meter: &mut Meter,
+        mut visit: impl FnMut(u32, &Results) -> bool,
+    ) -> Result<bool, Halt> {
+        let Some(made) = self.make(test) else { return meter.spend(STEPS_A_CALL).map(|()| false) };
+        let mut known = self.results.get(test).map(std::mem::take).unwrap_or_default();
+        let before = known.len();
+        let is_through = cases
+            .iter()
+            .all(|&case| visit(case, known.entry(case).or_insert_with(|| self.ask(case, &made))));
+        let (steps, bytes) =
+            (STEPS_A_CALL * (2 + known.len() - before) + cases.len(), 200 + 48 * known.len());
+        self.results.insert(test.clone(), known, bytes);
+        meter.spend(steps).map(|()| is_through)
+    }
+
+    /// The results of a test in a case, from the problem itself.
+    pub fn ask(&mut self, case: u32, test: &P::Test) -> Results {
+        let results = self.problem.results(&self.cases[case as usize], test).into_iter();
+        let numbered = results.map(|(reading, next)| {
+            let count = self.readings.len() as u32;
+            let number = *self.numbers.entry(reading.clone()).or_insert(count);
+            self.readings.extend((number == count).then_some(reading));
+            (number, self.number(next))
+        });
+        let numbered: Results = numbered.sorted_unstable().dedup().collect();
+        self.has_choices |= numbered.len() > 1;
+        numbered
+    }
+
+    /// The move that a test makes, unless it is not allowed or some outcome leaves all as it is. A
+    /// strategy that met such an outcome would only have lost a test.
+    fn after(
+        &mut self,
+        state: &State,
+        test: Test,
+        meter: &mut Meter,
+    ) -> Result<Option<Move>, Halt> {
+        let mut outcomes: Vec<(u32, State)> = Vec::new();
+        let is_allowed = self.for_each_result(&test, state, meter, |_, results| {
+            for &(reading, next) in results {
+                match outcomes.iter_mut().find(|outcome| outcome.0 == reading) {
+                    Some((_, cases)) => cases.push(next),
+                    None => outcomes.push((reading, vec![next])),
+                }
+            }
+            !results.is_empty()
+        })?;
+        for (_, cases) in &mut outcomes {
+            cases.sort_unstable();
+            cases.dedup_by(|a, b| a == b && !self.keeps_repeats);
+        }
+        outcomes.sort_by_key(|(_, cases)| std::cmp::Reverse(cases.len()));
+        let is_progress = is_allowed && outcomes.iter().all(|(_, cases)| cases != state);
+        Ok(is_progress.then_some(Move { test, outcomes }))
+    }
+
+    /// The case with two coins exchanged.
+    pub fn swapped(
+        &mut self,
+        placed: &Placed<P::Case, P::Test>,
+        case: u32,
+        a: usize,
+        b: usize,
+    ) -> u32 {
+        if let Some(&known) = self.swaps.get(&(case, a, b)) {
+            return known;
+        }
+        let image = self.number((placed.swap)(&self.cases[case as usize], a, b));
+        *self.swaps.entry((case, a, b)).or_insert(image)
+    }
+
+    /// The sets of coins of one group that can change places without changing the state.
+    fn classes(&mut self, placed: &Placed<P::Case, P::Test>, state: &State) -> Vec<Vec<usize>> {
+        let (mut classes, mut coins) = (Vec::<Vec<usize>>::new(), 0..);
+        for &size in &placed.groups {
+            let first = classes.len();
+            for coin in coins.by_ref().take(size) {
+                let is_like = |class: &&mut Vec<usize>| {
+                    let images =
+                        state.iter().map(|&case| self.swapped(placed, case, class[0], coin));
+                    images.sorted_unstable().eq(state.iter().copied())
+                };
+                match classes[first..].iter_mut().find(is_like) {
+                    Some(class) => class.push(coin),
+                    None => classes.push(vec![coin]),
+                }
+            }
+        }
+        classes
+    }
+
+    /// Visits the tests, but for those that differ from an earlier one by a renaming that keeps the state.
+    pub fn for_each_test<B>(
+        &mut self,
+        state: &State,
+        mut visit: impl FnMut(&mut Self, Test) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        match self.offer {
+            Offer::Listed(all) => (0..all.len()).try_for_each(|at| visit(self, Test::Listed(at))),
+            Offer::Placed(placed) => {
+                let classes = self.classes(placed, state);
+                for_each_placement(&classes, placed.places, &mut |it| {
+                    visit(self, Test::Placed(it.into()))
+                })
+            }
+        }
+    }
+
+    /// Offers the moves that are `wanted` to `attempt` until it succeeds: in growing batches, and in each
+    /// the most even move first.
+    pub fn try_moves<T>(
+        &mut self,
+        state: &State,
+        meter: &mut Meter,
+        is_wanted: impl Fn(&Self, &Move) -> bool,
+        mut attempt: impl FnMut(&mut Self, Move, &mut Meter) -> Result<Option<T>, Halt>,
+    ) -> Result<Option<T>, Halt> {
+        let (mut batch, mut seen, mut next_try) = (Vec::new(), 0_usize, 256);
+        let mut try_batch = |space: &mut Self, batch: &mut Vec<Move>, meter: &mut Meter| {
+            batch.sort_by_cached_key(|it| {
+                it.outcomes.iter().map(|it| it.1.len().pow(2)).sum::<usize>()
+            });
+            batch.drain(..).find_map(|mv| attempt(space, mv, meter).transpose())
+        };
+        let ended = self.for_each_test(state, |space, test| {
+            match space.after(state, test, meter) {
+                Ok(mv) => batch.extend(mv.filter(|mv| is_wanted(space, mv))),
+                Err(Halt) => return Break(Err(Halt)),
+            }
+            seen += 1;
+            if seen < next_try {
+                return Continue(());
+            }
+            next_try += seen.min(4_096);
+            try_batch(space, &mut batch, meter).map_or(Continue(()), Break)
+        });
+        ended.break_value().or_else(|| try_batch(self, &mut batch, meter)).transpose()
+    }
+
+    /// An answer that is right in all of a state's cases.
+    pub fn verdict(&self, state: &State) -> Option<u32> {
+        let is_right = |answer: &u32| {
+            state.iter().all(|&case| self.right[case as usize].binary_search(answer).is_ok())
+        };
+        self.right[state[0] as usize].iter().copied().find(is_right)
+    }
+
+    /// For some answers, of which no two are right in one case: how many cases have just that one. If
+    /// some case has several, each of some cases that share none counts as one.
+    pub fn rivals(&self, state: &State) -> Vec<u128> {
+        let right = state.iter().map(|&case| &self.right[case as usize]);
+        if right.clone().all(|answers| answers.len() == 1) {
+            let counts = right.map(|answers| answers[0]).sorted_unstable().dedup_with_count();
+            return counts.map(|(count, _)| count as u128).collect();
+        }
+        let mut taken = rustc_hash::FxHashSet::default();
+        let apart = right.sorted_by_key(|answers| answers.len()).filter(|answers| {
+            let is_apart = answers.iter().all(|answer| !taken.contains(answer));
+            taken.extend(answers.iter().copied().filter(|_| is_apart));
+            is_apart
+        });
+        apart.map(|_| 1).collect()
+    }
+}

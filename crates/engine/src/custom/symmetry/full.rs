@@ -1,0 +1,222 @@
+//! The check of symmetry on every placement, in every case that the search has met.
+//!
+//! Exchanges of neighbouring coins generate all renamings within the groups. So it is enough that each of
+//! those keeps the answers and the results, and that `swap` exchanges any other two coins as they would.
+//! A test that the search passed over then leads to a renaming of what some test that it tried leads to.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use oddcoin_model::combinatorics::binomial;
+use oddcoin_model::custom::problem::{Offer, Placed, Problem};
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::run::{Halt, Meter};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{ANSWERS, RESULTS, agreeing, groups, neighbours, unlike};
+use crate::custom::space::{Results, STEPS_A_CALL, Space, State, Test};
+use crate::placements::Placement;
+
+/// What is known of the promise.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Symmetry {
+    /// It holds, or none was made.
+    Holds,
+    /// The check would take more calls than the problem allows.
+    TooCostly,
+    /// The run was stopped before the check ended.
+    Unfinished,
+}
+
+/// Why the check ends early.
+enum Stop {
+    Open(Symmetry),
+    Broken(Error),
+}
+
+impl From<Halt> for Stop {
+    fn from(Halt: Halt) -> Self {
+        Self::Open(Symmetry::Unfinished)
+    }
+}
+
+/// Refuses a problem that treats two coins of a group differently.
+pub fn check<P: Problem>(space: &mut Space<P>, meter: &mut Meter) -> Result<Symmetry> {
+    let placed = match space.offer {
+        Offer::Placed(placed) if neighbours(placed).next().is_some() => placed,
+        _ => return Ok(Symmetry::Holds),
+    };
+    let checked = affordable_cases(space, placed, meter).and_then(|cases| {
+        check_cases(space, placed, cases, meter)?;
+        check_results(space, placed, cases, meter)
+    });
+    match checked {
+        Err(Stop::Open(symmetry)) => Ok(symmetry),
+        // A problem may give up answering once the run is stopped, so that what it said proves nothing.
+        _ if meter.watch.must_stop() => Ok(Symmetry::Unfinished),
+        Ok(()) => Ok(Symmetry::Holds),
+        Err(Stop::Broken(error)) => Err(error),
+    }
+}
+
+/// Numbers every renaming of the cases that have been met, and returns how many cases that makes.
+fn affordable_cases<P: Problem>(
+    space: &mut Space<P>,
+    placed: &Placed<P::Case, P::Test>,
+    meter: &mut Meter,
+) -> Result<u32, Stop> {
+    let (coins, most_calls) = (placed.groups.iter().sum::<usize>(), u128::from(placed.most_calls));
+    let placements = (u128::from(placed.places) + 1).saturating_pow(coins as u32);
+    if placements > most_calls {
+        return Err(Stop::Open(Symmetry::TooCostly));
+    }
+    // Each case is tried with each test that is allowed, and with each exchange of two coins.
+    let calls_a_case = allowed_placements(space, placed, meter)? + (coins * coins / 2) as u128;
+    let mut done = 0;
+    while done < space.cases.len() as u32 {
+        if placements + calls_a_case * space.cases.len() as u128 > most_calls {
+            return Err(Stop::Open(Symmetry::TooCostly));
+        }
+        meter.spend(STEPS_A_CALL * coins)?;
+        neighbours(placed).for_each(|coin| _ = space.swapped(placed, done, coin, coin + 1));
+        done += 1;
+    }
+    Ok(done)
+}
+
+/// The number of placements that the rules allow, if the promise holds.
+fn allowed_placements<P: Problem>(
+    space: &mut Space<P>,
+    placed: &Placed<P::Case, P::Test>,
+    meter: &mut Meter,
+) -> Result<u128, Halt> {
+    let renamings = |placement: &[u8]| {
+        let mut ways = 1;
+        for coins in groups(placed) {
+            let mut free = coins.len();
+            for count in placement[coins].iter().counts().into_values() {
+                ways *= binomial(free as u64, count as u64);
+                free -= count;
+            }
+        }
+        ways
+    };
+    let mut allowed = 0;
+    let ended = space.for_each_test(&State::new(), |space, test| {
+        if let (Test::Placed(placement), Some(_)) = (&test, space.make(&test)) {
+            allowed += renamings(placement);
+        }
+        meter.spend(STEPS_A_CALL).map_or_else(Break, Continue)
+    });
+    ended.break_value().map_or(Ok(allowed), Err)
+}
+
+/// Checks that `swap` renames the cases consistently, and that this keeps their answers.
+fn check_cases<P: Problem>(
+    space: &mut Space<P>,
+    placed: &Placed<P::Case, P::Test>,
+    cases: u32,
+    meter: &mut Meter,
+) -> Result<(), Stop> {
+    for (a, b) in groups(placed).flat_map(Itertools::tuple_combinations) {
+        for case in 0..cases {
+            meter.spend(STEPS_A_CALL)?;
+            let image = space.swapped(placed, case, a, b);
+            // These exchanges together undo that of `a` and `b`.
+            let undoing = match b - a {
+                1 => &[(a, b)][..],
+                _ => &[(b - 1, b), (a, b - 1), (b - 1, b)],
+            };
+            if undoing.iter().fold(image, |it, &(a, b)| space.swapped(placed, it, a, b)) != case {
+                return Err(Stop::Broken(Error::bad_input(format!(
+                    "`swap` does not exchange coins {a} and {b} in some case"
+                ))));
+            }
+        }
+    }
+    let all = (0..cases).collect_vec();
+    let sharing = agreeing(space, &all);
+    for coin in neighbours(placed) {
+        let images = all.iter().map(|&it| space.swapped(placed, it, coin, coin + 1)).collect_vec();
+        if agreeing(space, &images) != sharing {
+            return Err(Stop::Broken(unlike(coin, ANSWERS)));
+        }
+    }
+    Ok(())
+}
+
+/// Checks that exchanging two neighbours, in a case and in a placement, exchanges them in the results.
+///
+/// The placements are taken in the order of their numbers, in which each coin's place is a digit. Each is
+/// compared with the earlier ones that one exchange turns it into.
+fn check_results<P: Problem>(
+    space: &mut Space<P>,
+    placed: &Placed<P::Case, P::Test>,
+    cases: u32,
+    meter: &mut Meter,
+) -> Result<(), Stop> {
+    let (coins, base) = (placed.groups.iter().sum::<usize>(), u64::from(placed.places) + 1);
+    let powers = (0..=coins as u32).map(|coin| base.pow(coin)).collect_vec();
+    let mut image = |case, coin| space.swapped(placed, case, coin, coin + 1) as usize;
+    let exchanges = neighbours(placed)
+        .map(|coin| (coin, (0..cases).map(|case| image(case, coin)).collect_vec()))
+        .collect_vec();
+    let mut known = KnownResults::default();
+    // For each placement that is allowed, the position of its results in each case.
+    let mut rows = FxHashMap::<u64, Vec<u32>>::default();
+    for number in 0..powers[coins] {
+        let placement: Placement =
+            powers[..coins].iter().map(|power| (number / power % base) as u8).collect();
+        meter.spend(STEPS_A_CALL)?;
+        if let Some(test) = space.make(&Test::Placed(placement.clone())) {
+            meter.spend(STEPS_A_CALL * cases as usize)?;
+            let row = (0..cases).map(|case| known.position(space.ask(case, &test)));
+            rows.insert(number, row.collect());
+        }
+        for &(coin, ref images) in &exchanges {
+            let Some(rise) = placement[coin + 1].checked_sub(placement[coin]) else { continue };
+            let earlier = number - u64::from(rise) * (powers[coin + 1] - powers[coin]);
+            let is_alike = match (rows.get(&number), rows.get(&earlier)) {
+                (Some(row), Some(other)) => row.iter().zip(images).all(|(&results, &image)| {
+                    known.exchanged(space, placed, results, coin) == other[image]
+                }),
+                (row, other) => row.is_none() && other.is_none(),
+            };
+            if !is_alike {
+                return Err(Stop::Broken(unlike(coin, RESULTS)));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The different results that have been seen. They are far fewer than the placements times the cases.
+#[derive(Default)]
+struct KnownResults {
+    all: IndexSet<Results, FxBuildHasher>,
+    images: FxHashMap<(u32, usize), u32>,
+}
+
+impl KnownResults {
+    fn position(&mut self, results: Results) -> u32 {
+        self.all.insert_full(results).0 as u32
+    }
+
+    /// The position of these results with a coin and the next one exchanged.
+    fn exchanged<P: Problem>(
+        &mut self,
+        space: &mut Space<P>,
+        placed: &Placed<P::Case, P::Test>,
+        position: u32,
+        coin: usize,
+    ) -> u32 {
+        if let Some(&known) = self.images.get(&(position, coin)) {
+            return known;
+        }
+        let results = self.all[position as usize].iter();
+        let image = results.map(|&(shown, it)| (shown, space.swapped(placed, it, coin, coin + 1)));
+        let image = self.position(image.sorted_unstable().collect());
+        *self.images.entry((position, coin)).or_insert(image)
+    }
+}

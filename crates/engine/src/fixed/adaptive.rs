@@ -1,0 +1,88 @@
+//! Constructed plans as trees, for the puzzle that is not fixed.
+//!
+//! A search would have to place hundreds of bags one by one; a construction just numbers them.
+
+use itertools::Itertools;
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::puzzle::Knowledge;
+use oddcoin_model::run::Watch;
+use oddcoin_model::strategy::TreeBuilder;
+use oddcoin_model::{Puzzle, Strategy, Weighing, limits};
+
+use super::code::{Code, Column};
+use super::construct::OneFake;
+use crate::finding::Finding;
+use crate::grow::grow;
+use crate::race::Race;
+
+/// A tree of fewer rounds than `length`, if so many steps find one, with its length as planned.
+pub(crate) fn as_tree(
+    puzzle: &Puzzle,
+    (lower_bound, length): (u32, Option<u32>),
+    steps: u64,
+    watch: &Watch,
+) -> Result<Finding> {
+    let watch = &watch.silent();
+    let mut race = Race { lower_bound, ..Race::new(watch, watch.options.weighings) };
+    match OneFake::of(puzzle) {
+        Ok(bags) if bags.are_numbered_bags() && length.is_none() => {
+            let code = bags
+                .code(watch)?
+                .filter(|it| it.length() == lower_bound && it.keeps_limits(puzzle));
+            code.into_iter().for_each(|code| race.offer(code.length(), code));
+        }
+        _ => race.try_direct_codes(puzzle, length, steps)?,
+    }
+    let (bound, code) = race.finish();
+    let Some(code) = code else { return Ok(bound) };
+    code.check_size()?;
+    let strategy = match puzzle.scales().kind.shows_number() {
+        true => by_cases(puzzle, &code, watch)?,
+        false => {
+            let mut tree = TreeBuilder::default();
+            by_patterns(puzzle, &Knowledge::new(puzzle)?, code.columns(), &mut tree)?;
+            Some(Strategy::Tree(tree.finish()))
+        }
+    };
+    Ok(Finding { strategy, planned: Some(code.length()), ..bound })
+}
+
+/// Each column is weighed with only the bags that are still suspect. `None` if that takes too long.
+fn by_cases(puzzle: &Puzzle, code: &Code, watch: &Watch) -> Result<Option<Strategy>> {
+    let most_cases = limits::LISTED_CASES / u64::from(puzzle.most_fakes().div_ceil(6));
+    if puzzle.case_count() > most_cases.into() {
+        return Ok(None);
+    }
+    let cases = puzzle.list_cases()?;
+    let tree = grow(puzzle, &cases, &|left, results| {
+        let column = code.columns().get(results.len()).filter(|_| !watch.is_overdue())?;
+        let fakes = left.iter().flat_map(|&case| cases.get(case)).map(|it| it.coin);
+        let suspects =
+            fakes.filter(|&coin| column.loads[coin as usize] != 0).sorted_unstable().dedup();
+        let loads = suspects.map(|coin| (coin, column.loads[coin as usize].into())).collect_vec();
+        Some(Weighing::of_loads(loads.into_iter()))
+    });
+    if watch.is_overdue() { Ok(None) } else { tree.map(Some) }
+}
+
+fn by_patterns(
+    puzzle: &Puzzle,
+    known: &Knowledge,
+    columns: &[Column],
+    tree: &mut TreeBuilder,
+) -> Result<()> {
+    if let Some(answer) = known.verdict(puzzle) {
+        tree.answer(&answer);
+        return Ok(());
+    }
+    let (column, later) =
+        columns.split_first().ok_or_else(|| Error::internal("cases stay open"))?;
+    let round = [column.weighing()];
+    let open = tree.weigh(&round);
+    for (outcome, left) in known.split(puzzle, &round)? {
+        tree.branch(&outcome);
+        by_patterns(puzzle, &left, later, tree)?;
+    }
+    tree.close(open);
+    Ok(())
+}

@@ -1,0 +1,232 @@
+//! A first plan, quickly: each weighing is the best of a few drawn at random.
+//!
+//! It also decides whether there is a plan at all. A weighing on which two hypotheses of a block
+//! disagree costs one of them its place or a lie in every part, so such weighings end in a plan.
+//! If a block has no such weighing, the scales can keep it whole for ever. Unless uses are limited,
+//! the earlier weighings have spoilt nothing, so then no plan exists.
+//!
+//! On unreliable scales the blocks would be too many, so it goes by a sample of the [`ClosePairs`],
+//! which is drawn anew for each round until it holds them all.
+
+use fastrand::Rng;
+use itertools::Itertools;
+use oddcoin_model::limits;
+use oddcoin_model::run::{Meter, Watch};
+
+use super::close_pairs::ClosePairs;
+use super::code::{Code, Column, Slot};
+use super::instance::Instance;
+use super::partition::{Hypothesis, Partition};
+use crate::finding::Ruling;
+use crate::scope;
+
+/// The steps for drawing the candidates for one weighing, unless that makes too few.
+const DRAWING_STEPS: usize = 20_000;
+/// The steps for all the searches for a weighing that tells two cases apart.
+const SEPARATING_STEPS: u64 = 200_000_000;
+const SAMPLED_PAIRS: usize = 400;
+
+/// A plan of any length. [`Ruling::Refuted`] says that there is none at all.
+pub(super) fn code(instance: &Instance, seed: u64, watch: &Watch) -> Ruling<Code> {
+    let Some(partition) = Partition::start(instance) else { return Ruling::Open };
+    let mut builder = Builder {
+        instance,
+        rng: Rng::with_seed(seed),
+        meter: Meter::new(watch, SEPARATING_STEPS),
+        partition,
+        close_pairs: ClosePairs::new(instance),
+        is_sample: false,
+        columns: Vec::new(),
+        uses: vec![0; instance.width],
+        free: Vec::new(),
+    };
+    for round in 0..=limits::WEIGHINGS as usize {
+        if builder.draw_sample().is_none() {
+            break;
+        } else if builder.partition.are_settled() {
+            return Ruling::Solved(Code::new(builder.columns));
+        } else if watch.must_stop() {
+            break;
+        } else if let Err(end) = builder.add_round(round) {
+            return end;
+        }
+    }
+    Ruling::Open
+}
+
+struct Builder<'a> {
+    instance: &'a Instance<'a>,
+    rng: Rng,
+    meter: Meter<'a>,
+    partition: Partition,
+    /// Kept for as long as a sample is drawn from them.
+    close_pairs: Option<ClosePairs<'a>>,
+    is_sample: bool,
+    columns: Vec<Column>,
+    /// For each coin, the rounds in which it has taken part.
+    uses: Vec<u32>,
+    /// The coins that this round may still use.
+    free: Vec<usize>,
+}
+
+impl Builder<'_> {
+    fn draw_sample(&mut self) -> Option<()> {
+        let (instance, watch) = (self.instance, self.meter.watch);
+        let start = if let Some(close) = self.close_pairs.take() {
+            let pairs =
+                close.list(SAMPLED_PAIRS, &mut self.rng, &mut Meter::unlimited(watch)).ok()?;
+            self.is_sample = pairs.len() == SAMPLED_PAIRS;
+            self.close_pairs = self.is_sample.then_some(close);
+            Partition::of_pairs(instance, &pairs)?
+        } else if std::mem::take(&mut self.is_sample) {
+            Partition::start(instance)?
+        } else {
+            return Some(());
+        };
+        self.partition =
+            self.columns.iter().try_fold(start, |it, column| it.split(instance, column, watch))?;
+        Some(())
+    }
+
+    fn add_round(&mut self, round: usize) -> Result<(), Ruling<Code>> {
+        let (instance, made) = (self.instance, self.columns.len());
+        self.free = (0..instance.width).filter(|&coin| self.uses[coin] < instance.uses()).collect();
+        for scale in 0..instance.puzzle.scales().at_once() {
+            if let Some(column) = self.best_draw(Slot { round, scale }) {
+                self.add(column)?;
+            }
+        }
+        if self.columns.len() == made {
+            let column = self.splitting_weighing(round)?;
+            self.add(column)?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, column: Column) -> Result<(), Ruling<Code>> {
+        self.partition =
+            self.partition.split(self.instance, &column, self.meter.watch).ok_or(Ruling::Open)?;
+        self.close_pairs = self.close_pairs.take().and_then(|pairs| pairs.with(&column));
+        let used = self.free.extract_if(.., |coin| column.loads[*coin] != 0);
+        used.for_each(|coin| self.uses[coin] += 1);
+        self.columns.push(column);
+        Ok(())
+    }
+
+    /// The best of some random weighings, if any tells something.
+    fn best_draw(&mut self, mut slot: Slot) -> Option<Column> {
+        let (instance, scales) = (self.instance, self.instance.puzzle.scales());
+        let mut is_suspect = vec![false; instance.width];
+        let cases = self.partition.iter().flatten().map(|member| member.case as usize);
+        let fakes = cases.flat_map(|case| instance.cases.get(case));
+        fakes.for_each(|fake| is_suspect[fake.coin as usize] = true);
+        let draws = (DRAWING_STEPS / (self.partition.size() + instance.width)).clamp(8, 50);
+        let watch = self.meter.watch;
+        let candidates = (0..draws).take_while(|&draw| draw == 0 || !watch.must_stop()).map(|_| {
+            if scales.broken > 0 && !scales.together {
+                slot.scale = self.rng.u32(..scales.count);
+            }
+            let column = self.draw(slot, &is_suspect);
+            (self.gain(&column), column)
+        });
+        let useful = candidates.filter(|(gain, _)| *gain > 0.0);
+        useful.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, column)| column)
+    }
+
+    /// Some of the free coins, mostly suspects, on the pans in turn.
+    fn draw(&mut self, slot: Slot, is_suspect: &[bool]) -> Column {
+        let instance = self.instance;
+        self.rng.shuffle(&mut self.free);
+        if self.rng.u8(..4) > 0 {
+            self.free.sort_by_key(|&coin| !is_suspect[coin]);
+        }
+        let sides: &[i32] = if instance.kind.has_two_pans() { &[1, -1] } else { &[1] };
+        let suspects = self.free.iter().filter(|&&coin| is_suspect[coin]).count();
+        let most = suspects.min(self.free.len() / sides.len());
+        let per_pan = (self.rng.u64(0..most.max(1) as u64) as i64 + 1).min(instance.pan());
+        let chosen = &self.free[..most.min(per_pan as usize) * sides.len()];
+        let mut column = Column::empty(slot, instance.width);
+        for (&coin, &side) in chosen.iter().zip(sides.iter().cycle()) {
+            column.loads[coin] = side;
+        }
+        column
+    }
+
+    /// How many pairs of hypotheses a weighing tells apart. Those with lies left count for more.
+    fn gain(&self, column: &Column) -> f64 {
+        let truth = self.instance.truth(column);
+        let mut results = Vec::new();
+        let in_block = |block: &[Hypothesis]| {
+            let trusting = block.iter().filter(|member| member.trusts(column.slot.scale));
+            results.clear();
+            results.extend(trusting.map(|it| (truth(it.case), 1_u64 << it.lies)));
+            results.sort_unstable_by_key(|&(result, _)| result);
+            let parts = results.chunk_by(|a, b| a.0 == b.0);
+            let sizes = parts.map(|part| part.iter().map(|it| it.1).sum::<u64>() as f64);
+            sizes.fold((0.0, 0.0), |(pairs, seen), size| (pairs + seen * size, seen + size)).0
+        };
+        self.partition.iter().map(in_block).sum()
+    }
+
+    /// Any weighing on which the first block disagrees.
+    fn splitting_weighing(&mut self, round: usize) -> Result<Column, Ruling<Code>> {
+        let block = self.partition.iter().next().unwrap_or_default().to_vec();
+        for scale in 0..self.instance.puzzle.scales().count {
+            let trusting = block.iter().filter(|member| member.trusts(scale));
+            for pair in trusting.map(|member| member.case).dedup().tuple_windows() {
+                if let Some(column) = self.separate(pair, Slot { round, scale })? {
+                    return Ok(column);
+                }
+            }
+        }
+        let is_proof = self.instance.puzzle.is_in(scope::no_wear);
+        Err(if is_proof { Ruling::Refuted } else { Ruling::Open })
+    }
+
+    /// A weighing that tells two cases apart, if there is one.
+    ///
+    /// Coins that weigh alike in both cases form a group, of which only the net load matters.
+    fn separate(&mut self, (a, b): (u32, u32), slot: Slot) -> Result<Option<Column>, Ruling<Code>> {
+        let instance = self.instance;
+        let offset = |case: u32, coin: usize| {
+            let mut fakes = instance.cases.get(case as usize).iter();
+            fakes.find(|fake| fake.coin as usize == coin).map(|fake| fake.push())
+        };
+        let traits = |&coin: &usize| (offset(a, coin), offset(b, coin), instance.weight(coin));
+        let coins = self.free.iter().copied().sorted_by_key(traits).collect_vec();
+        let groups = coins.chunk_by(|x, y| traits(x) == traits(y)).collect_vec();
+        let stock =
+            |group: &[usize]| (group.len() as i64 * i64::from(instance.take)).min(instance.pan());
+        let sides: &[i64] = if instance.kind.has_two_pans() { &[1, -1] } else { &[1] };
+        let largest = groups.iter().map(|group| stock(group)).max().unwrap_or(0);
+        for most in (0..).map(|power| 1 << power).take_while(|&most| most < 2 * largest) {
+            let choices = groups.iter().map(|group| {
+                let amounts = (1..=stock(group).min(most)).cartesian_product(sides);
+                [0].into_iter().chain(amounts.map(|(amount, side)| amount * side))
+            });
+            for loads in choices.multi_cartesian_product() {
+                let is_allowed = instance.allows(loads.iter().copied());
+                let column = is_allowed.then(|| self.spread(&groups, &loads, slot));
+                if column.as_ref().map(|it| instance.truth(it)).is_some_and(|is| is(a) != is(b)) {
+                    return Ok(column);
+                } else if self.meter.spend(instance.width + 20).is_err() {
+                    return Err(Ruling::Open);
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The weighing with these net loads from the groups.
+    fn spread(&self, groups: &[&[usize]], loads: &[i64], slot: Slot) -> Column {
+        let take = i64::from(self.instance.take);
+        let mut column = Column::empty(slot, self.instance.width);
+        for (group, mut rest) in groups.iter().zip(loads.iter().copied()) {
+            for &coin in *group {
+                column.loads[coin] = rest.clamp(-take, take) as i32;
+                rest -= i64::from(column.loads[coin]);
+            }
+        }
+        column
+    }
+}

@@ -1,0 +1,172 @@
+//! A 0-1 program that belongs to no solver: named binaries, and linear rows over them.
+//!
+//! A row may carry conditions, "if all these hold, then this row". SAT takes such a row as it
+//! stands; only the formats that know nothing but inequalities turn it into a big-M row.
+
+use std::fmt::{self, Write};
+
+pub use rustsat::types::Lit;
+use smallvec::SmallVec;
+
+/// A binary `x` or its complement `1 - x`, with its coefficient.
+pub type Term = (Lit, i64);
+
+/// The left side of a row.
+#[derive(Clone, Debug, Default)]
+pub struct Sum(SmallVec<[Term; 4]>);
+
+/// How a row's sum compares with its bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sense {
+    AtLeast,
+    AtMost,
+    Equal,
+}
+
+/// A linear constraint, which binds only while all its conditions hold.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Row {
+    pub conditions: SmallVec<[Lit; 4]>,
+    pub sum: Sum,
+    pub sense: Sense,
+    pub bound: i64,
+}
+
+impl Sum {
+    /// The number of these that hold.
+    pub fn of(lits: impl IntoIterator<Item = Lit>) -> Self {
+        Self::weighted(lits.into_iter().map(|lit| (lit, 1)))
+    }
+
+    pub fn weighted(terms: impl IntoIterator<Item = Term>) -> Self {
+        Self(terms.into_iter().collect())
+    }
+
+    /// This sum, less the number of `lits` that hold.
+    pub fn minus(mut self, lits: impl IntoIterator<Item = Lit>) -> Self {
+        self.0.extend(lits.into_iter().map(|lit| (lit, -1)));
+        self
+    }
+
+    pub fn at_least(self, bound: i64) -> Row {
+        self.compared(Sense::AtLeast, bound)
+    }
+
+    pub fn at_most(self, bound: i64) -> Row {
+        self.compared(Sense::AtMost, bound)
+    }
+
+    pub fn equals(self, bound: i64) -> Row {
+        self.compared(Sense::Equal, bound)
+    }
+
+    fn compared(self, sense: Sense, bound: i64) -> Row {
+        Row { conditions: SmallVec::new(), sum: self, sense, bound }
+    }
+
+    pub fn terms(&self) -> &[Term] {
+        &self.0
+    }
+
+    /// The smallest and the largest value that the coefficients allow.
+    pub fn range(&self) -> (i64, i64) {
+        self.0.iter().fold((0, 0), |(low, high), &(_, c)| (low + c.min(0), high + c.max(0)))
+    }
+}
+
+impl Row {
+    /// The same row, binding only while these hold too.
+    pub fn when(mut self, conditions: impl IntoIterator<Item = Lit>) -> Self {
+        self.conditions.extend(conditions);
+        self
+    }
+
+    /// The same row over plain binaries, each at most once and in order.
+    pub fn simplified(mut self) -> Self {
+        let terms = &mut self.sum.0;
+        for term in terms.iter_mut().filter(|(lit, _)| lit.is_neg()) {
+            self.bound -= term.1;
+            *term = (!term.0, -term.1);
+        }
+        terms.sort_unstable();
+        terms.dedup_by(|later, first| {
+            let is_repeat = later.0 == first.0;
+            first.1 += if is_repeat { later.1 } else { 0 };
+            is_repeat
+        });
+        terms.retain(|term| term.1 != 0);
+        self
+    }
+
+    /// The least and the most that the row lets its sum be, where it says.
+    pub fn limits(&self) -> (Option<i64>, Option<i64>) {
+        let unless = |sense| (self.sense != sense).then_some(self.bound);
+        (unless(Sense::AtMost), unless(Sense::AtLeast))
+    }
+
+    pub fn is_met_by(&self, assignment: &Assignment) -> bool {
+        let held = self.sum.0.iter().filter(|&&(lit, _)| assignment.holds(lit));
+        let value: i64 = held.map(|(_, coefficient)| coefficient).sum();
+        let (least, most) = self.limits();
+        !self.conditions.iter().all(|&condition| assignment.holds(condition))
+            || least.is_none_or(|least| value >= least) && most.is_none_or(|most| value <= most)
+    }
+}
+
+/// Binaries and rows. There is no objective: any solution will do.
+#[derive(Debug, Default)]
+pub struct Program {
+    /// The binaries' names, end to end, and where each one ends.
+    names: String,
+    name_ends: Vec<usize>,
+    rows: Vec<(&'static str, Row)>,
+}
+
+impl Program {
+    /// A new binary. For export its name must be unique, and of ASCII letters, digits and `_`.
+    pub fn binary(&mut self, name: fmt::Arguments) -> Lit {
+        self.names.write_fmt(name).expect("a string takes any text");
+        self.name_ends.push(self.names.len());
+        Lit::positive(self.name_ends.len() as u32 - 1)
+    }
+
+    /// Adds a row to the family of this name.
+    pub fn add(&mut self, family: &'static str, row: Row) {
+        self.rows.push((family, row.simplified()));
+    }
+
+    /// Adds the row "at least one of these holds".
+    pub fn clause(&mut self, family: &'static str, lits: impl IntoIterator<Item = Lit>) {
+        self.add(family, Sum::of(lits).at_least(1));
+    }
+
+    pub fn binaries(&self) -> usize {
+        self.name_ends.len()
+    }
+
+    /// The name of the binary at this position.
+    pub fn name(&self, binary: usize) -> &str {
+        let start = binary.checked_sub(1).map_or(0, |before| self.name_ends[before]);
+        &self.names[start..self.name_ends[binary]]
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        (0..self.binaries()).map(|binary| self.name(binary))
+    }
+
+    /// Each row, simplified, after the name of its family.
+    pub fn rows(&self) -> &[(&'static str, Row)] {
+        &self.rows
+    }
+}
+
+/// A value for each binary of a program.
+#[derive(Clone, Debug)]
+pub struct Assignment(pub Vec<bool>);
+
+impl Assignment {
+    pub fn holds(&self, lit: Lit) -> bool {
+        self.0[lit.vidx()] == lit.is_pos()
+    }
+}

@@ -1,0 +1,283 @@
+//! The scopes of the engines, the constructions and the finders.
+
+use oddcoin_model::Puzzle;
+use oddcoin_model::closed::Goal::*;
+use oddcoin_model::closed::ScaleKind::*;
+use oddcoin_model::puzzle::Feature::*;
+
+use super::{Decision, NOT_PLAIN, NOT_STEADY};
+
+const NOT_THE_FAKE: &str = "the goal is not to name the fake";
+const NO_SURPRISE: &str = "a surprise does not settle the goal";
+
+/// What both searches rest on: a round shows a function of its leans, a coin with the same history
+/// as another is interchangeable with it, and different answers need different runs of results.
+pub fn search(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine) | Scale(Balance | Digital | Difference) => Ok(()),
+        SeveralFakes | Lies | Broken | AtOnce | Weighted | UnknownSizes => Ok(()),
+        Fixed | PanLimit | UseLimit | Bags => Ok(()),
+        Find(GenuineCoins | FakeCoins | Suspects) | Scale(Detector | Counter) => Ok(()),
+        ManyPans | Neighbours | Changing | MayPass | Unasked => Ok(()),
+    })
+}
+
+/// The least average.
+pub(crate) fn average(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        Fixed => Err("a fixed plan makes all its weighings in every case"),
+        Lies | Broken => Err("nothing says how likely a wrong result is"),
+        UnknownSizes => Err("nothing says how likely each size of the fakes is; a known size is a number in `off`, without `sizes`"),
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine) | Scale(Balance | Digital | Difference) => Ok(()),
+        SeveralFakes | AtOnce | Weighted | PanLimit | UseLimit | Bags => Ok(()),
+        MayPass => Err("nothing says how likely a fake is to pass as genuine"),
+        Find(GenuineCoins | FakeCoins | Suspects) | Scale(Detector | Counter) => Ok(()),
+        ManyPans | Neighbours | Changing | Unasked => Ok(()),
+    })
+}
+
+/// The tree for one fake, and its bound. Limits are checked on the tree itself.
+pub(crate) fn one_fake_tree(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        SeveralFakes => Err("there may be more than one fake"),
+        Find(Weights | Direction | Count | AnyFake | OneGenuine) => Err(NOT_THE_FAKE),
+        Scale(Digital | Difference) | Lies | Broken | AtOnce => Err("it needs one honest balance"),
+        Fixed => Err("the weighings must be fixed in advance"),
+        Bags => Err("the coins are bags"),
+        Weighted => {
+            Err("the true weights differ, or are so small that unequal pans can tell something")
+        }
+        Find(FakesAndDirection | Fakes | OneFake) | Scale(Balance) => Ok(()),
+        PanLimit | UseLimit | UnknownSizes => Ok(()),
+        Find(GenuineCoins | FakeCoins | Suspects) | Unasked => Err(NOT_THE_FAKE),
+        Scale(Detector | Counter) | ManyPans => Err("it needs a balance with two pans"),
+        Changing | MayPass => Err(NOT_STEADY),
+        Neighbours => Ok(()),
+    })
+}
+
+/// The fixed plans for one fake, and their bounds. Limits are checked on the plan itself.
+pub(crate) fn one_fake_plan(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        SeveralFakes => Err("there may be several fakes"),
+        Find(Direction | Count | AnyFake | OneGenuine) => Err(NOT_THE_FAKE),
+        Lies | Broken => Err("a scale may be wrong"),
+        AtOnce => Err("several scales are used at once"),
+        Weighted => Err("the coins' true weights bear on the results"),
+        Find(FakesAndDirection | Fakes | Weights | OneFake) => Ok(()),
+        Scale(Balance | Digital | Difference) | UnknownSizes => Ok(()),
+        Fixed | PanLimit | UseLimit | Bags => Ok(()),
+        Find(GenuineCoins | FakeCoins | Suspects) | Unasked => Err(NOT_THE_FAKE),
+        ManyPans => Err("the balance has more than two pans"),
+        Changing | MayPass => Err(NOT_STEADY),
+        Scale(Detector | Counter) | Neighbours => Ok(()),
+    })
+}
+
+/// The codes in which different sets of equal fakes give different sums. Limits are checked on the
+/// code itself.
+pub(crate) fn distinct_sums(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        Scale(Balance) | Weighted => Err("the sum must be shown"),
+        Lies | Broken => Err("a scale may be wrong"),
+        Find(Direction | Count | AnyFake | OneFake | OneGenuine) => Err("it tells far too much"),
+        Find(FakesAndDirection | Fakes | Weights) | Scale(Digital | Difference) => Ok(()),
+        SeveralFakes | AtOnce | UnknownSizes | Fixed | PanLimit | UseLimit | Bags => Ok(()),
+        Scale(Detector) | ManyPans => Err("there is no sum"),
+        Find(GenuineCoins | FakeCoins | Suspects) | Unasked => Err("it names all the fakes"),
+        Changing | MayPass => Err(NOT_STEADY),
+        Scale(Counter) | Neighbours => Ok(()),
+    })
+}
+
+/// The plans in which different sets of equal fakes set off different tests. Limits are checked on the
+/// code itself.
+pub(crate) fn distinct_unions(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        Scale(Balance | Digital | Difference | Counter) | ManyPans => Err("it needs a detector"),
+        Lies | Broken => Err("a scale may be wrong"),
+        Find(Direction | Count | AnyFake | OneFake | OneGenuine) => Err("it tells far too much"),
+        Find(GenuineCoins | FakeCoins | Suspects) | Unasked => Err("it names all the fakes"),
+        Changing | MayPass => Err(NOT_STEADY),
+        AtOnce | Neighbours => Err("shorter plans are easy to find"),
+        Find(FakesAndDirection | Fakes | Weights) | Scale(Detector) | Weighted => Ok(()),
+        SeveralFakes | UnknownSizes | Fixed | PanLimit | UseLimit | Bags => Ok(()),
+    })
+}
+
+/// The code that shows by a ratio that all coins are alike. Limits are checked on the code itself.
+pub(crate) fn ratios(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | OneFake | OneGenuine) => {
+            Err(NO_SURPRISE)
+        }
+        Scale(Digital | Difference) | Weighted => Err("pans of equally many coins must be even"),
+        Lies | Broken => Err("a scale may be wrong"),
+        Find(AnyFake) | Scale(Balance) | SeveralFakes | AtOnce | UnknownSizes => Ok(()),
+        Fixed | PanLimit | UseLimit | Bags => Ok(()),
+        Find(GenuineCoins | FakeCoins | Suspects) | Unasked => Err(NO_SURPRISE),
+        Scale(Detector | Counter) | ManyPans => Err("it needs a balance with two pans"),
+        Changing | MayPass => Err(NOT_STEADY),
+        Neighbours => Ok(()),
+    })
+}
+
+/// The search for a single path. It lists every weighing.
+pub(crate) fn single_path(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | OneFake | OneGenuine) => {
+            Err(NO_SURPRISE)
+        }
+        Lies | Broken => Err("a surprise may be a wrong result"),
+        AtOnce | Bags => Err("its rounds are single weighings of single coins"),
+        UseLimit => Err("it picks each weighing on its own"),
+        Find(AnyFake) | Scale(Balance | Digital | Difference) | SeveralFakes | Weighted => Ok(()),
+        UnknownSizes | Fixed | PanLimit => Ok(()),
+        Find(GenuineCoins | FakeCoins | Suspects) | Unasked => Err(NO_SURPRISE),
+        ManyPans => Err("it loads two pans"),
+        Changing | MayPass => Err(NOT_STEADY),
+        Scale(Detector | Counter) | Neighbours => Ok(()),
+    })
+}
+
+/// The 0-1 models.
+pub(crate) fn zero_one_models(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        Fixed => Err("asks for a fixed plan"),
+        Scale(Digital | Difference) => Err("has a scale that shows a number"),
+        Lies | Broken => Err("has a balance that may show a wrong result"),
+        AtOnce => Err("uses several balances together"),
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine) | Scale(Balance) | SeveralFakes | Weighted => Ok(()),
+        PanLimit | UseLimit | Bags | UnknownSizes => Ok(()),
+        Scale(Detector | Counter) => Err("has a scale that senses fakes"),
+        ManyPans => Err("has a balance with more than two pans"),
+        Changing | MayPass => Err("has a fake that does not always weigh the same"),
+        Find(GenuineCoins | FakeCoins | Suspects) => Err("asks for any of very many sets of coins"),
+        Neighbours | Unasked => Ok(()),
+    })
+}
+
+/// The 0-1 model of a fixed plan.
+pub(crate) fn plan_model(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        Broken => Err("has a broken scale"),
+        AtOnce => Err("uses several scales together"),
+        ManyPans => Err("has a balance with more than two pans"),
+        Changing | MayPass => Err("has a fake that does not always weigh the same"),
+        Find(GenuineCoins | FakeCoins | Suspects) => Err("asks for any of very many sets of coins"),
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine) | SeveralFakes | Weighted | Neighbours | Unasked => Ok(()),
+        Scale(Balance | Digital | Difference | Detector | Counter) | Lies | Fixed => Ok(()),
+        PanLimit | UseLimit | Bags | UnknownSizes => Ok(()),
+    })
+}
+
+/// The finder over listed cases.
+pub(crate) fn listed_finder(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        Find(Weights) => Err("its verdicts must hold when the coins are renamed"),
+        Weighted => Err("it evens out the pans by counts"),
+        Find(FakesAndDirection | Fakes | Direction | Count | AnyFake | OneFake | OneGenuine) => {
+            Ok(())
+        }
+        Scale(Balance | Digital | Difference) | SeveralFakes | UnknownSizes => Ok(()),
+        Lies | Broken | AtOnce | Fixed | PanLimit | UseLimit | Bags => Ok(()),
+        Find(GenuineCoins) | Unasked => Err("its verdicts would name coins that it has dropped"),
+        ManyPans => Err("it evens out two pans"),
+        Changing | MayPass => Err("it takes each case to have one lean"),
+        Find(FakeCoins | Suspects) | Scale(Detector | Counter) | Neighbours => Ok(()),
+    })
+}
+
+/// That finder's fast path.
+pub(crate) fn bit_planes(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        Find(Weights | Direction | Count | AnyFake | OneFake | OneGenuine) => {
+            Err("its verdicts are lists of all the fakes")
+        }
+        Scale(Digital | Difference) | AtOnce | Bags | Weighted => Err(NOT_PLAIN),
+        Lies | Broken => Err("it sends each case to one outcome"),
+        Fixed | PanLimit | UseLimit => Err("it keeps no rules"),
+        Find(FakesAndDirection | Fakes) | Scale(Balance) | SeveralFakes | UnknownSizes => Ok(()),
+        Find(GenuineCoins | FakeCoins | Suspects) | Unasked => Err("its verdicts name every fake"),
+        Scale(Detector | Counter) | ManyPans => Err(NOT_PLAIN),
+        Changing | MayPass => Err(NOT_STEADY),
+        Neighbours => Ok(()),
+    })
+}
+
+/// The finder's halving move. It is only tried, so this says where it is worth trying.
+pub(crate) fn halving(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count) => Err("one coin is too few"),
+        Find(AnyFake | OneFake | OneGenuine) | Scale(Balance | Digital | Difference) => Ok(()),
+        SeveralFakes | Lies | Broken | AtOnce | Weighted | UnknownSizes => Ok(()),
+        Fixed | PanLimit | UseLimit | Bags => Ok(()),
+        ManyPans => Err("it loads two pans"),
+        Find(GenuineCoins | FakeCoins | Suspects) | Scale(Detector | Counter) => Ok(()),
+        Neighbours | Changing | MayPass | Unasked => Ok(()),
+    })
+}
+
+/// Where counting is so good a guide that the finder first hopes to meet it. This only orders.
+pub(crate) fn counting_guides(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        Scale(Digital | Difference) | Broken | AtOnce | Weighted => Err("outcomes are uneven"),
+        PanLimit | UseLimit => Err("the rules are the obstacle"),
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine) | Scale(Balance) | SeveralFakes | Lies => Ok(()),
+        Fixed | Bags | UnknownSizes => Ok(()),
+        Scale(Counter) | ManyPans | Changing | MayPass | Unasked => {
+            Err("outcomes overlap, or are uneven")
+        }
+        Find(GenuineCoins | FakeCoins | Suspects) | Scale(Detector) | Neighbours => Ok(()),
+    })
+}
+
+/// Solving two parts of the coins one after the other, each as if the other were not there.
+pub(crate) fn parts(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        Find(Weights | Direction | Count | AnyFake | OneFake | OneGenuine) => {
+            Err("the parts' verdicts are joined as lists of fakes")
+        }
+        Lies | Broken => Err("a case must end at one verdict of the first part"),
+        UseLimit => Err("the first part wears the spares out"),
+        Fixed | UnknownSizes => Err("the parts are trees over one offset"),
+        Find(FakesAndDirection | Fakes) | Scale(Balance | Digital | Difference) => Ok(()),
+        SeveralFakes | AtOnce | Weighted | PanLimit | Bags => Ok(()),
+        Find(GenuineCoins | FakeCoins | Suspects) | Unasked => Err("each part names all its fakes"),
+        ManyPans | Neighbours => Err("the parts are not alike"),
+        Changing | MayPass => Err(NOT_STEADY),
+        Scale(Detector | Counter) => Ok(()),
+    })
+}
+
+/// Solving the coins in blocks, each with the same strategy.
+pub(crate) fn blocks(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        Weighted | Find(Weights) => Err("one block's strategy does not fit another's weights"),
+        Fixed | UnknownSizes => Err("the blocks' trees are followed case by case"),
+        Find(FakesAndDirection | Fakes | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine) | Scale(Balance | Digital | Difference) => Ok(()),
+        SeveralFakes | Lies | Broken | AtOnce | PanLimit | UseLimit | Bags => Ok(()),
+        ManyPans | Neighbours | Unasked => Err("one block is not like another"),
+        Changing | MayPass => Err(NOT_STEADY),
+        Find(GenuineCoins | FakeCoins | Suspects) | Scale(Detector | Counter) => Ok(()),
+    })
+}
+
+/// Plans as codes: a weighing is a column of loads, and their order does not matter.
+pub(crate) fn codes(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        Changing | MayPass => Err(NOT_STEADY),
+        ManyPans => Err("a load says only left or right"),
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | OneGenuine | GenuineCoins | FakeCoins | Suspects) => Ok(()),
+        Scale(Balance | Digital | Difference | Detector | Counter) => Ok(()),
+        SeveralFakes | Lies | Broken | AtOnce | Weighted | UnknownSizes => Ok(()),
+        Fixed | PanLimit | UseLimit | Bags | Neighbours | Unasked => Ok(()),
+    })
+}

@@ -1,0 +1,291 @@
+//! The finder for every kind of puzzle, once a state's cases can be listed: it anneals each round
+//! coin by coin (Kirkpatrick, Gelatt and Vecchi, 1983), and backtracks within an allowance.
+//!
+//! It knows a puzzle only through the [`Game`]: the loads that a coin may have, what the scales
+//! may show, and which answers there are. It proves nothing.
+
+mod board;
+mod node;
+mod walk;
+
+use std::cmp::Reverse;
+
+use fastrand::Rng;
+use itertools::Itertools;
+use oddcoin_model::run::Watch;
+use oddcoin_model::strategy::TreeBuilder;
+use oddcoin_model::{Coin, Round, limits};
+use rayon::prelude::*;
+use smallvec::SmallVec;
+
+use super::Attempt;
+use crate::scope;
+use crate::search::state::{Game, LoadedScales, Shown, State, Witness, readings, round_of};
+use node::{Hypotheses, Hypothesis, Listing, Node};
+use walk::Walk;
+
+/// The most fakes, over all cases, that are listed.
+const MOST_FAKES: u128 = 1 << 23;
+/// Nodes that need so many runs of results have their outcomes solved in parallel.
+const PARALLEL_RUNS: f64 = 20_000.0;
+/// The most rounds that a node tries.
+const MOST_TRIES: usize = 40;
+
+/// The count of steps once the run has been told to stop.
+const STOPPED: u64 = u64::MAX / 2;
+
+/// Whether it serves the puzzle, and the state's cases are few enough to list.
+pub(crate) fn suits(game: &Game, state: &State) -> bool {
+    game.puzzle.is_in(scope::listed_finder)
+        && game.puzzle.groups().iter().map(|group| group.weight).all_equal()
+        && state.case_count().saturating_mul(game.puzzle.most_fakes().into()) <= MOST_FAKES
+}
+
+/// A strategy over the state's coins, numbered group by group.
+pub fn solve(
+    game: &Game,
+    state: &State,
+    rounds: u32,
+    allowance: u64,
+    mut rng: Rng,
+    watch: &Watch,
+) -> Attempt {
+    let (listing, all) = Listing::of(game, state);
+    let kinds = state.groups.iter().flat_map(|it| std::iter::repeat_n(it.kind, it.size as usize));
+    let uses: Vec<u32> = kinds.map(|kind| kind.uses).collect();
+    let suspect_groups =
+        state.groups.iter().zip(state.most_fakes()).filter(|&(_, fakes)| fakes > 0);
+    // A canonical state has its genuine coins last.
+    let first_genuine: Coin = suspect_groups.map(|(group, _)| group.size).sum();
+    let (suspects, genuine): (_, Vec<_>) =
+        ((0..first_genuine).collect_vec(), (first_genuine..uses.len() as Coin).rev().collect());
+    let Node { runs, least, .. } = listing.node(&all, rounds);
+    let waste_a_run = (allowance as f64 / runs).max(200.0);
+    let (mut task, mut wasted) = (Task { listing, watch, waste_a_run, thrift: 0.0 }, 0);
+    for thrift in thrifts(game, least, rounds) {
+        task.thrift = thrift * (0.6 + 0.8 * rng.f64());
+        let mut builder = Builder::new(&task, rng.clone(), uses.clone(), genuine.clone());
+        match builder.solve(&all, &suspects, rounds) {
+            Some(depth) => {
+                return Ok(Witness::follow(state, builder.tree.finish(), depth, builder.verdicts));
+            }
+            None => wasted = builder.spent.saturating_add(wasted),
+        }
+    }
+    Err(wasted)
+}
+
+/// How much to spare the coins, on each try. A short strategy must use them freely, and a thrifty one
+/// is the likeliest to reach an end.
+fn thrifts(game: &Game, least: u32, rounds: u32) -> Vec<f64> {
+    if game.puzzle.rules().uses.is_some() && rounds > limits::WEIGHINGS / 2 {
+        return vec![0.3, 0.6, 1.1];
+    }
+    let slack = f64::from(rounds.saturating_sub(least)) / f64::from(least.max(4));
+    vec![(0.05 + 0.2 * slack).min(0.7)]
+}
+
+struct Task<'a> {
+    listing: Listing<'a>,
+    watch: &'a Watch,
+    /// The steps that a node may spend on failed rounds, for each run of results that it needs.
+    waste_a_run: f64,
+    /// How much a coin's wear counts, from 0 to about 1.
+    thrift: f64,
+}
+
+/// Builds one subtree.
+struct Builder<'a> {
+    task: &'a Task<'a>,
+    rng: Rng,
+    tree: TreeBuilder,
+    spent: u64,
+    verdicts: u64,
+    /// For each coin, the rounds in which it may still take part.
+    uses: Vec<u32>,
+    /// The coins known to be genuine at the present node.
+    genuine: Vec<Coin>,
+    /// Scratch space: a number for each coin.
+    marks: Vec<u32>,
+    /// Walks that are not in use, kept for their memory.
+    #[expect(clippy::vec_box, reason = "a walk is large, and moves at every node")]
+    idle: Vec<Box<Walk<'a>>>,
+}
+
+/// The worst case of a subtree that was written, or `None` if none was found.
+type Depth = Option<u32>;
+
+/// The hypotheses that fit each outcome of a round.
+type Parts = SmallVec<[(Shown, Hypotheses); 3]>;
+
+impl<'a> Builder<'a> {
+    fn new(task: &'a Task, rng: Rng, uses: Vec<u32>, genuine: Vec<Coin>) -> Self {
+        let (tree, marks) = (TreeBuilder::default(), vec![0; uses.len()]);
+        Self { task, rng, tree, spent: 0, verdicts: 0, uses, genuine, marks, idle: Vec::new() }
+    }
+
+    /// Solves a node, whose fakes are among the `earlier` suspects.
+    fn solve(&mut self, left: &[Hypothesis], earlier: &[Coin], rounds: u32) -> Depth {
+        let listing = &self.task.listing;
+        if let Some(answer) = listing.verdict(left, earlier, &mut self.marks) {
+            self.tree.answer(&answer);
+            self.verdicts += 1;
+            return Some(0);
+        }
+        let node = listing.node(left, rounds);
+        if node.least > rounds || self.spent >= STOPPED || self.verdicts > limits::LISTED_CASES {
+            return None;
+        }
+        let waste = self.task.waste_a_run * node.runs;
+        let (deadline, known_genuine) =
+            (self.spent.saturating_add(waste as u64), self.genuine.len());
+        let mut walk = self.idle.pop().unwrap_or_else(|| Box::new(Walk::new(listing.game)));
+        let mut depth = None;
+        for rank in 0..listing.game.scale_choices() {
+            let suspects = listing.suspects(left, earlier, &mut self.marks, &mut self.genuine);
+            let padding = self.fresh_genuine().take(suspects.len()).count();
+            let stock = walk::Stock { uses: &self.uses, padding, thrift: self.task.thrift };
+            if walk.start(&node, &suspects, &mut self.marks, stock, rank) {
+                depth = self.try_rounds(&node, &suspects, &mut walk, rounds, deadline);
+            }
+            self.genuine.truncate(known_genuine);
+            if depth.is_some() || self.spent > deadline {
+                break;
+            }
+        }
+        self.idle.push(walk);
+        depth
+    }
+
+    /// The genuine coins that may still be weighed.
+    fn fresh_genuine(&self) -> impl Iterator<Item = &Coin> {
+        self.genuine.iter().rev().filter(|&&coin| self.uses[coin as usize] > 0)
+    }
+
+    fn try_rounds(
+        &mut self,
+        node: &Node,
+        suspects: &[Coin],
+        walk: &mut Walk,
+        rounds: u32,
+        deadline: u64,
+    ) -> Depth {
+        for tries in 0..MOST_TRIES.min(2 * node.left.len()) {
+            if tries > 0 && self.spent > deadline.min(STOPPED - 1) {
+                break;
+            }
+            let before = self.spent;
+            let is_found = walk.find_next(tries, &mut self.rng, &mut self.spent, self.task.watch);
+            if before >> 16 != self.spent >> 16 && self.task.watch.must_stop() {
+                self.spent = STOPPED;
+                return None;
+            } else if !is_found {
+                continue;
+            }
+            let (mark, verdicts) = (self.tree.mark(), self.verdicts);
+            let round = self.round(walk, suspects);
+            self.wear(&round, -1);
+            let depth = self.follow(node, suspects, walk, &round, rounds - 1);
+            self.wear(&round, 1);
+            if depth.is_some() {
+                return depth;
+            }
+            self.tree.rewind(mark);
+            self.verdicts = verdicts;
+        }
+        None
+    }
+
+    /// The walk's round, with genuine coins to even out its pans.
+    fn round(&self, walk: &Walk, suspects: &[Coin]) -> Round {
+        let game = self.task.listing.game;
+        let padding = walk.lacking().zip(self.fresh_genuine().map(std::slice::from_ref));
+        let loads = walk.loads().iter().copied().zip(suspects.chunks(1));
+        round_of(game, walk.scale, loads.chain(padding))
+    }
+
+    fn wear(&mut self, round: &Round, change: i32) {
+        if self.task.listing.game.puzzle.rules().uses.is_some() {
+            let coins = round.iter().flat_map(|it| it.left.iter().chain(&it.right));
+            for &coin in coins.sorted_unstable().dedup() {
+                self.uses[coin as usize] = self.uses[coin as usize].wrapping_add_signed(change);
+            }
+        }
+    }
+
+    /// Writes a round, and solves its outcomes within `rounds`, the largest first.
+    fn follow(
+        &mut self,
+        node: &Node,
+        suspects: &[Coin],
+        walk: &Walk,
+        round: &Round,
+        rounds: u32,
+    ) -> Depth {
+        let (listing, game) = (node.listing, node.listing.game);
+        let mut parts = split(node, walk);
+        self.spent += 20 + 4 * node.left.len() as u64;
+        if rounds < node.horizon + 2 && parts.iter().any(|(_, it)| !listing.may_fit(it, rounds)) {
+            return None;
+        }
+        if node.runs > 100.0 {
+            parts.sort_by_cached_key(|(_, part)| Reverse(listing.node(part, rounds).runs as u64));
+        }
+        let (open, mut deepest) = (self.tree.weigh(round), 0);
+        if node.runs < PARALLEL_RUNS {
+            for (shown, part) in &parts {
+                self.tree.branch(&readings(game, round, walk.scale, *shown));
+                deepest = deepest.max(self.solve(part, suspects, rounds)?);
+            }
+        } else {
+            for ((shown, _), (depth, helper)) in
+                parts.iter().zip(self.apart(&parts, suspects, rounds)?)
+            {
+                self.tree.branch(&readings(game, round, walk.scale, *shown));
+                self.tree.graft(helper.tree.finish());
+                (deepest, self.verdicts) = (deepest.max(depth?), self.verdicts + helper.verdicts);
+            }
+        }
+        self.tree.close(open);
+        Some(deepest + 1)
+    }
+
+    /// Solves each outcome with a builder of its own, so that threads can share the work. Only
+    /// the steps up to the first failure count, whichever thread comes first.
+    fn apart(
+        &mut self,
+        parts: &Parts,
+        suspects: &[Coin],
+        rounds: u32,
+    ) -> Option<Vec<(Depth, Self)>> {
+        let mut helper =
+            || Self::new(self.task, self.rng.fork(), self.uses.clone(), self.genuine.clone());
+        let mut helpers: Vec<_> = parts.iter().map(|_| (None, helper())).collect();
+        let failure =
+            helpers.par_iter_mut().zip(&parts[..]).position_first(|((depth, it), (_, part))| {
+                *depth = it.solve(part, suspects, rounds);
+                depth.is_none()
+            });
+        let counted = helpers.iter().take(failure.map_or(usize::MAX, |first| first + 1));
+        self.spent =
+            counted.map(|(_, it)| it.spent).fold(self.spent, u64::saturating_add).min(STOPPED);
+        failure.is_none().then_some(helpers)
+    }
+}
+
+/// The hypotheses that fit each outcome of the walk's round, in their old order.
+fn split(node: &Node, walk: &Walk) -> Parts {
+    let scales =
+        LoadedScales { game: node.listing.game, setup: walk.scale, pans: &walk.even_pans() };
+    let mut parts = Parts::new();
+    for (hypothesis, lean) in node.left.iter().zip(walk.leans()) {
+        scales.for_each_shown(lean, hypothesis.trust, |shown, trust| {
+            let at = parts.binary_search_by_key(&shown, |part| part.0).unwrap_or_else(|at| {
+                parts.insert(at, (shown, Hypotheses::new()));
+                at
+            });
+            parts[at].1.push(Hypothesis { trust, ..*hypothesis });
+        });
+    }
+    parts
+}

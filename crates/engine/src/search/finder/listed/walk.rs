@@ -1,0 +1,381 @@
+//! A random walk over the rounds that the rules allow at one node, towards a low [`Board`] cost.
+
+use fastrand::Rng;
+use itertools::Itertools;
+use oddcoin_model::combinatorics::runs_with_at_most;
+use oddcoin_model::run::Watch;
+use oddcoin_model::{Coin, Fake};
+use smallvec::{SmallVec, smallvec};
+
+use super::board::{Board, Token};
+use super::node::{Hypothesis, Node};
+use crate::search::state::{ANY_USES, AllPans, Game, Packed, Pans, place};
+
+/// The coins at hand.
+pub(super) struct Stock<'a> {
+    /// For each coin, the rounds in which it may still take part.
+    pub uses: &'a [u32],
+    /// The genuine coins that can even out the pans.
+    pub padding: usize,
+    pub thrift: f64,
+}
+
+pub(super) struct Walk<'a> {
+    game: &'a Game<'a>,
+    board: Board<'a>,
+    /// The scale of the first slot.
+    pub scale: u32,
+    /// For each suspect.
+    loads: Vec<Packed>,
+    /// For each suspect, the factor by which using it raises the mass of its hypotheses.
+    wear: Vec<f64>,
+    /// The suspects that may still be weighed.
+    movable: Vec<u32>,
+    /// For each suspect in turn: its hypotheses, and its offset in each.
+    fakes: Vec<(u32, i32)>,
+    starts: Vec<u32>,
+    pans: AllPans,
+    /// The most by which the pans may differ, and the most coins on one.
+    padding: i64,
+    pan: i64,
+    labels: Option<usize>,
+    /// The least and the most mass that are asked of the fullest outcome.
+    targets: (f64, f64),
+    /// The scale of the steps back that are taken, and the cost that counts as none.
+    warmth: f64,
+    nothing: f64,
+    /// The earlier loads since the best round so far.
+    journal: Vec<(usize, Packed)>,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(game: &'a Game) -> Self {
+        Self {
+            game,
+            board: Board::new(game),
+            scale: 0,
+            loads: Vec::new(),
+            wear: Vec::new(),
+            movable: Vec::new(),
+            fakes: Vec::new(),
+            starts: Vec::new(),
+            pans: AllPans::new(),
+            padding: 0,
+            pan: game.puzzle.rules().pan.map_or(i64::MAX, i64::from),
+            labels: None,
+            targets: (0.0, 0.0),
+            warmth: 0.0,
+            nothing: 0.0,
+            journal: Vec::new(),
+        }
+    }
+
+    /// Starts with empty pans, on the scale of this rank in trust. Each suspect must be marked with
+    /// the number of its hypotheses. Says whether that scale has anything to tell.
+    pub fn start(
+        &mut self,
+        node: &Node,
+        suspects: &[Coin],
+        marks: &mut [u32],
+        stock: Stock,
+        rank: u32,
+    ) -> bool {
+        let game = self.game;
+        let in_every_outcome = self.weigh_hypotheses(node, marks, suspects, rank);
+        self.index(node, suspects, marks);
+        self.loads.clear();
+        self.loads.resize(suspects.len(), 0);
+        self.pans = smallvec![Pans::default(); game.slots];
+        self.padding = if game.is_balance() { stock.padding as i64 } else { i64::MAX };
+        let uses = suspects.iter().map(|&coin| stock.uses[coin as usize]);
+        self.movable.clear();
+        self.movable.extend(uses.clone().positions(|uses| uses > 0).map(|at| at as u32));
+        self.wear.clear();
+        self.wear.resize(suspects.len(), 1.0);
+        let may_wear_out = uses.clone().any(|uses| uses != ANY_USES && uses < 2 * node.horizon);
+        if may_wear_out {
+            let errors =
+                node.left.iter().map(|it| game.trusts.tolerance(it.trust)).fold(0, u32::max);
+            self.count_wear(uses, (node.horizon + 1, errors), stock.thrift);
+        }
+        let labels = self.board.tokens.iter().map(|token| token.label as usize + 1);
+        self.labels = if game.names_coins() && !may_wear_out { None } else { labels.max() };
+
+        let masses = self.board.tokens.iter().map(|token| token.mass).filter(|&mass| mass > 0.0);
+        let (lightest, heaviest, total) = masses
+            .fold((f64::MAX, 0.0_f64, 0.0), |(min, max, sum), it| {
+                (min.min(it), max.max(it), sum + it)
+            });
+        let room = game.capacity(node.horizon - 1).min(1 << 62) as u64 as f64 - in_every_outcome;
+        let even = (total / game.branching.min(1 << 62) as u64 as f64).ceil().max(heaviest);
+        // Empty pans must not meet the target.
+        let targets = [even, room.max(even)].map(|target| target.min(total - lightest));
+        self.targets = if self.labels.is_some() { (0.0, 0.0) } else { targets.into() };
+        let mass_of_a_coin =
+            total * self.fakes.len() as f64 / (node.left.len() * suspects.len()) as f64;
+        self.warmth = mass_of_a_coin / 16.0 + lightest / 3.0;
+        self.nothing = lightest * lightest / 4.0 + total * total * 1e-13;
+        self.aim(0);
+        !self.movable.is_empty() && lightest < total && self.board.cost > self.nothing
+    }
+
+    /// Picks the scale, and gives each hypothesis its token. Returns the mass that lies in every
+    /// outcome, since the scale may err.
+    fn weigh_hypotheses(
+        &mut self,
+        node: &Node,
+        marks: &[u32],
+        suspects: &[Coin],
+        rank: u32,
+    ) -> f64 {
+        let (game, trusts) = (self.game, &self.game.trusts);
+        let volume = |trust| trusts.volume(trust, node.horizon - 1).min(1 << 40) as u64 as f64;
+        let if_wrong = |scale: u32| -> f64 {
+            node.left.iter().map(|it| volume(trusts.after_wrong(it.trust, scale))).sum()
+        };
+        // A scale is the more trusted, the less mass takes it to be broken.
+        let mut scales: SmallVec<[_; 4]> =
+            (0..game.scale_choices()).map(|it| (if_wrong(it), it)).collect();
+        scales.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (in_every_outcome, scale) = scales[rank as usize];
+        self.scale = scale;
+
+        // Where any of several coins is a right answer, each case is labelled with the likeliest.
+        let likeliest = |coin: &Coin| (std::cmp::Reverse(marks[*coin as usize]), *coin);
+        let unlikeliest = match game.question.seeks_fake() {
+            Some(false) => suspects.iter().copied().sorted_by_key(likeliest).rev().collect_vec(),
+            Some(true) | None => Vec::new(),
+        };
+        let mut last = (node.left[0].label, 0);
+        let mut label = |it: &Hypothesis, fakes: &[Fake]| match game.question.seeks_fake() {
+            None => {
+                last = (it.label, last.1 + u32::from(it.label != last.0));
+                last.1
+            }
+            Some(true) => {
+                let coin = fakes.iter().map(|fake| fake.coin).min_by_key(likeliest);
+                suspects.partition_point(|&other| Some(other) < coin) as u32
+            }
+            Some(false) => {
+                let is_fake = |coin: &&Coin| fakes.iter().any(|fake| fake.coin == **coin);
+                unlikeliest.iter().take_while(is_fake).count() as u32
+            }
+        };
+        self.board.tokens.clear();
+        self.board.tokens.extend(node.left.iter().map(|it| {
+            let after_wrong = trusts.after_wrong(it.trust, scale);
+            let tells = after_wrong != it.trust || game.slots > 1;
+            let mass = (volume(it.trust) - volume(after_wrong)).max(f64::from(u8::from(tells)));
+            Token::new(mass, label(it, node.listing.fakes(it)))
+        }));
+        in_every_outcome
+    }
+
+    /// Lists the hypotheses of each suspect.
+    fn index(&mut self, node: &Node, suspects: &[Coin], marks: &mut [u32]) {
+        let mut end = 0;
+        self.starts.clear();
+        for &coin in suspects {
+            self.starts.push(end);
+            end += std::mem::replace(&mut marks[coin as usize], end);
+        }
+        self.starts.push(end);
+        self.fakes.resize(end as usize, (0, 0));
+        for (position, hypothesis) in (0..).zip(node.left) {
+            for fake in node.listing.fakes(hypothesis) {
+                self.fakes[marks[fake.coin as usize] as usize] = (position, fake.push() as i32);
+                marks[fake.coin as usize] += 1;
+            }
+        }
+    }
+
+    /// A fake with few uses left can reach few runs of results, so its hypotheses count for more:
+    /// twice as much for each use that it lacks to outlast so many errors.
+    fn count_wear(
+        &mut self,
+        uses: impl Iterator<Item = u32>,
+        (rounds, errors): (u32, u32),
+        thrift: f64,
+    ) {
+        let reach = |uses: u32| {
+            let runs = (runs_with_at_most(uses, rounds.min(60), 3) as f64).powf(thrift);
+            runs / 2_f64.powi((errors + 1).saturating_sub(uses) as i32)
+        };
+        let mut known = Vec::new();
+        for (suspect, uses) in uses.map(|uses| uses.min(rounds + 1) as usize).enumerate() {
+            known.extend((known.len()..=uses).map(|uses| reach(uses as u32)));
+            self.wear[suspect] = known[uses] / known[uses.saturating_sub(1)];
+            let scarcity = 3_f64.powf(f64::from(rounds.min(60)) * thrift) / known[uses];
+            let range = self.starts[suspect] as usize..self.starts[suspect + 1] as usize;
+            for &(position, _) in &self.fakes[range] {
+                self.board.tokens[position as usize].mass *= scarcity.min(1e3);
+            }
+        }
+    }
+
+    pub fn loads(&self) -> &[Packed] {
+        &self.loads
+    }
+
+    pub fn leans(&self) -> impl Iterator<Item = Packed> {
+        self.board.tokens.iter().map(|token| token.lean)
+    }
+
+    /// A load for each genuine coin that the pans lack.
+    pub fn lacking(&self) -> impl Iterator<Item = Packed> {
+        let uneven = self.pans.iter().enumerate().filter(|_| self.game.is_balance());
+        uneven.flat_map(|(slot, pans)| {
+            let load = self.game.on_scale(slot, -pans.excess.signum());
+            std::iter::repeat_n(load, pans.excess.unsigned_abs() as usize)
+        })
+    }
+
+    /// The pans once they are evened out.
+    pub fn even_pans(&self) -> AllPans {
+        self.pans.iter().map(|pans| Pans { excess: 0, ..*pans }).collect()
+    }
+
+    /// Sets the target: near an even split at first, then all that an outcome can take.
+    fn aim(&mut self, tries: usize) {
+        let (even, most) = self.targets;
+        self.board
+            .count(even + ((most - even) * (tries.min(4) + 1) as f64 / 5.0).ceil(), self.labels);
+    }
+
+    /// Walks on to a round that meets the target, or else to the best that it soon finds. Says
+    /// whether that round parts any hypotheses.
+    pub fn find_next(
+        &mut self,
+        tries: usize,
+        rng: &mut Rng,
+        spent: &mut u64,
+        watch: &Watch,
+    ) -> bool {
+        if tries > 0 {
+            self.aim(tries);
+            (0..2 + self.movable.len() / 4).for_each(|_| self.step(f64::INFINITY, rng));
+        }
+        loop {
+            *spent += self.cool(tries, rng, watch);
+            let is_progress = self.board.is_progress();
+            if is_progress || self.wear.iter().all(|&factor| factor < 1.05) {
+                return is_progress;
+            }
+            // Every round wears the coins by more than it tells, so their wear must count for less.
+            for suspect in 0..self.loads.len() {
+                self.force(suspect, 0);
+                self.wear[suspect] = self.wear[suspect].sqrt();
+            }
+        }
+    }
+
+    /// Anneals until it stalls, which later tries take longer to call. Returns its steps.
+    fn cool(&mut self, tries: usize, rng: &mut Rng, watch: &Watch) -> u64 {
+        let coins = self.movable.len();
+        let ways = self.game.loads.len().min(24) - 1;
+        let patience = (coins * ways + 4) * (1 + 2 * tries.min(8));
+        let (mut best, mut stalled, mut steps) = (self.board.cost, 0, 0);
+        let cost_of_a_step = self.board.steps(self.fakes.len() / self.loads.len());
+        self.journal.clear();
+        while best > self.nothing && stalled < patience && steps < 12 * patience {
+            // Each further step back is half as likely.
+            let allowed = self.warmth * f64::from((rng.u32(..) | 1).leading_zeros());
+            self.step((self.board.cost.max(0.0).sqrt() + allowed).powi(2) + self.nothing, rng);
+            (stalled, steps) = (stalled + 1, steps + 1);
+            if self.board.cost < (best - self.nothing).max(self.nothing) {
+                (best, stalled) = (self.board.cost, 0);
+                self.journal.clear();
+            }
+            if steps % 256 == 0 && cost_of_a_step > 100 && watch.must_stop() {
+                break;
+            }
+        }
+        while let Some((suspect, load)) = self.journal.pop() {
+            self.force(suspect, load);
+        }
+        (steps * cost_of_a_step + self.fakes.len()) as u64 + 1
+    }
+
+    fn force(&mut self, suspect: usize, load: Packed) {
+        if load != self.loads[suspect] {
+            self.place(self.loads[suspect], load);
+            self.set(suspect, load, None);
+        }
+    }
+
+    /// Gives one coin another load, and a second the opposite change if the rules call for that.
+    /// The step is kept if the cost stays within `most`.
+    #[inline]
+    fn step(&mut self, most: f64, rng: &mut Rng) {
+        let (first, loads) = (self.random_suspect(rng), &self.game.loads);
+        // Bags are better served by small loads.
+        let ways = (loads.len() as u32)
+            >> if loads.len() > 24 { rng.u32(..loads.len().ilog2()) } else { 0 };
+        let (old, drawn) = (self.loads[first], loads[rng.u32(1..ways) as usize]);
+        let new = if drawn == old { 0 } else { drawn };
+        self.place(old, new);
+        if self.keeps_rules() {
+            if self.set(first, new, Some(most)) {
+                return self.journal.push((first, old));
+            }
+        } else if let Some(second) = self.partner(first, old - new, rng) {
+            let before = self.loads[second];
+            self.set(first, new, None);
+            if self.set(second, before + old - new, Some(most)) {
+                return self.journal.extend([(first, old), (second, before)]);
+            }
+            self.set(first, old, None);
+            self.place(before + old - new, before);
+        }
+        self.place(new, old);
+    }
+
+    #[inline]
+    fn random_suspect(&self, rng: &mut Rng) -> usize {
+        self.movable[rng.u32(..self.movable.len() as u32) as usize] as usize
+    }
+
+    /// Another suspect with which the pans keep the rules after such a change, which it places.
+    fn partner(&mut self, first: usize, change: Packed, rng: &mut Rng) -> Option<usize> {
+        let start = rng.u32(..self.movable.len() as u32) as usize;
+        for at in (start..self.movable.len()).chain(0..start).take(64) {
+            let second = self.movable[at] as usize;
+            let load = self.loads[second];
+            if second != first && self.game.allows_load(load + change) {
+                self.place(load, load + change);
+                if self.keeps_rules() {
+                    return Some(second);
+                }
+                self.place(load + change, load);
+            }
+        }
+        None
+    }
+
+    #[inline]
+    fn place(&mut self, old: Packed, new: Packed) {
+        place(self.game, &mut self.pans, 1, old, -1);
+        place(self.game, &mut self.pans, 1, new, 1);
+    }
+
+    #[inline]
+    fn keeps_rules(&self) -> bool {
+        self.pans.iter().all(|pans| pans.left.max(pans.right) <= self.pan)
+            && self.pans.iter().map(|pans| pans.excess.abs()).sum::<i64>() <= self.padding
+    }
+
+    /// Sets a suspect's load on the board, unless the cost would then pass `most`.
+    #[inline]
+    fn set(&mut self, suspect: usize, load: Packed, most: Option<f64>) -> bool {
+        let fakes = &self.fakes[self.starts[suspect] as usize..self.starts[suspect + 1] as usize];
+        let factor = match (self.loads[suspect], load) {
+            (0, _) => self.wear[suspect],
+            (_, 0) => self.wear[suspect].recip(),
+            _ => 1.0,
+        };
+        let change = load - self.loads[suspect];
+        let is_kept = self.board.try_shift(fakes, change, factor, most.unwrap_or(f64::INFINITY));
+        self.loads[suspect] += change * i64::from(is_kept);
+        is_kept
+    }
+}

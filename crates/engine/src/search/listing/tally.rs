@@ -1,0 +1,308 @@
+//! What a move leaves in each outcome, counted without building the outcomes' states.
+//!
+//! A tally never exceeds the runs of results that the outcome needs, and it only grows as more
+//! coins are placed. So a move can be cut as soon as one bin overflows. It may leave out what a
+//! fake shows by passing as genuine.
+
+use std::borrow::Cow;
+
+use oddcoin_model::puzzle::{Deal, Parts, Share, for_each_deal};
+use oddcoin_model::run::{Halt, Meter};
+use smallvec::{SmallVec, smallvec};
+
+use super::examples::Examples;
+use super::leans::for_each_lean;
+use crate::search::state::{
+    Game, LoadedScales, Packed, Shown, State, Trust, families, forced_answers,
+};
+
+/// A value for each outcome: the runs of results that it needs; where a goal asks for one fact, a
+/// bit for each answer that is open in it; and for [`Examples`], those that are ruled out.
+#[derive(Clone)]
+pub(crate) struct Bins {
+    all: SmallVec<[(Shown, u64); 3]>,
+    /// The examples that no outcome has, as there is no such part.
+    unused: u64,
+}
+
+impl Bins {
+    pub fn new(game: &Game) -> Self {
+        let is_one_balance = game.is_balance() && game.slots == 1;
+        let all = if is_one_balance { smallvec![(0, 0), (1, 0), (2, 0)] } else { SmallVec::new() };
+        Self { all, unused: 0 }
+    }
+
+    #[inline]
+    fn at(&mut self, shown: Shown) -> &mut u64 {
+        let guess = shown as usize;
+        let position = if self.all.get(guess).is_some_and(|bin| bin.0 == shown) {
+            guess
+        } else {
+            self.all.binary_search_by_key(&shown, |bin| bin.0).unwrap_or_else(|position| {
+                self.all.insert(position, (shown, 0));
+                position
+            })
+        };
+        &mut self.all[position].1
+    }
+
+    /// The steps that it takes to fill and copy so many bins, beyond counting their cases.
+    pub fn upkeep(&self) -> usize {
+        self.all.len() / 4 * (1 + self.all.len() / 64)
+    }
+
+    /// Takes out what `other` holds, which must be part of these bins.
+    pub fn subtract(&mut self, other: &Self) {
+        for &(shown, value) in &other.all {
+            let bin = self.at(shown);
+            *bin = bin.saturating_sub(value);
+        }
+    }
+}
+
+/// A pattern whose cases are counted, with other patterns that have the same answers.
+pub(crate) struct Entry {
+    pattern: usize,
+    kind: Kind,
+}
+
+enum Kind {
+    /// With the patterns whose shares differ from this one's only in their offsets.
+    Runs(SmallVec<[usize; 2]>),
+    /// With the bit of its answer.
+    Fact(u64),
+    Example,
+    /// What it [foresees](Examples::can_foresee) before its last fake is placed.
+    Foreseen,
+}
+
+/// What the [`Bins`] hold.
+#[derive(Clone, Copy)]
+enum Measure {
+    Runs,
+    Facts,
+    Examples,
+}
+
+pub(crate) struct Tally<'a> {
+    game: &'a Game<'a>,
+    /// The state, or the [cases of it](forced_answers) that are counted.
+    state: Cow<'a, State>,
+    measure: Measure,
+    /// The rounds that are left after the move.
+    rounds: u32,
+    pub entries: Vec<Entry>,
+    /// Whether the entries count the answers of all cases.
+    is_whole: bool,
+    examples: Option<Examples<'a>>,
+}
+
+impl<'a> Tally<'a> {
+    /// For a move with so many rounds left after it.
+    pub fn new(game: &'a Game<'a>, state: &'a State, rounds: u32) -> Self {
+        Self::counting(game, state, rounds, rounds == 0)
+    }
+
+    /// One that counts answers, however many rounds are left.
+    pub fn of_answers(game: &'a Game<'a>, state: &'a State) -> Self {
+        Self::counting(game, state, 0, false)
+    }
+
+    fn counting(game: &'a Game<'a>, state: &'a State, rounds: u32, is_last: bool) -> Self {
+        let mut entries = Vec::new();
+        let mut counted = 0;
+        let families =
+            if game.has_one_answer_a_case() { families(game, state) } else { Vec::new() };
+        for (position, family) in families.into_iter().enumerate() {
+            let patterns = family.patterns.into_iter();
+            if !game.names_coins() {
+                let bit = 1 << (position % 64);
+                entries.extend(patterns.map(|pattern| Entry { pattern, kind: Kind::Fact(bit) }));
+                continue;
+            }
+            // A pattern with two offsets under one label has more cases than answers, and is left
+            // out.
+            let mut patterns = patterns.filter(|&pattern| {
+                let shares = state.pattern(pattern).shares;
+                game.answers_are_cases || game.question.distinct_labels(shares).is_some()
+            });
+            if let Some(pattern) = patterns.next() {
+                let variants: SmallVec<_> = patterns.collect();
+                counted += 1 + variants.len();
+                entries.push(Entry { pattern, kind: Kind::Runs(variants) });
+            }
+        }
+        let examples = is_last.then(|| Examples::new(game, state)).flatten();
+        if let Some(examples) = &examples {
+            for (pattern, cases) in state.patterns().enumerate() {
+                entries.push(Entry { pattern, kind: Kind::Example });
+                let is_foreseen = examples.can_foresee(cases.shares);
+                entries.extend(is_foreseen.then_some(Entry { pattern, kind: Kind::Foreseen }));
+            }
+        }
+        let forced = examples.is_none().then(|| forced_answers(game, state)).flatten();
+        let counts_forced = (0..forced.as_ref().map_or(0, State::pattern_count))
+            .map(|pattern| Entry { pattern, kind: Kind::Runs(SmallVec::new()) });
+        entries.extend(counts_forced);
+        let measure = match game.has_one_answer_a_case() {
+            _ if game.names_coins() || forced.is_some() => Measure::Runs,
+            true => Measure::Facts,
+            false => Measure::Examples,
+        };
+        let is_whole = counted == state.pattern_count();
+        let state = forced.map_or(Cow::Borrowed(state), Cow::Owned);
+        Self { game, state, measure, rounds, entries, is_whole, examples }
+    }
+
+    /// Whether an even tally is all that makes a move good.
+    pub fn is_guide(&self) -> bool {
+        let misses_directions = self.game.leaves_out_directions()
+            && self
+                .entries
+                .iter()
+                .any(|it| matches!(&it.kind, Kind::Runs(more) if !more.is_empty()));
+        // It pays to part the cases that blame different scales, which no tally sees.
+        let has_choice = self.game.scale_choices() > 1;
+        self.is_whole
+            && !misses_directions
+            && !has_choice
+            && self.game.puzzle.rules().uses.is_none()
+    }
+
+    /// The groups that an entry depends on, in rising order.
+    pub fn groups(&self, entry: &Entry) -> impl Iterator<Item = usize> {
+        self.placed_shares(entry).iter().map(|share| share.group as usize)
+    }
+
+    fn placed_shares(&self, entry: &Entry) -> &[Share] {
+        let shares = self.state.pattern(entry.pattern).shares;
+        &shares[..shares.len() - usize::from(matches!(entry.kind, Kind::Foreseen))]
+    }
+
+    /// Takes note that a group has these parts and no others.
+    #[inline]
+    pub fn close(&self, group: usize, parts: &Parts, bins: &mut Bins) {
+        bins.unused |= self.examples.as_ref().map_or(0, |it| it.unused(group, parts));
+    }
+
+    /// The runs of results that each outcome needs at least.
+    pub fn loads<'b>(&self, bins: &'b Bins) -> impl Iterator<Item = u64> + use<'b> {
+        let measure = self.measure;
+        bins.all.iter().map(move |&(_, value)| match measure {
+            Measure::Runs => value,
+            Measure::Facts => value.count_ones().into(),
+            Measure::Examples => 1 + u64::from(value != 0 && value | bins.unused == !0),
+        })
+    }
+
+    pub fn fits(&self, bins: &Bins, room: u64) -> bool {
+        self.loads(bins).all(|load| load <= room)
+    }
+
+    /// Where the move is the last: whether each outcome may still leave few enough suspects.
+    #[inline]
+    pub fn may_clear_enough(&self, bins: &Bins, parts: &[Parts]) -> bool {
+        self.examples.as_ref().is_none_or(|examples| {
+            !bins.all.iter().any(|&(_, bits)| examples.leaves_too_many(bits, bins.unused, parts))
+        })
+    }
+
+    /// Lower for a more even split: the sum of the loads' squares.
+    pub fn unevenness(&self, bins: &Bins) -> f64 {
+        self.loads(bins).map(|load| (load as f64).powi(2)).sum()
+    }
+
+    /// Adds an entry's cases, as far as `parts` has placed their fakes.
+    pub fn add(
+        &self,
+        entry: &Entry,
+        parts: &[Parts],
+        scales: &LoadedScales,
+        bins: &mut Bins,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        let pattern = self.state.pattern(entry.pattern);
+        let mut mark = |lean: Packed, bits: u64| {
+            scales.for_each_shown(lean, pattern.trust, |shown, _| *bins.at(shown) |= bits);
+        };
+        match (&entry.kind, &self.examples) {
+            (Kind::Runs(variants), _) if !variants.is_empty() => {
+                self.add_answers(entry.pattern, variants, parts, scales, bins, meter)
+            }
+            (Kind::Runs(_), _) => for_each_lean(pattern.shares, parts, meter, |lean, cases| {
+                scales.for_each_shown(lean, pattern.trust, |shown, trust| {
+                    let bin = bins.at(shown);
+                    *bin = bin.saturating_add(cases.saturating_mul(self.volume(trust)));
+                });
+            }),
+            (&Kind::Fact(bit), _) => {
+                for_each_lean(pattern.shares, parts, meter, |lean, _| mark(lean, bit))
+            }
+            (_, None) => Ok(()),
+            (_, Some(examples)) => {
+                let placed = self.placed_shares(entry);
+                for_each_deal(placed, parts, |deal| {
+                    let Some(last) = pattern.shares.get(placed.len()) else {
+                        let bits = examples.ruled_out(placed, parts, &deal);
+                        deal.leans(placed, parts).into_iter().for_each(|lean| mark(lean, bits));
+                        return meter.spend(3);
+                    };
+                    for &load in &self.game.loads {
+                        let lean = deal.lean + load * last.push();
+                        mark(lean, examples.bit(last.group as usize, load));
+                    }
+                    meter.spend(2 * self.game.loads.len())
+                })
+            }
+        }
+    }
+
+    /// Adds the answers of a pattern, each with the cases of all its variants.
+    fn add_answers(
+        &self,
+        pattern: usize,
+        variants: &[usize],
+        parts: &[Parts],
+        scales: &LoadedScales,
+        bins: &mut Bins,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        for_each_deal(self.state.pattern(pattern).shares, parts, |deal| {
+            // An answer counts once in each outcome, with the largest volume of its cases there.
+            let mut volumes: SmallVec<[(Shown, u64); 4]> = SmallVec::new();
+            for variant in std::iter::once(pattern).chain(variants.iter().copied()) {
+                let trust = self.state.pattern(variant).trust;
+                scales.for_each_shown(self.lean(variant, parts, &deal), trust, |shown, trust| {
+                    match volumes.iter_mut().find(|(seen, _)| *seen == shown) {
+                        Some((_, largest)) => *largest = self.volume(trust).max(*largest),
+                        None => volumes.push((shown, self.volume(trust))),
+                    }
+                });
+            }
+            for &(shown, volume) in &volumes {
+                let bin = bins.at(shown);
+                *bin = bin.saturating_add(deal.cases.saturating_mul(volume));
+            }
+            meter.spend(2 + volumes.len() + variants.len())
+        })
+    }
+
+    #[inline]
+    fn volume(&self, trust: Trust) -> u64 {
+        if self.game.is_honest() {
+            return 1;
+        }
+        self.game.trusts.volume(trust, self.rounds).try_into().unwrap_or(u64::MAX)
+    }
+
+    /// What a deal adds to the lean with the offsets of another pattern.
+    fn lean(&self, pattern: usize, parts: &[Parts], deal: &Deal) -> Packed {
+        let shares = self.state.pattern(pattern).shares;
+        let of_pick = deal.picks.iter().map(|pick| {
+            let share = shares[pick.share as usize];
+            let load = parts[share.group as usize][pick.part as usize].load;
+            load * share.push() * i64::from(pick.count)
+        });
+        of_pick.sum()
+    }
+}

@@ -1,0 +1,188 @@
+//! The search, which serves every adaptive puzzle. `docs/search.md` tells how its parts fit.
+//!
+//! The [`finder`] looks for strategies and the [`prover`] for refutations. Both work on a
+//! [`state`], with its [`listing`] of moves and its [`bounds`]. [`worst`] has them take turns,
+//! with what [`related`] puzzles can tell. A strategy too large to hold is made in [`pieces`].
+
+mod adviser;
+mod average;
+mod blocks;
+mod bounds;
+mod finder;
+mod listing;
+mod parts;
+mod pieces;
+mod prover;
+mod rank;
+mod related;
+mod repeat;
+mod state;
+mod worst;
+
+use std::sync::Arc;
+
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::puzzle::History;
+use oddcoin_model::run::Watch;
+use oddcoin_model::{Minimize, Options, Puzzle, Round, Strategy, Tree, limits};
+
+use crate::finding::{Draft, Finding, Keeper};
+use crate::race::Race;
+use crate::scope;
+pub use adviser::{Adviser, Query};
+use bounds::{ANY_ROUNDS, least_rounds};
+use pieces::Cutter;
+use state::{Game, Position, Witness, answer_count, lay_out};
+use worst::Search;
+
+/// For a summary, a strategy of more verdicts than this for each GiB of memory is made in pieces.
+const VERDICTS_A_GIBIBYTE: u128 = 40_000_000;
+
+/// Given the lower bound, the best length so far and some steps: what constructed plans add to them.
+pub(crate) type Plans<'a> = dyn Fn((u32, Option<u32>), u64, &Watch) -> Result<Finding> + Sync + 'a;
+
+/// Searches for a best adaptive strategy that goes on from the rounds `made`.
+pub fn solve(
+    puzzle: &Puzzle,
+    made: &History,
+    plans: Option<&Plans>,
+    watch: &Watch,
+    keeper: &dyn Keeper,
+) -> Result<Finding> {
+    let (game, position) = set_up(puzzle, made, watch)?;
+    let (options, state) = (&watch.options, &position.state);
+    let is_average = options.minimize == Minimize::Average;
+    if is_average && state.case_count() > average::MOST_CASES {
+        return Err(Error::too_large("an average is taken over 2^63 cases at most"));
+    }
+    let may_drop = options.is_summary && !is_average;
+    let (verdicts, room) = match may_drop {
+        true => (
+            pieces::verdicts(&game, state),
+            (VERDICTS_A_GIBIBYTE * u128::from(options.memory_limit)) >> 30,
+        ),
+        false => (answer_count(&game, state), u128::MAX),
+    };
+    let is_too_large = verdicts > room.min(limits::LISTED_CASES.into());
+    let write = |best: &Witness, lower_bound, watch: &Watch| -> Result<Option<Strategy>> {
+        if !may_drop || !best.is_unfolded() {
+            check_size(best.verdicts.into(), lower_bound)?;
+        }
+        Ok(best.unfold(&game, &position.members, watch).map(Strategy::Tree))
+    };
+    let submit = |length, best: &Arc<Witness>| {
+        keeper.offer(length, &|watch| Ok(write(best, 0, watch)?.map(Draft::Whole)))
+    };
+    let search = Search {
+        is_start: made.is_empty(),
+        plans,
+        submit: Some(&submit),
+        ..Search::aside(&game, &position, watch)
+    };
+    // For an average, the worst case only supplies the lower bound and a strategy to fall back on.
+    let race = search.run(|turn, race| {
+        is_too_large || is_average && race.within.is_none() && turn > 0 && race.best.is_some()
+    })?;
+    let (is_over, mut is_kept) = (race.is_over(), race.is_kept);
+    let (mut finding, mut best) = race.finish();
+    let is_open = !is_over && best.is_none();
+    if is_too_large && is_open && may_drop {
+        let submit = |length, pieces: &Vec<_>| {
+            keeper.offer(length, &|_| Ok(Some(Draft::Pieces(pieces.clone()))))
+        };
+        let mut race = Race { submit: Some(&submit), ..Race::new(watch, options.weighings) };
+        race.raise(finding);
+        if verdicts <= limits::SUMMARY_VERDICTS.into() {
+            Cutter { game: &game, watch, keeper }.run(&position, made, &mut race)?;
+        }
+        let (bound, pieces) = race.finish_unkept();
+        return Ok(Finding { pieces: pieces.unwrap_or_default(), ..bound });
+    } else if is_too_large && is_open {
+        check_size(verdicts, finding.lower_bound)?;
+    } else if let Some(first) = best.as_ref().filter(|_| is_average) {
+        is_kept = is_kept || submit(first.depth, first);
+        let rounds = (options.weighings.unwrap_or(ANY_ROUNDS), first.depth);
+        let total = average::least_total(&game, state, rounds, options.memory_limit, watch);
+        finding.least_total = Some(total.least);
+        if let Some((_, witness)) = total.best {
+            (best, is_kept) = (Some(witness), false);
+        }
+    }
+    if let Some(best) = best.filter(|_| !is_kept) {
+        finding.strategy = write(&best, finding.lower_bound, watch)?;
+    }
+    Ok(finding)
+}
+
+/// Refuses a strategy that is too large to keep, and tells what is known without it.
+fn check_size(verdicts: u128, lower_bound: u32) -> Result<()> {
+    limits::check_verdicts(verdicts).map_err(|error| {
+        Error::too_large(format!(
+            "{}. It needs at least {lower_bound} weighings; a summary (`--summary`) says why, and \
+             verifies a strategy without keeping it",
+            error.message()
+        ))
+    })
+}
+
+/// A strategy over the actual coins, with the witness that it was unfolded from.
+type Unfolded = (Tree, Arc<Witness>);
+
+/// The bound and the best strategy after so many turns.
+fn run_turns(puzzle: &Puzzle, turns: u32, watch: &Watch) -> Result<(Finding, Option<Unfolded>)> {
+    let watch = &Watch::new(&Options { weighings: None, ..watch.options.clone() });
+    let (game, position) = set_up(puzzle, &[], watch)?;
+    let fits = |verdicts: u128| verdicts <= limits::LISTED_CASES.into();
+    let turns = if fits(pieces::verdicts(&game, &position.state)) { turns } else { 0 };
+    let (bound, best) =
+        Search::aside(&game, &position, watch).run(|turn, _| turn == turns)?.finish();
+    let best = best.filter(|best| fits(best.verdicts.into()));
+    Ok((bound, best.and_then(|best| Some((best.unfold(&game, &position.members, watch)?, best)))))
+}
+
+/// Where a strategy from here would have more than so many verdicts: the round that the finder
+/// tries first. Nothing shows that it is best, or what it takes in the worst case.
+pub fn likely_round(
+    puzzle: &Puzzle,
+    made: &History,
+    verdicts: u128,
+    watch: &Watch,
+) -> Result<Option<Round>> {
+    let (game, Position { state, members }) = set_up(puzzle, made, watch)?;
+    if pieces::verdicts(&game, &state) <= verdicts {
+        return Ok(None);
+    }
+    let first =
+        |rounds| finder::promising_moves(&game, &state, rounds, watch.options.seed, watch).next();
+    let found = first(least_rounds(&game, &state)).or_else(|| first(ANY_ROUNDS));
+    Ok(found.map(|(mv, _)| mv.round(&game, &lay_out(&mv, &members))))
+}
+
+fn set_up<'a>(puzzle: &'a Puzzle, made: &History, watch: &Watch) -> Result<(Game<'a>, Position)> {
+    let mut game = Game::new(puzzle)?;
+    let position = Position::after(&game, made)?;
+    // Different weights may never balance, as in sorting, and a heavy fake never makes a pan the lightest.
+    let may_show_less = !game.has_even_pans() || game.has_many_pans;
+    if game.is_honest() && may_show_less && puzzle.is_in(scope::steady) {
+        game.branching =
+            bounds::most_outcomes(&game, &position.state, watch).unwrap_or(game.branching);
+    }
+    Ok((game, position))
+}
+
+/// A lower bound on adaptive strategies, and so on fixed plans, that costs little and does not
+/// depend on the clock.
+pub fn quick_bound(puzzle: &Puzzle, watch: &Watch) -> Result<Finding> {
+    bound_within(puzzle, worst::FIRST_STEPS, watch)
+}
+
+/// The lower bound that the prover reaches in so many steps.
+pub(crate) fn bound_within(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Finding> {
+    let (puzzle, watch) = (puzzle.adaptive()?, &watch.silent());
+    let (game, position) = set_up(&puzzle, &[], watch)?;
+    let mut race = Search::aside(&game, &position, watch).bound(steps);
+    if !race.is_over() {
+        related::bounds(&puzzle, steps / 2, watch)?.into_iter().for_each(|bound| race.raise(bound));
+    }
+    Ok(race.finish().0)
+}

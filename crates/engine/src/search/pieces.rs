@@ -1,0 +1,145 @@
+//! Strategies too large to hold. The first rounds are found over groups, down to states whose
+//! strategies fit in memory. Each such *piece* is found once, checked in every place where its
+//! state comes up, and dropped.
+
+use indexmap::IndexMap;
+use oddcoin_model::error::Result;
+use oddcoin_model::puzzle::History;
+use oddcoin_model::run::Watch;
+use oddcoin_model::solution::Piece;
+use oddcoin_model::{Outcome, Round, Strategy, limits};
+use rustc_hash::FxBuildHasher;
+
+use super::bounds::{ANY_ROUNDS, demand, least_rounds};
+use super::finder::{Effort, find, promising_moves};
+use super::state::{Child, Game, Members, Move, Position, State, gather, lay_out, readings, sizes};
+use crate::finding::Keeper;
+use crate::race::Race;
+
+/// About the bytes that a verdict takes while its piece is found, besides those for its fakes.
+const BYTES_A_VERDICT: u64 = 128;
+const BYTES_A_FAKE: u64 = 32;
+
+/// About the fewest verdicts of a strategy for the state.
+pub(super) fn verdicts(game: &Game, state: &State) -> u128 {
+    demand(game, state, least_rounds(game, state)).needed
+}
+
+/// Where a state comes up: the way there, and its actual coins.
+type Place = (Vec<(Round, Outcome)>, Members);
+
+pub(super) struct Cutter<'a> {
+    pub game: &'a Game<'a>,
+    pub watch: &'a Watch,
+    pub keeper: &'a dyn Keeper,
+}
+
+/// One pass over the whole strategy.
+#[derive(Clone, Copy)]
+struct Pass {
+    turn: u32,
+    /// Whether a piece that does not fit its rounds may take more.
+    is_lenient: bool,
+}
+
+impl Cutter<'_> {
+    /// Passes with growing effort, until a strategy meets the bound.
+    pub fn run(
+        &self,
+        position: &Position,
+        made: &History,
+        race: &mut Race<Vec<Piece>>,
+    ) -> Result<()> {
+        let places = [(made.to_vec(), position.members.clone())];
+        for turn in 0.. {
+            if race.is_over() {
+                break;
+            }
+            race.submit_best();
+            let rounds = race.within.or(race.length().map(|it| it - 1)).unwrap_or(race.lower_bound);
+            let pass = Pass { turn, is_lenient: race.best.is_none() && race.within.is_none() };
+            if let Some(pieces) = self.cover(&position.state, &places, rounds, pass)? {
+                let lengths =
+                    pieces.iter().map(|it| (it.path.len() - made.len()) as u32 + it.worst);
+                race.offer(lengths.max().unwrap_or(0), pieces);
+            }
+        }
+        Ok(())
+    }
+
+    /// The pieces below all these places of one state.
+    fn cover(
+        &self,
+        state: &State,
+        places: &[Place],
+        rounds: u32,
+        pass: Pass,
+    ) -> Result<Option<Vec<Piece>>> {
+        let (game, options) = (self.game, &self.watch.options);
+        let bytes = BYTES_A_VERDICT + BYTES_A_FAKE * u64::from(game.puzzle.most_fakes());
+        let (verdicts, least) = (verdicts(game, state), least_rounds(game, state));
+        let rounds = if pass.is_lenient { rounds.max(least) } else { rounds };
+        if least > rounds || places[0].0.len() as u32 + least > limits::WEIGHINGS {
+            return Ok(None);
+        } else if verdicts <= (options.memory_limit / bytes).clamp(10_000, 2_500_000).into() {
+            return self.piece(state, places, rounds, pass);
+        }
+        let seed = Effort::new(game, state, pass.turn, options).seed;
+        let fitting =
+            promising_moves(game, state, rounds, seed, self.watch).take(1 + 2 * pass.turn as usize);
+        let any = pass
+            .is_lenient
+            .then(|| promising_moves(game, state, ANY_ROUNDS, seed, self.watch).take(1));
+        'moves: for (mv, children) in fitting.chain(any.into_iter().flatten()) {
+            let mut pieces = Vec::new();
+            for (state, places) in self.split(&mv, &children, places) {
+                match self.cover(state, &places, rounds - 1, pass)? {
+                    Some(below) => pieces.extend(below),
+                    None => continue 'moves,
+                }
+            }
+            return Ok(Some(pieces));
+        }
+        Ok(None)
+    }
+
+    /// The places after a move, by their states.
+    fn split<'c>(
+        &self,
+        mv: &Move,
+        children: &'c [Child],
+        places: &[Place],
+    ) -> IndexMap<&'c State, Vec<Place>, FxBuildHasher> {
+        let mut after = IndexMap::<_, Vec<_>, _>::default();
+        for (path, members) in places {
+            let dealt = lay_out(mv, members);
+            let round = mv.round(self.game, &dealt);
+            for Child { shown, state, origins } in children {
+                let last = (round.clone(), readings(self.game, &round, mv.setup, *shown));
+                let members = gather(&dealt, origins, &sizes(state));
+                after.entry(state).or_default().push(([&path[..], &[last]].concat(), members));
+            }
+        }
+        after
+    }
+
+    fn piece(
+        &self,
+        state: &State,
+        places: &[Place],
+        rounds: u32,
+        pass: Pass,
+    ) -> Result<Option<Vec<Piece>>> {
+        let effort = Effort::new(self.game, state, pass.turn, &self.watch.options);
+        let mut hopes = [rounds].into_iter().chain(pass.is_lenient.then_some(ANY_ROUNDS));
+        let Some(found) = hopes.find_map(|it| find(self.game, state, it, &effort, self.watch))
+        else {
+            return Ok(None);
+        };
+        let checked = places.iter().map(|(path, members)| {
+            let subtree = found.unfold(self.game, members, self.watch).map(Strategy::Tree);
+            subtree.map_or(Ok(None), |subtree| self.keeper.check_piece(path, &subtree))
+        });
+        checked.collect()
+    }
+}

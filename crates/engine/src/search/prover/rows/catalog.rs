@@ -1,0 +1,285 @@
+//! Rows, and the ways to cut each with one weighing.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexSet;
+use itertools::{Itertools, iproduct};
+use oddcoin_model::puzzle::{AnswerKey, Part, Parts, Share, Shares, ways};
+use oddcoin_model::run::{Halt, Meter};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::search::state::{
+    ANY_USES, FULL, Game, Group, Kind, LoadedScales, Move, Pans, State, split,
+};
+
+/// The most readings of one weighing, less its true weight.
+pub(super) const MOST_OUTCOMES: usize = 5;
+const MOST_SHAPES: usize = 64;
+
+/// One or two groups with all the cases that have a fake in them, if those have no other fake.
+/// From the top bits down: the larger size, the smaller, the shape, and the number of answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Row(u64);
+
+impl Row {
+    #[inline]
+    pub fn sizes(self) -> [u32; 2] {
+        [(self.0 >> 56) as u32, (self.0 >> 48) as u8 as u32]
+    }
+
+    #[inline]
+    fn shape(self) -> usize {
+        (self.0 >> 32) as usize % MOST_SHAPES
+    }
+
+    #[inline]
+    pub fn answers(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+#[inline]
+pub(super) fn answers(rows: &[Row]) -> u32 {
+    rows.iter().map(|row| row.answers()).sum()
+}
+
+/// A row without its sizes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Shape {
+    /// A bit for each outcome that its cases can show.
+    pub reach: u8,
+    /// A bit for the middle one of the three outcomes, for each pattern that makes [stars] and
+    /// shows three neighbouring ones.
+    ///
+    /// [stars]: super::stars
+    pub stars: u8,
+    /// The sum of the offsets, if that is the same in all its cases.
+    pub total: Option<i32>,
+    /// A bit for each shape that has all its patterns: as they are, and with the groups exchanged.
+    within: [u64; 2],
+}
+
+/// How many coins of each group of a row are weighed, and the rows that this leaves in each outcome.
+pub(super) struct Cut {
+    pub weighed: [u32; 2],
+    pub answers: [u32; MOST_OUTCOMES],
+    pub rows: [SmallVec<[Row; 2]>; MOST_OUTCOMES],
+}
+
+/// A row as some groups of a state, with its shape for either order of them.
+#[derive(Clone, Copy)]
+pub(super) struct Site {
+    groups: [Option<usize>; 2],
+    shapes: [usize; 2],
+}
+
+/// The sites that a cut leaves, each after its outcome.
+type Split = Vec<(usize, Site)>;
+
+pub(super) struct Catalog<'a> {
+    game: &'a Game<'a>,
+    /// What the fakes can add to a reading, rising.
+    leans: Vec<i64>,
+    /// By shape: its patterns, and its answers as patterns of labels.
+    patterns: IndexSet<Vec<Shares>>,
+    answers: Vec<Vec<Shares>>,
+    shapes: [Shape; MOST_SHAPES],
+    /// By shape and by the sizes of the four parts up to 2.
+    splits: FxHashMap<(usize, [u32; 4]), Split>,
+}
+
+impl<'a> Catalog<'a> {
+    /// `None` if a weighing has too many outcomes.
+    pub fn new(game: &'a Game) -> Option<Self> {
+        let of_patterns = game.puzzle.patterns().iter().flat_map(|pattern| leans(pattern.shares()));
+        let leans = of_patterns.sorted().dedup().collect_vec();
+        (leans.len() <= MOST_OUTCOMES).then(|| Self {
+            game,
+            leans,
+            patterns: IndexSet::new(),
+            answers: Vec::new(),
+            shapes: [Shape::default(); MOST_SHAPES],
+            splits: FxHashMap::default(),
+        })
+    }
+
+    pub fn outcomes(&self) -> usize {
+        self.leans.len()
+    }
+
+    #[inline]
+    pub fn shape(&self, row: Row) -> &Shape {
+        &self.shapes[row.shape()]
+    }
+
+    /// Whether a row's cases are some of another's, once the coins are renamed.
+    #[inline]
+    pub fn is_within(&self, row: Row, other: Row) -> bool {
+        let ([long, short], [other_long, other_short]) = (row.sizes(), other.sizes());
+        let fits = |flip: usize| self.shape(row).within[flip] >> other.shape() & 1 == 1;
+        (long <= other_long) & (short <= other_short) && (fits(0) || fits(1) && long <= other_short)
+    }
+
+    /// A state's rows, each with its larger and its smaller group; `None` if it is not made of rows.
+    pub fn rows(&mut self, state: &State) -> Option<Vec<(Row, [Option<usize>; 2])>> {
+        let size = |group: usize| state.groups[group].size;
+        let fits = (0..state.groups.len()).all(|group| size(group) <= u8::MAX.into());
+        let sites = fits.then(|| self.sites(state))??;
+        Some(sites.into_iter().map(|site| self.row(site, size)).collect())
+    }
+
+    fn row(&self, site: Site, size: impl Fn(usize) -> u32) -> (Row, [Option<usize>; 2]) {
+        let sizes = site.groups.map(|group| group.map_or(0, &size));
+        let first = usize::from((sizes[1], site.shapes[1]) > (sizes[0], site.shapes[0]));
+        let (shape, sizes) = (site.shapes[first], [sizes[first], sizes[1 - first]]);
+        let answers: u128 =
+            self.answers[shape].iter().map(|it| ways(it, |group| sizes[group as usize])).sum();
+        let bits = u64::from(sizes[0]) << 56 | u64::from(sizes[1]) << 48 | (shape as u64) << 32;
+        (Row(bits | answers as u64), [site.groups[first], site.groups[1 - first]])
+    }
+
+    fn sites(&mut self, state: &State) -> Option<Vec<Site>> {
+        let mut partners = vec![None; state.groups.len()];
+        for pattern in state.patterns() {
+            if let [a, b] = pattern.shares
+                && a.group != b.group
+            {
+                for (one, other) in [(a.group, b.group), (b.group, a.group)] {
+                    if *partners[one as usize].get_or_insert(other as usize) != other as usize {
+                        return None;
+                    }
+                }
+            }
+        }
+        let groups = |shares: &[Share]| {
+            let group = shares.first().map(|share| share.group as usize);
+            let partner = group.and_then(|group| partners[group]);
+            [group.max(partner), group.min(partner)]
+        };
+        let patterns =
+            state.patterns().map(|it| (groups(it.shares), it.shares)).sorted().collect_vec();
+        let sites = patterns.chunk_by(|a, b| a.0 == b.0).map(|alike| {
+            let groups = alike[0].0;
+            let [one, other] = groups.map(|first| {
+                let renamed = |group: u32| u32::from(Some(group as usize) != first);
+                self.number(renamed_patterns(alike.iter().map(|it| it.1), renamed))
+            });
+            Some(Site { groups, shapes: [one?, other?] })
+        });
+        sites.collect()
+    }
+
+    /// The number of the shape with these patterns, unless the shapes are too many.
+    fn number(&mut self, patterns: Vec<Shares>) -> Option<usize> {
+        if let Some(known) = self.patterns.get_index_of(&patterns) {
+            return Some(known);
+        }
+        let new = Some(self.patterns.len()).filter(|&it| it < MOST_SHAPES)?;
+        let bit = |lean: i64| 1_u8 << self.leans.partition_point(|&it| it < lean);
+        let star = |shares: &Shares| match (
+            &shares[..],
+            leans(shares).map(bit).fold(0_u8, |all, it| all | it),
+        ) {
+            ([a, b], reach) if a.group != b.group && reach.count_ones() == 3 => {
+                reach & reach >> 1 & reach << 1
+            }
+            _ => 0,
+        };
+        let total =
+            |shares: &Shares| shares.iter().map(|it| it.push() as i32 * it.count as i32).sum();
+        self.shapes[new] = Shape {
+            reach: patterns.iter().flat_map(|it| leans(it)).map(bit).fold(0, |all, it| all | it),
+            stars: patterns.iter().map(star).fold(0, |all, it| all | it),
+            total: patterns.iter().map(total).all_equal_value().ok(),
+            within: [0; 2],
+        };
+        let labels = patterns.iter().filter_map(|shares| match self.game.question.key(shares)? {
+            AnswerKey::Labels(labels) => Some(labels),
+            AnswerKey::Fact(_) => None,
+        });
+        self.answers.push(labels.sorted().dedup().collect());
+        self.patterns.insert(patterns);
+        for (small, large) in (0..=new).flat_map(|old| [(old, new), (new, old)]) {
+            for (within, flip) in self.shapes[small].within.iter_mut().zip(0..) {
+                let own =
+                    renamed_patterns(self.patterns[small].iter().map(|it| &it[..]), |group| {
+                        group ^ flip
+                    });
+                *within |=
+                    u64::from(own.iter().all(|it| self.patterns[large].contains(it))) << large;
+            }
+        }
+        Some(new)
+    }
+
+    /// All cuts, those that weigh the most coins first; `None` if some outcome is not made of rows.
+    pub fn cuts(&mut self, row: Row, meter: &mut Meter) -> Result<Option<Vec<Cut>>, Halt> {
+        let ([long, short], mut cuts) = (row.sizes(), Vec::new());
+        for (a, b) in iproduct!(0..=long, 0..=short).sorted_by_key(|(a, b)| Reverse(a + b)) {
+            meter.spend(15)?;
+            let sizes = [a, long - a, b, short - b];
+            let key = (row.shape(), sizes.map(|size| size.min(2)));
+            if !self.splits.contains_key(&key) {
+                let Some(sites) = self.split(key, meter)? else { return Ok(None) };
+                self.splits.insert(key, sites);
+            }
+            let mut cut =
+                Cut { weighed: [a, b], answers: [0; MOST_OUTCOMES], rows: Default::default() };
+            for &(outcome, site) in &self.splits[&key] {
+                let row = self.row(site, |part| sizes[part]).0;
+                cut.answers[outcome] += row.answers();
+                cut.rows[outcome].push(row);
+            }
+            cut.rows.iter_mut().for_each(|rows| rows.sort_unstable_by(|a, b| b.cmp(a)));
+            cuts.push(cut);
+        }
+        Ok(Some(cuts))
+    }
+
+    fn split(
+        &mut self,
+        (shape, sizes): (usize, [u32; 4]),
+        meter: &mut Meter,
+    ) -> Result<Option<Split>, Halt> {
+        let (pairs, kind) = (sizes.as_chunks::<2>().0, Kind { weight: 1, uses: ANY_USES });
+        let mut state =
+            State::new(pairs.iter().map(|[on, off]| Group { size: on + off, kind }).collect());
+        self.patterns[shape].iter().for_each(|it| state.push_pattern(it.iter().copied(), FULL));
+        let mv = Move { setup: 0, parts: pairs.iter().map(|&[on, off]| parts(on, off)).collect() };
+        let scales = LoadedScales { game: self.game, setup: 0, pans: &[Pans::EVEN] };
+        let (filled, mut all) =
+            (sizes.iter().positions(|&size| size > 0).collect_vec(), Vec::new());
+        for (lean, outcome) in split(&state, &mv, &scales, meter)?.outcomes {
+            let Some(sites) = self.sites(&outcome) else { return Ok(None) };
+            let outcome = self.leans.partition_point(|&it| it < lean);
+            let in_parts =
+                |site: Site| Site { groups: site.groups.map(|it| Some(filled[it?])), ..site };
+            all.extend(sites.into_iter().map(|site| (outcome, in_parts(site))));
+        }
+        Ok(Some(all))
+    }
+}
+
+/// The parts of a group of which so many coins are on the scale, and so many off.
+pub(super) fn parts(on: u32, off: u32) -> Parts {
+    [(on, 1), (off, 0)]
+        .into_iter()
+        .filter(|it| it.0 > 0)
+        .map(|(count, load)| Part { count, load })
+        .collect()
+}
+
+/// What some of a pattern's fakes add to a reading.
+fn leans(shares: &[Share]) -> impl Iterator<Item = i64> {
+    let offsets = shares.iter().flat_map(|it| std::iter::repeat_n(it.push(), it.count as usize));
+    offsets.powerset().map(|offsets| offsets.iter().sum())
+}
+
+fn renamed_patterns<'a>(
+    patterns: impl Iterator<Item = &'a [Share]>,
+    renamed: impl Fn(u32) -> u32,
+) -> Vec<Shares> {
+    let share = |it: &Share| Share { group: renamed(it.group), ..*it };
+    patterns.map(|shares| shares.iter().map(share).sorted().collect()).sorted().collect()
+}

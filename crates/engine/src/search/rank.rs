@@ -1,0 +1,49 @@
+//! Guesses at which states are hard and which moves are good. They only order the search.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use oddcoin_model::puzzle::Share;
+
+use super::bounds::demand;
+use super::state::{Child, Game, State, answer_count, verdict};
+
+/// How hard a state looks, with about so many rounds left. It is 0 once there is a verdict.
+pub(crate) fn hardness(game: &Game, state: &State, rounds: u32) -> f64 {
+    if verdict(game, state).is_some() {
+        0.0
+    } else if game.names_coins() {
+        demand(game, state, rounds).pressure()
+    } else {
+        // Few answers say little. What makes such a state hard is having many kinds of case.
+        let size = (state.case_count() as f64).powf(0.25);
+        (state.pattern_count() as f64).sqrt() * size * answer_count(game, state) as f64
+    }
+}
+
+/// Puts first the outcome that is most likely to defeat the move.
+pub(crate) fn hardest_first(game: &Game, outcomes: &mut [Child], rounds: u32) {
+    outcomes.sort_by_cached_key(|it| Reverse(hardness(game, &it.state, rounds).to_bits()));
+}
+
+/// An order in which to place the groups: each next one settles the results of the most cases.
+pub(crate) fn placing_order(state: &State) -> Vec<usize> {
+    let (mut order, placed) = ((0..state.groups.len()).collect_vec(), state.placed_groups().end);
+    if !(3..=64).contains(&placed) {
+        return order;
+    }
+    let groups = |shares: &[Share]| shares.iter().fold(0_u64, |bits, it| bits | 1 << it.group);
+    let patterns = state.patterns().map(|it| (groups(it.shares), state.ways(it.shares) as f64));
+    let mut unsettled = patterns.collect_vec();
+    for next in 0..placed - 1 {
+        let mut gains = [0.0; 64];
+        for &(missing, cases) in unsettled.iter().filter(|it| it.0.is_power_of_two()) {
+            gains[missing.ilog2() as usize] += cases;
+        }
+        let gain = |&at: &usize| Reverse(f64::to_bits(gains[order[at]]));
+        let best = (next..placed).min_by_key(gain).unwrap_or(next);
+        order[next..=best].rotate_right(1);
+        unsettled.iter_mut().for_each(|it| it.0 &= !(1 << order[next]));
+    }
+    order
+}

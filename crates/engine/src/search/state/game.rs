@@ -1,0 +1,286 @@
+//! A puzzle's goal, scale and rules, in the form that the search needs.
+
+use oddcoin_model::combinatorics::runs_with_at_most;
+use oddcoin_model::error::Result;
+use oddcoin_model::puzzle::{Counterweight, Feature, Question};
+use oddcoin_model::{Goal, Puzzle, ScaleKind, limits};
+
+use super::trust::TrustTable;
+use crate::scope;
+
+/// A coin's load, or what the fakes add to the lean, on each scale of a round. Each scale has a
+/// *slot* of bits, so that the numbers add and multiply as one.
+///
+/// A balance with more than two pans has a slot for each pan but the first, in which that pan is
+/// weighed against the first. So its pans hold equally many coins just if every slot is even.
+pub(crate) type Packed = i64;
+
+/// Beyond this many ways to place one coin, only the lightest ways are tried.
+const MOST_LOADS: usize = 20_000;
+
+pub(crate) struct Game<'a> {
+    pub puzzle: &'a Puzzle,
+    pub question: Question,
+    pub kind: ScaleKind,
+    /// Whether each case has an answer of its own.
+    pub answers_are_cases: bool,
+    /// Whether no two cases have the same light and the same heavy coins.
+    pub signs_are_cases: bool,
+    /// Where the goal asks for genuine coins: the most that may stay suspect.
+    pub most_suspects: Option<u32>,
+    pub slots: usize,
+    pub has_many_pans: bool,
+    /// Whether some fake changes each time that it is weighed.
+    pub has_changes: bool,
+    pub has_passes: bool,
+    /// A weight that no offsets make up for, and what one unit of excess adds to a lean.
+    pub beyond_reach: i64,
+    pub excess_unit: i64,
+    scale_bits: u32,
+    is_guided: bool,
+    /// The ways to place a coin, by the number of coins that they take; the first leaves it off. With
+    /// more than two pans, the others are the pans in their order.
+    pub loads: Vec<Packed>,
+    /// By load and slot: the least and the most value of any later load.
+    ranges_after: Vec<(i64, i64)>,
+    /// Whether `loads` is complete, without which no search proves anything.
+    pub has_all_loads: bool,
+    /// The most outcomes of one round.
+    pub branching: u128,
+    pub counterweight: Counterweight,
+    pub trusts: TrustTable,
+    pub bounds: SoundBounds,
+}
+
+/// Whether the puzzle is in the [`scope`] of the same name, for the bounds that every state asks.
+pub(crate) struct SoundBounds {
+    pub cover: bool,
+    pub forced_suspects: bool,
+    pub forced_runs: bool,
+    pub volume: bool,
+    pub unasked_directions: bool,
+    pub small_pans: bool,
+    pub few_uses: bool,
+    pub handling: bool,
+    pub wasted_moves: bool,
+}
+
+impl SoundBounds {
+    fn of(puzzle: &Puzzle) -> Self {
+        Self {
+            cover: puzzle.is_in(scope::cover),
+            forced_suspects: puzzle.is_in(scope::forced_suspects),
+            forced_runs: puzzle.is_in(scope::forced_runs),
+            volume: puzzle.is_in(scope::volume),
+            unasked_directions: puzzle.is_in(scope::unasked_directions),
+            small_pans: puzzle.is_in(scope::small_pans),
+            few_uses: puzzle.is_in(scope::few_uses),
+            handling: puzzle.is_in(scope::handling),
+            wasted_moves: puzzle.is_in(scope::wasted_moves),
+        }
+    }
+}
+
+impl<'a> Game<'a> {
+    pub fn new(puzzle: &'a Puzzle) -> Result<Self> {
+        let (scales, rules) = (puzzle.scales(), puzzle.rules());
+        let slots = scales.at_once().max(scales.pans - 1) as usize;
+        let (take, reach) = (i64::from(rules.most_load()), puzzle.reach());
+        let scale_bits = 64 / slots as u32;
+        let offsets =
+            format!("as the sum of the offsets on one of {slots} scales or pairs of pans");
+        limits::check(reach.max(take) as u64, (1_u64 << (scale_bits - 1)) - 1, &offsets)?;
+        let (question, counterweight) = (puzzle.simplest_question(), puzzle.counterweight());
+        if counterweight == Counterweight::ANY {
+            limits::check(reach as u64, i32::MAX as u64, "as the sum of the offsets")?;
+        }
+        let seeks_genuine = question.seeks_fake() == Some(false);
+        let mut game = Self {
+            puzzle,
+            question,
+            kind: scales.kind,
+            answers_are_cases: puzzle.answers_are_cases(question),
+            signs_are_cases: puzzle.answers_are_cases(Goal::FakesAndDirection.question()),
+            most_suspects: seeks_genuine.then(|| puzzle.coins_asked_about() - question.examples()),
+            slots,
+            has_many_pans: puzzle.has(Feature::ManyPans),
+            has_changes: puzzle.has(Feature::Changing),
+            has_passes: puzzle.has(Feature::MayPass),
+            beyond_reach: reach + 1,
+            excess_unit: match counterweight {
+                Counterweight::None => 0,
+                Counterweight::EqualCounts => reach + 1,
+                Counterweight::Within(_) => 1,
+            },
+            scale_bits,
+            is_guided: question.names_all_fakes() && puzzle.is_in(scope::counting_guides),
+            loads: Vec::new(),
+            ranges_after: Vec::new(),
+            has_all_loads: true,
+            branching: branching(puzzle),
+            counterweight,
+            trusts: TrustTable::new(scales)?,
+            bounds: SoundBounds::of(puzzle),
+        };
+        game.list_loads(take);
+        game.ranges_after = game.list_ranges();
+        Ok(game)
+    }
+
+    /// Whether an answer says something of every coin, as opposed to one fact about them all.
+    pub fn names_coins(&self) -> bool {
+        self.question.names_all_fakes()
+    }
+
+    /// Whether a shortest strategy usually meets the counting bound. This only orders the search.
+    pub fn is_guided(&self) -> bool {
+        self.is_guided
+    }
+
+    /// Whether an answer names all the fakes, but not which way they are off.
+    pub fn leaves_out_directions(&self) -> bool {
+        self.names_coins() && !self.question.asks_directions()
+    }
+
+    pub fn has_one_answer_a_case(&self) -> bool {
+        self.question.seeks_fake().is_none()
+    }
+
+    pub fn is_balance(&self) -> bool {
+        self.counterweight != Counterweight::None
+    }
+
+    /// Whether true weights cancel or are subtracted, so that the fakes alone decide a reading.
+    pub fn has_even_pans(&self) -> bool {
+        !matches!(self.counterweight, Counterweight::Within(1..))
+    }
+
+    /// Whether negating all offsets negates every reading.
+    pub fn is_odd_in_offsets(&self) -> bool {
+        self.has_even_pans() && self.puzzle.is_in(scope::mirror)
+    }
+
+    /// The most genuine coins that a round needs for each suspect in it: one on every other pan, and
+    /// one more on each that is overloaded.
+    pub fn padding_a_suspect(&self) -> u32 {
+        2 * self.puzzle.scales().pans - 3
+    }
+
+    /// The [setups](super::Move::setup) that a round may have.
+    pub fn setups(&self) -> u32 {
+        let may_overload = self.has_many_pans && self.counterweight == Counterweight::EqualCounts;
+        if may_overload { self.slots as u32 } else { self.scale_choices() }
+    }
+
+    /// Whether a setup gives the pan of this slot one coin more, so that it is never the lightest.
+    #[inline]
+    pub fn is_overloaded(&self, setup: u32, slot: usize) -> bool {
+        self.has_many_pans && slot + setup as usize >= self.slots
+    }
+
+    /// Whether the scale has the pans for a load, and a bag holds enough coins for it.
+    pub fn allows_load(&self, load: Packed) -> bool {
+        if self.has_many_pans {
+            return self.loads.contains(&load);
+        }
+        (self.kind.has_two_pans() || self.unpack(load).all(|value| value >= 0))
+            && self.unpack(load).map(i64::abs).sum::<i64>() <= self.puzzle.rules().take.into()
+    }
+
+    pub fn is_honest(&self) -> bool {
+        self.puzzle.scales().is_honest()
+    }
+
+    /// Whether a weighing is just equally many single coins on the two pans of one balance.
+    pub fn is_plain_balance(&self) -> bool {
+        self.counterweight == Counterweight::EqualCounts
+            && self.slots == 1
+            && self.puzzle.rules().take == 1
+    }
+
+    /// The scales among which it matters which one a round uses.
+    pub fn scale_choices(&self) -> u32 {
+        let scales = self.puzzle.scales();
+        if scales.broken > 0 && !scales.together { scales.count } else { 1 }
+    }
+
+    /// Those scales, or just `None` if it does not matter.
+    pub fn first_scales(&self) -> impl Iterator<Item = Option<u32>> + use<> {
+        let choices = self.scale_choices();
+        (0..choices).map(move |scale| (choices > 1).then_some(scale))
+    }
+
+    /// The runs of results that so many rounds can show.
+    pub fn capacity(&self, rounds: u32) -> u128 {
+        self.branching.saturating_pow(rounds)
+    }
+
+    /// The value `value` in one slot, and 0 in the others.
+    pub fn on_scale(&self, slot: usize, value: i64) -> Packed {
+        value << (slot as u32 * self.scale_bits)
+    }
+
+    /// The value in each slot.
+    #[inline]
+    pub fn unpack(&self, mut packed: Packed) -> impl Iterator<Item = i64> + use<> {
+        let bits = self.scale_bits;
+        (0..self.slots).map(move |_| {
+            let value = packed << (64 - bits) >> (64 - bits);
+            packed = (packed - value) >> bits.min(63);
+            value
+        })
+    }
+
+    /// For each slot, the least and the most value of the loads after this one.
+    #[inline]
+    pub fn range_after(&self, position: usize) -> &[(i64, i64)] {
+        &self.ranges_after[position * self.slots..][..self.slots]
+    }
+
+    fn list_ranges(&self) -> Vec<(i64, i64)> {
+        let (slots, last) = (self.slots, self.loads.len() - 1);
+        let values = (0..=last).flat_map(|at| self.unpack(self.loads[last.min(at + 1)]));
+        let mut ranges: Vec<_> = values.map(|value| (value, value)).collect();
+        for at in (0..last * slots).rev() {
+            ranges[at] =
+                (ranges[at].0.min(ranges[at + slots].0), ranges[at].1.max(ranges[at + slots].1));
+        }
+        ranges
+    }
+
+    fn list_loads(&mut self, most_on_a_pan: i64) {
+        if self.has_many_pans {
+            let others = (0..self.slots).map(|slot| self.on_scale(slot, 1));
+            self.loads = [0, -others.clone().sum::<Packed>()].into_iter().chain(others).collect();
+            return;
+        }
+        let signs: &[i64] = if self.kind.has_two_pans() { &[1, -1] } else { &[1] };
+        // Each load grows from one of a coin fewer, in its last slot or a later one.
+        let mut newest: Vec<(Packed, usize)> = vec![(0, 0)];
+        for _ in 0..=self.puzzle.rules().take {
+            self.loads.extend(newest.iter().map(|&(load, _)| load));
+            if self.loads.len() > MOST_LOADS {
+                self.loads.truncate(MOST_LOADS);
+                self.has_all_loads = false;
+                return;
+            }
+            let mut grown = Vec::new();
+            for &(load, last) in &newest {
+                for (slot, value) in self.unpack(load).enumerate().skip(last) {
+                    let steps = signs.iter().filter(|&&sign| sign * value >= 0);
+                    let steps = steps.filter(|_| value.abs() < most_on_a_pan);
+                    grown.extend(steps.map(|&sign| (load + self.on_scale(slot, sign), slot)));
+                }
+            }
+            newest = grown;
+        }
+    }
+}
+
+/// The most outcomes of one round. Only a scale that holds a fake can leave the quiet result, and
+/// the fakes can lie on only so many scales.
+fn branching(puzzle: &Puzzle) -> u128 {
+    let with_fakes = puzzle.most_fakes().max(1).saturating_mul(puzzle.rules().take);
+    let loud = if puzzle.is_in(scope::quiet_results) { with_fakes } else { u32::MAX };
+    runs_with_at_most(loud, puzzle.scales().at_once(), puzzle.most_readings().max(2).into())
+}

@@ -1,0 +1,203 @@
+//! A round up to interchangeable coins, and what its scales show.
+
+use oddcoin_model::puzzle::{Counterweight, Part, Parts};
+use smallvec::{SmallVec, smallvec};
+
+use super::State;
+use super::game::{Game, Packed};
+use super::trust::{RULED_OUT, Trust};
+
+/// What a round shows: a digit for each scale, which is the position of its sign; or, where scales
+/// show numbers, what the fakes add to their leans; or a bit for each of many pans that is shown.
+pub(crate) type Shown = i64;
+
+/// A round: for each group of a state, how its coins are placed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Move {
+    /// The scale of the first slot; or, with more than two pans, how many are overloaded.
+    pub setup: u32,
+    pub parts: Vec<Parts>,
+}
+
+/// The coins on one scale.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pans {
+    pub left: i64,
+    pub right: i64,
+    /// The true weight on the left pan, less that on the right.
+    pub excess: i64,
+}
+
+impl Pans {
+    /// A scale that is in use, with true weights that cancel.
+    pub const EVEN: Self = Self { left: 1, right: 1, excess: 0 };
+}
+
+/// The pans of each slot.
+pub(crate) type AllPans = SmallVec<[Pans; 2]>;
+
+/// The pans before any coin is placed. One that is to be overloaded starts a coin short.
+pub(crate) fn empty_pans(game: &Game, setup: u32) -> AllPans {
+    let excess = |slot| -i64::from(game.is_overloaded(setup, slot));
+    (0..game.slots).map(|slot| Pans { left: 0, right: 0, excess: excess(slot) }).collect()
+}
+
+/// Puts `count` coins on the pans, or takes them off if it is negative.
+#[inline]
+pub(crate) fn place(game: &Game, pans: &mut [Pans], weight: u32, load: Packed, count: i64) {
+    for (pans, load) in pans.iter_mut().zip(game.unpack(load)) {
+        pans.left += load.max(0) * count;
+        pans.right -= load.min(0) * count;
+        pans.excess += load * count * i64::from(weight);
+    }
+}
+
+impl Move {
+    /// The move that leaves every coin off the scale.
+    pub fn idle(state: &State, setup: u32) -> Self {
+        let off = state.groups.iter().map(|group| smallvec![Part { count: group.size, load: 0 }]);
+        Self { setup, parts: off.collect() }
+    }
+
+    pub fn pans(&self, game: &Game, state: &State) -> AllPans {
+        let mut pans = empty_pans(game, self.setup);
+        for (parts, group) in self.parts.iter().zip(&state.groups) {
+            for part in parts {
+                place(game, &mut pans, group.kind.weight, part.load, part.count.into());
+            }
+        }
+        pans
+    }
+
+    /// The number of coins on the scales.
+    pub fn coins(&self, game: &Game) -> i64 {
+        let of_part = |part: &Part| game.unpack(part.load).map(i64::abs).sum::<i64>();
+        self.parts.iter().flatten().map(|part| of_part(part) * i64::from(part.count)).sum()
+    }
+
+    /// Whether swapping the pans only renames coins within their groups.
+    pub fn is_symmetric(&self) -> bool {
+        let has_image =
+            |parts: &Parts, part: &Part| parts.contains(&Part { load: -part.load, ..*part });
+        self.parts.iter().all(|parts| parts.iter().all(|part| has_image(parts, part)))
+    }
+
+    /// Evens out `pans`, which hold the other groups, with the state's padding, if that is enough.
+    pub fn pad(&mut self, game: &Game, state: &State, pans: &[Pans]) -> bool {
+        let Counterweight::EqualCounts = game.counterweight else { return true };
+        if game.has_many_pans {
+            return self.pad_many(game, state, pans);
+        }
+        let take = i64::from(game.puzzle.rules().take);
+        let lacking: i64 = pans.iter().map(|pans| pans.excess.abs()).sum();
+        if lacking > i64::from(state.padding()) * take + state.slack(game) {
+            return false;
+        }
+        let Some(parts) = self.parts.last_mut().filter(|_| state.is_padded) else { return true };
+        parts.clear();
+        // The padding's bags are emptied one after another, so one may serve two scales.
+        let (mut room, mut unused) = (0, state.padding());
+        for (slot, pans) in pans.iter().enumerate() {
+            let (sign, mut lacking) = (-pans.excess.signum(), pans.excess.abs());
+            if let Some(last) = parts.last_mut() {
+                let shared = room.min(lacking);
+                last.load += game.on_scale(slot, sign * shared);
+                (room, lacking) = (room - shared, lacking - shared);
+            }
+            for (count, each) in [(lacking / take, take), (1, lacking % take)] {
+                if count * each > 0 {
+                    parts
+                        .push(Part { count: count as u32, load: game.on_scale(slot, sign * each) });
+                    (room, unused) = (take - each, unused - count as u32);
+                }
+            }
+        }
+        parts.extend((unused > 0).then_some(Part { count: unused, load: 0 }));
+        true
+    }
+
+    /// Fills each of more than two pans up to the fullest.
+    fn pad_many(&mut self, game: &Game, state: &State, pans: &[Pans]) -> bool {
+        let on_first = pans.iter().map(|pans| pans.excess).fold(0, i64::max);
+        let lacking = [on_first].into_iter().chain(pans.iter().map(|it| on_first - it.excess));
+        let unused = i64::from(state.padding()) - lacking.clone().sum::<i64>();
+        let fullest = pans[0].right + on_first + i64::from(self.setup > 0);
+        if unused < 0 || game.puzzle.rules().pan.is_some_and(|pan| fullest > pan.into()) {
+            return false;
+        }
+        if let Some(parts) = self.parts.last_mut().filter(|_| state.is_padded) {
+            let all = [unused].into_iter().chain(lacking).zip(&game.loads).filter(|it| it.0 > 0);
+            *parts = all.map(|(count, &load)| Part { count: count as u32, load }).collect();
+        }
+        true
+    }
+}
+
+impl State {
+    /// The coins by which the pans of a balance may differ although the result is then foregone.
+    ///
+    /// Such a weighing serves to turn the fakes that change. The same coins on even pans do that too,
+    /// and tell more. So it is needed only for an odd number of coins, where no genuine one is at hand.
+    pub fn slack(&self, game: &Game) -> i64 {
+        (game.has_changes && game.is_plain_balance() && !self.is_padded).into()
+    }
+}
+
+/// The scales of one round with their pans, which turn what fakes add to the lean into results.
+pub(crate) struct LoadedScales<'a> {
+    pub game: &'a Game<'a>,
+    pub setup: u32,
+    pub pans: &'a [Pans],
+}
+
+impl LoadedScales<'_> {
+    /// What honest scales show.
+    #[inline]
+    pub fn truth(&self, lean: Packed) -> Shown {
+        let (kind, base) = (self.game.kind, self.game.kind.signs().len() as i64);
+        let with_excess = |lean: i64, pans: &Pans| lean + pans.excess * self.game.excess_unit;
+        match self.pans {
+            _ if kind.shows_number() => lean,
+            [pans] => kind.result(with_excess(lean, pans)),
+            _ if self.game.has_many_pans => self.lightest(lean),
+            _ => {
+                let slots = self.game.unpack(lean).zip(self.pans);
+                let digits = slots.map(|(lean, pans)| kind.result(with_excess(lean, pans)));
+                digits.fold((0, 1), |(sum, unit), digit| (sum + digit * unit, unit * base)).0
+            }
+        }
+    }
+
+    fn lightest(&self, lean: Packed) -> Shown {
+        let game = self.game;
+        let mut weights = [0; oddcoin_model::limits::PANS as usize];
+        for (slot, (lean, pans)) in game.unpack(lean).zip(self.pans).enumerate() {
+            let is_out = game.is_overloaded(self.setup, slot);
+            weights[slot + 1] = if is_out { i64::MAX } else { lean + pans.excess };
+        }
+        game.puzzle.scales().lightest(weights[..=game.slots].iter().copied()).into()
+    }
+
+    /// Visits all that the scales may show for a case, with the trust that is then left to it.
+    #[inline]
+    pub fn for_each_shown(&self, lean: Packed, trust: Trust, mut visit: impl FnMut(Shown, Trust)) {
+        if self.game.is_honest() {
+            visit(self.truth(lean), trust);
+        } else {
+            self.falsify(0, self.truth(lean), trust, &mut visit);
+        }
+    }
+
+    fn falsify(&self, slot: u32, shown: Shown, trust: Trust, visit: &mut impl FnMut(Shown, Trust)) {
+        let Some(pans) = self.pans.get(slot as usize) else { return visit(shown, trust) };
+        self.falsify(slot + 1, shown, trust, visit);
+        let lowered = self.game.trusts.after_wrong(trust, self.setup + slot);
+        if lowered != RULED_OUT && pans.left + pans.right > 0 {
+            let base = self.game.kind.signs().len() as i64;
+            let (unit, digit) = (base.pow(slot), shown / base.pow(slot) % base);
+            for wrong in (digit + 1..base).chain(0..digit) {
+                self.falsify(slot + 1, shown + (wrong - digit) * unit, lowered, visit);
+            }
+        }
+    }
+}

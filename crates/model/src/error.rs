@@ -1,0 +1,152 @@
+//! Why a request could not be served.
+
+use std::fmt;
+use std::ops::Range;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A refusal: its cause and, where it stems from a text, its place there.
+///
+/// A puzzle without a strategy is not an error; see [`Status`](crate::Status).
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+    place: Option<Place>,
+    reading: Option<Box<str>>,
+}
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is malformed, ambiguous or contradicts itself.
+    BadInput,
+    /// The input is past a stated limit of size.
+    TooLarge,
+    /// The chosen engine, format or option does not serve this puzzle.
+    Unsupported,
+    /// The time limit was reached by a job that has no partial result.
+    OutOfTime,
+    /// A fault in oddcoin, such as a strategy that failed its verification.
+    Internal,
+}
+
+/// A stretch of an input text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// The byte offsets.
+    pub span: Range<usize>,
+    /// The line on which it starts, from 1.
+    pub line: usize,
+    /// The character of that line at which it starts, from 1.
+    pub column: usize,
+}
+
+impl Place {
+    #[doc(hidden)]
+    pub fn new(text: &str, span: Range<usize>) -> Self {
+        let before = &text[..text.floor_char_boundary(span.start)];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let line = before.matches('\n').count() + 1;
+        Self { span, line, column: before[line_start..].chars().count() + 1 }
+    }
+}
+
+impl Error {
+    fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), place: None, reading: None }
+    }
+
+    #[doc(hidden)]
+    pub fn bad_input(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::BadInput, message)
+    }
+
+    #[doc(hidden)]
+    pub fn too_large(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::TooLarge, message)
+    }
+
+    #[doc(hidden)]
+    pub fn unsupported(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unsupported, message)
+    }
+
+    #[doc(hidden)]
+    pub fn out_of_time(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::OutOfTime, message)
+    }
+
+    #[doc(hidden)]
+    pub fn internal(message: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Internal, format!("a fault in oddcoin, please report it: {message}"))
+    }
+
+    /// The JSON parser's error in users' words, at the last character that it read.
+    #[doc(hidden)]
+    pub fn in_json(text: &str, error: &serde_json::Error) -> Self {
+        let (line, column, whole) = (error.line(), error.column(), error.to_string());
+        let cause =
+            whole.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&whole);
+        let cause = match cause {
+            _ if error.is_eof() => "the JSON ends too early".to_owned(),
+            _ if error.is_syntax() => format!("this is not JSON: {cause}"),
+            _ => ["u32", "u64", "u128", "i64"]
+                .iter()
+                .fold(cause.replace("expected f64", "expected a number"), |cause, rust| {
+                    cause.replace(&format!("expected {rust}"), "expected a whole number")
+                }),
+        };
+        let lines_before = text.split_inclusive('\n').take(line.saturating_sub(1));
+        let offset = lines_before.map(str::len).sum::<usize>() + column.saturating_sub(1);
+        let start = text.floor_char_boundary(offset);
+        Self::bad_input(cause).at(text, start..text.ceil_char_boundary(start + 1))
+    }
+
+    /// The same error, located at the bytes `span` of `text`.
+    #[doc(hidden)]
+    pub fn at(self, text: &str, span: Range<usize>) -> Self {
+        Self { place: Some(Place::new(text, span)), ..self }
+    }
+
+    /// The same error, with what was read of its text.
+    #[doc(hidden)]
+    pub fn with_reading(self, reading: Option<String>) -> Self {
+        Self { reading: reading.map(String::into_boxed_str), ..self }
+    }
+
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The cause in words, without the place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Where in the input text the cause lies.
+    pub fn place(&self) -> Option<&Place> {
+        self.place.as_ref()
+    }
+
+    /// For a typed strategy or log that was not judged, the part that was read, in the plain
+    /// grammar. The user can correct this text and have it judged in place of the original.
+    /// The words that were not read follow as comments. It is `None` if no weighing was read.
+    pub fn reading(&self) -> Option<&str> {
+        self.reading.as_deref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Place { line, column, .. }) = self.place {
+            write!(f, "line {line}, column {column}: ")?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

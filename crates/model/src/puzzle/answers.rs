@@ -1,0 +1,173 @@
+//! Which answers a case accepts. The fakes that are not asked for count as genuine throughout.
+
+use itertools::{Either, Itertools};
+use rustc_hash::FxHashSet;
+
+use super::{Feature, Pattern, Question};
+use crate::{Answer, Coin, Fake, Goal, Puzzle, Weight};
+
+/// The coins of the fakes that are asked for.
+fn asked(case: &[Fake]) -> impl Iterator<Item = Coin> + Clone {
+    case.iter().filter(|fake| fake.habit.is_asked()).map(|fake| fake.coin)
+}
+
+impl Puzzle {
+    /// The form of its goal.
+    #[doc(hidden)]
+    pub fn question(&self) -> Question {
+        let (question, count) = (self.goal().question(), self.how_many().unwrap_or(1));
+        let others = self.coins_asked_about().saturating_sub(count);
+        let count = if self.goal().names_suspects() { others } else { count };
+        question.seeks_fake().map_or(question, |is_fake| Question::Examples { is_fake, count })
+    }
+
+    /// The same, or a simpler one with the same strategies: to name so many fakes or suspects, where
+    /// there are always just so many fakes, is to name them all.
+    #[doc(hidden)]
+    pub fn simplest_question(&self) -> Question {
+        let (question, named) = (self.question(), self.how_many().unwrap_or(1));
+        let names_all = (question.seeks_fake() == Some(true) || self.goal().names_suspects())
+            && !self.has(Feature::Unasked)
+            && self.patterns().iter().map(Pattern::fake_count).all(|fakes| fakes == named);
+        if names_all { Goal::Fakes.question() } else { question }
+    }
+
+    #[doc(hidden)]
+    pub fn coins_asked_about(&self) -> u32 {
+        self.about().map_or(self.coins(), |about| about.len() as u32)
+    }
+
+    /// Whether the goal speaks of a coin.
+    #[doc(hidden)]
+    pub fn is_about(&self, coin: Coin) -> bool {
+        self.about().map_or(coin < self.coins(), |about| about.binary_search(&coin).is_ok())
+    }
+
+    /// The coins that the goal speaks of, rising, but for these, which rise too.
+    pub(crate) fn coins_besides(
+        &self,
+        excepted: impl Iterator<Item = Coin>,
+    ) -> impl Iterator<Item = Coin> {
+        let all = match self.about() {
+            Some(about) => Either::Left(about.iter().copied()),
+            None => Either::Right(0..self.coins()),
+        };
+        all.merge_join_by(excepted, Ord::cmp).filter_map(|coin| coin.just_left())
+    }
+
+    /// The answer for a case. Where the goal asks for examples, it names the first that will do.
+    #[doc(hidden)]
+    pub fn answer(&self, case: &[Fake]) -> Option<Answer> {
+        let fakes = || case.iter().filter(|fake| fake.habit.is_asked());
+        let coins = |keep: fn(i32) -> bool| {
+            fakes().filter(move |fake| keep(fake.offset)).map(|fake| fake.coin).collect()
+        };
+        Some(match self.goal() {
+            Goal::FakesAndDirection => Answer::FakesAndDirection {
+                light: coins(i32::is_negative),
+                heavy: coins(i32::is_positive),
+            },
+            Goal::Fakes => Answer::Fakes(coins(|_| true)),
+            Goal::Direction => {
+                Answer::Direction(Weight::of(fakes().map(|fake| i64::from(fake.offset)).sum()))
+            }
+            Goal::Count => Answer::Count(fakes().count() as u32),
+            Goal::AnyFake => Answer::AnyFake(fakes().next().is_some()),
+            Goal::Weights => Answer::Weights(self.weights_in(case)),
+            Goal::OneFake | Goal::OneGenuine => return self.by_examples(asked(case)),
+            Goal::GenuineCoins | Goal::FakeCoins | Goal::Suspects => {
+                return self.by_examples(asked(case));
+            }
+        })
+    }
+
+    /// The answer to a goal that asks for examples, from some coins in rising order: those that are
+    /// sure to be fake if it seeks fakes, and else all that may be.
+    #[doc(hidden)]
+    pub fn by_examples(&self, coins: impl Iterator<Item = Coin>) -> Option<Answer> {
+        let (goal, count) = (self.goal(), self.how_many().unwrap_or(1) as usize);
+        let named: crate::CoinList = match goal.question().seeks_fake()? {
+            false if goal.names_suspects() => coins.take(count.saturating_add(1)).collect(),
+            false => self.coins_besides(coins).take(count).collect(),
+            true => coins.take(count).collect(),
+        };
+        goal.naming(named).filter(|answer| self.names_fitting_coins(answer))
+    }
+
+    /// Whether an answer names as many different coins as the goal asks, and only those it is about.
+    pub(crate) fn names_fitting_coins(&self, answer: &Answer) -> bool {
+        answer.examples().is_none_or(|coins| {
+            self.may_name(coins.len())
+                && coins.is_sorted_by(|a, b| a < b)
+                && coins.iter().all(|&coin| self.is_about(coin))
+        })
+    }
+
+    /// Whether a verdict that gives examples may name so many coins.
+    #[doc(hidden)]
+    pub fn may_name(&self, coins: usize) -> bool {
+        let count = self.how_many().unwrap_or(1) as usize;
+        coins == count || coins < count && self.goal().names_suspects()
+    }
+
+    /// The coins, rising, that may be given as an example in a case.
+    #[doc(hidden)]
+    pub fn examples(&self, case: &[Fake]) -> impl Iterator<Item = Coin> {
+        match self.goal().question().seeks_fake() {
+            None => Either::Left(asked(&case[..0])),
+            Some(true) => Either::Left(asked(case)),
+            Some(false) => Either::Right(self.coins_besides(asked(case))),
+        }
+    }
+
+    /// Whether an answer is right in a [case](crate::Case).
+    pub fn accepts(&self, answer: &Answer, case: &[Fake]) -> bool {
+        let case = &self.in_context(case);
+        let Some(named) = answer.examples() else {
+            return self.answer(case).as_ref() == Some(answer);
+        };
+        let named_fakes = asked(case).filter(|coin| named.binary_search(coin).is_ok()).count();
+        let wanted = match self.goal().question().seeks_fake() {
+            _ if self.goal().names_suspects() => asked(case).count(),
+            Some(true) => named.len(),
+            Some(false) | None => 0,
+        };
+        answer.goal() == self.goal() && self.names_fitting_coins(answer) && named_fakes == wanted
+    }
+
+    /// An answer that is right in all these cases.
+    #[doc(hidden)]
+    pub fn shared_answer<'a>(
+        &self,
+        mut cases: impl Iterator<Item = &'a [Fake]> + Clone,
+    ) -> Option<Answer> {
+        let first = cases.clone().next()?;
+        match self.goal().question().seeks_fake() {
+            None => {
+                let answer = self.answer(first);
+                cases.by_ref().skip(1).all(|case| self.answer(case) == answer).then_some(answer?)
+            }
+            Some(true) => self.by_examples(
+                asked(first).filter(|&coin| cases.clone().all(|it| asked(it).contains(&coin))),
+            ),
+            Some(false) => self.by_examples(cases.flat_map(asked).sorted_unstable().dedup()),
+        }
+    }
+
+    /// Whether each case has an answer of its own: no label joins two shares, or two patterns. A case
+    /// that may pass can stand in a state twice, with different trust in the scales.
+    #[doc(hidden)]
+    pub fn answers_are_cases(&self, question: Question) -> bool {
+        if self.has(Feature::MayPass) || !question.names_all_fakes() {
+            return false;
+        }
+        // Where a label tells all that there is to a fake, the patterns need not be compared.
+        let natures = self.shares().map(|it| (it.offset, it.habit)).dedup();
+        let natures: FxHashSet<_> = natures.collect();
+        let mut labels = self.patterns().iter().map(|it| question.distinct_labels(it.shares()));
+        let mut seen = FxHashSet::default();
+        natures.iter().all(|it| it.1.is_asked())
+            && natures.iter().map(|it| question.label(it.0)).all_unique()
+            || labels.all(|labels| labels.is_some_and(|labels| seen.insert(labels)))
+    }
+}

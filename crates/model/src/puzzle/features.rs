@@ -1,0 +1,116 @@
+//! All that sets a puzzle apart, as a list that fast paths, bounds and checkers can be held to.
+//!
+//! Each of those has a [`Scope`], which judges the whole puzzle and matches on its features without
+//! a wildcard. The list is drawn from patterns that name every key. So a new key, goal or scale does
+//! not compile until each scope has decided on it.
+
+use super::file::{PuzzleFile, Sort};
+use super::{Counterweight, Puzzle, Rules, Scales};
+use crate::closed::{Goal, ScaleKind};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Feature {
+    /// Some case has more than one fake.
+    SeveralFakes,
+    Find(Goal),
+    Scale(ScaleKind),
+    Lies,
+    Broken,
+    /// A round may use several scales.
+    AtOnce,
+    Fixed,
+    PanLimit,
+    UseLimit,
+    Bags,
+    /// The true weights bear on what a balance shows, so unequal pans may tell something.
+    Weighted,
+    UnknownSizes,
+    /// A balance has more than two pans.
+    ManyPans,
+    /// The order of the coins bears on the cases.
+    Neighbours,
+    /// Some fake goes through a cycle.
+    Changing,
+    /// Some fake may act as a genuine coin.
+    MayPass,
+    /// The goal counts some fakes as genuine, or is about some of the coins.
+    Unasked,
+}
+
+/// Whether something is sound for a puzzle, and if not, why.
+pub(crate) type Scope = fn(&Puzzle) -> Result<(), &'static str>;
+
+impl Puzzle {
+    pub(super) fn list_features(&self) -> Vec<Feature> {
+        // The keys that are passed over only shape the groups and the patterns, or are asked below.
+        let PuzzleFile {
+            coins: _,
+            genuine: _,
+            find: _,
+            how_many: _,
+            about,
+            weight: _,
+            not_light: _,
+            not_heavy: _,
+            sizes: _,
+            shuffled: _,
+            cases: _,
+            fakes,
+            scale: Scales { kind, lies, count, broken, together, pans, ties: _ },
+            rules: Rules { fixed, pan, uses, take },
+        } = &self.stated.file;
+        let of_sorts = fakes.iter().flatten().flat_map(|sort| {
+            let Sort { count: _, off: _, among: _, adjacent, cycle, start: _, may_pass, asked } =
+                sort;
+            [
+                (adjacent.is_some(), Feature::Neighbours),
+                (cycle.is_some(), Feature::Changing),
+                (*may_pass, Feature::MayPass),
+                (!asked, Feature::Unasked),
+            ]
+        });
+        let features = [
+            (self.most_fakes() > 1, Feature::SeveralFakes),
+            (true, Feature::Find(self.goal().closed())),
+            (*fixed, Feature::Fixed),
+            (true, Feature::Scale(kind.closed())),
+            (*lies > 0, Feature::Lies),
+            (*broken > 0, Feature::Broken),
+            (*together && *count > 1, Feature::AtOnce),
+            (pan.is_some(), Feature::PanLimit),
+            (uses.is_some(), Feature::UseLimit),
+            (*take > 1, Feature::Bags),
+            (*pans > 2, Feature::ManyPans),
+            (about.is_some(), Feature::Unasked),
+            (self.has_unknown_sizes(), Feature::UnknownSizes),
+        ];
+        let is_weighted = matches!(self.counterweight(), Counterweight::Within(_));
+        let all = features.into_iter().chain(of_sorts).chain([(is_weighted, Feature::Weighted)]);
+        all.filter_map(|(is_present, it)| is_present.then_some(it)).collect()
+    }
+
+    #[doc(hidden)]
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features.contains(&feature)
+    }
+
+    /// The first objection that `judge` has to any of the puzzle's features.
+    #[doc(hidden)]
+    pub fn check_features(
+        &self,
+        judge: impl Fn(Feature) -> Result<(), &'static str>,
+    ) -> Result<(), &'static str> {
+        self.features.iter().copied().try_for_each(judge)
+    }
+
+    /// The reason, if there is one, that the puzzle lies outside a scope.
+    #[doc(hidden)]
+    pub fn check(&self, scope: Scope) -> Result<(), &'static str> {
+        scope(self)
+    }
+
+    #[doc(hidden)]
+    pub fn is_in(&self, scope: Scope) -> bool {
+        self.check(scope).is_ok()
+    }
+}

@@ -1,0 +1,60 @@
+//! When a puzzle that is too hard shows that it is with more coins too.
+//!
+//! Every case of `n` coins is also a case of more coins, with the added ones genuine: a `count` only gets
+//! more room, and lists of names stay as they are. So a strategy for more coins solves `n` coins with
+//! that many more spares, and gives the same answers.
+
+use super::Counterweight;
+use super::Feature::*;
+use crate::closed::Goal::*;
+use crate::closed::ScaleKind::*;
+use crate::{Amount, Error, Puzzle, PuzzleBuilder};
+
+fn scope(puzzle: &Puzzle) -> Result<(), &'static str> {
+    puzzle.check_features(|feature| match feature {
+        Find(OneGenuine | GenuineCoins) => Err("an added coin may be one to name"),
+        Neighbours => Err("added coins break a ring"),
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Find(OneFake | FakeCoins | Suspects) | SeveralFakes | Weighted | UnknownSizes => Ok(()),
+        Scale(Balance | Digital | Difference | Detector | Counter) | ManyPans => Ok(()),
+        Lies | Broken | AtOnce | Fixed | PanLimit | UseLimit | Bags => Ok(()),
+        Changing | MayPass | Unasked => Ok(()),
+    })
+}
+
+impl Puzzle {
+    /// So many spares do all that any number of further coins can, if those can only serve as spares. They
+    /// cannot if the fewest fakes follow the coins, since the added ones could then not all be genuine.
+    ///
+    /// Spares need lie on one pan only, and once they outweigh all the coins the result is foregone.
+    /// More pans may each need as many, and one more. With a limit on uses, each round may need fresh ones.
+    #[doc(hidden)]
+    pub fn enough_spares(&self, weighings: u32) -> Option<u64> {
+        let is_fixed = |(fewest, _): &(Amount, _)| matches!(fewest, Amount::Exactly(_));
+        let grows =
+            self.stated.ties_count().is_none() && self.stated.stated_counts().iter().all(is_fixed);
+        let offset = u64::from(self.offsets().map(i32::unsigned_abs).max().unwrap_or(0));
+        let per_coin = 1 + self.mass(0).map_or(0, |weight| offset.div_ceil(weight.max(1) as u64));
+        let rounds = self.rules().uses.map_or(1, |_| weighings.max(1));
+        let other_pans = 2 * u64::from(self.scales().pans) - 3;
+        let spares =
+            (u64::from(self.coins()) * per_coin).saturating_mul(u64::from(rounds) * other_pans);
+        let spares = if self.counterweight() == Counterweight::None { 0 } else { spares };
+        (grows && self.is_in(scope)).then_some(spares)
+    }
+}
+
+impl PuzzleBuilder {
+    /// The member of this puzzle's family that has so many coins. Named coins, a list of weights and
+    /// `cases` tie a puzzle to its count, and are refused.
+    pub fn with_coins(&self, coins: u32) -> Result<Puzzle, Error> {
+        self.may_vary().and_then(|()| self.clone().coins(coins.into()).build())
+    }
+
+    #[doc(hidden)]
+    pub fn may_vary(&self) -> Result<(), Error> {
+        let cause =
+            |key| format!("`{key}` lists the coins one by one, so their number cannot vary");
+        self.ties_count().map_or(Ok(()), |key| Err(Error::unsupported(cause(key))))
+    }
+}

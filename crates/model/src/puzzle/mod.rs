@@ -1,0 +1,343 @@
+//! The model: which cases may be true, what a round shows in each, which rounds the rules allow,
+//! and which answers a case accepts. It says so of single cases and of patterns.
+//!
+//! It knows no engine and no output format.
+
+mod advice;
+mod amount;
+mod answers;
+mod builder;
+mod cases;
+mod deal;
+mod derive;
+mod features;
+mod file;
+mod flaw;
+mod goal;
+mod growing;
+mod habit;
+mod knowledge;
+mod names;
+mod patterns;
+mod ranges;
+mod remarks;
+mod round;
+mod rules;
+mod scale;
+mod showing;
+mod sizes;
+mod validate;
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
+use crate::error::Result;
+pub use amount::Amount;
+pub use builder::{Fakes, PuzzleBuilder};
+pub use cases::{Case, Fake};
+pub use cases::{CaseList, case_of, for_each_case};
+pub use deal::{Deal, Part, Parts, choose, for_each_deal};
+pub(crate) use derive::CheckedSort;
+pub use features::Feature;
+pub use file::Adjacent;
+pub use flaw::FlawKind;
+pub use goal::{Answer, Goal};
+pub use goal::{AnswerKey, Question};
+pub use habit::Habit;
+use habit::Phases;
+pub use knowledge::Knowledge;
+pub use knowledge::MayBe;
+use names::Names;
+pub use patterns::{Group, Pattern, Share, Shares};
+pub use patterns::{asked_in, by_group, coalesced, fakes_in, mirrored, surely_fake, ways};
+pub use ranges::CoinRanges;
+pub use round::History;
+pub use round::{CoinList, Outcome, Reading, Round, Weighing, Weight};
+pub use rules::Rules;
+pub use scale::Errors;
+pub use scale::{ScaleKind, Scales, Ties};
+pub use showing::{Counterweight, lean_of};
+
+/// A coin's position in its puzzle, from 0. The spares come last.
+///
+/// [`Puzzle::name`] and [`Puzzle::coin`] translate between positions and names.
+pub type Coin = u32;
+
+/// A weighing puzzle that is known to be well formed.
+///
+/// ```
+/// use oddcoin::{Fakes, Puzzle};
+///
+/// let built = Puzzle::builder(13).fakes(Fakes::exactly(2).light()).build()?;
+/// let read = Puzzle::from_toml("coins = 13\n[[fakes]]\ncount = 2\noff = 'light'")?;
+/// assert_eq!(built.case_count(), 78);
+/// assert_eq!(built.to_toml(), read.to_toml());
+/// # Ok::<(), oddcoin::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Puzzle {
+    stated: PuzzleBuilder,
+    names: Names,
+    groups: Vec<Group>,
+    patterns: Vec<Pattern>,
+    /// The tables of fakes, if the cases come from those.
+    sorts: Vec<CheckedSort>,
+    /// The coins that are not light, and those that are not heavy.
+    barred: [Vec<Coin>; 2],
+    /// The coins that the goal speaks of, rising, unless that is all of them.
+    about: Option<Vec<Coin>>,
+    phases: Phases,
+    /// The parts into which a unit of weight is cut.
+    unit: i64,
+    features: Vec<Feature>,
+}
+
+impl Puzzle {
+    /// Starts from the classic: coins named 1 to `coins`, of which one is light or heavy.
+    pub fn builder(coins: u64) -> PuzzleBuilder {
+        PuzzleBuilder::new(coins)
+    }
+
+    /// Reads a puzzle file.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        PuzzleBuilder::from_toml(text)?.build()
+    }
+
+    /// The puzzle as a puzzle file.
+    pub fn to_toml(&self) -> String {
+        self.stated.file.to_toml()
+    }
+
+    /// A builder that holds this puzzle, to make a variant of it.
+    pub fn to_builder(&self) -> PuzzleBuilder {
+        self.stated.clone()
+    }
+
+    /// The number of coins, without the spares.
+    pub fn coins(&self) -> u32 {
+        self.names.coins()
+    }
+
+    /// The number of spare coins, known to be genuine.
+    pub fn spares(&self) -> u32 {
+        self.names.spares()
+    }
+
+    /// The number of coins and spares together.
+    #[doc(hidden)]
+    pub fn all_coins(&self) -> u32 {
+        self.coins() + self.spares()
+    }
+
+    /// Whether `coins` is a count, so that the coins are named 1, 2, 3, ...
+    #[doc(hidden)]
+    pub fn is_numbered(&self) -> bool {
+        self.names.is_numbered()
+    }
+
+    /// A coin's name. Positions past the last spare go on with the spares' numbering.
+    pub fn name(&self, coin: Coin) -> Cow<'_, str> {
+        self.names.name(coin)
+    }
+
+    /// The coin of this name.
+    pub fn coin(&self, name: &str) -> Option<Coin> {
+        self.names.coin(name)
+    }
+
+    /// What a strategy must find out.
+    pub fn goal(&self) -> Goal {
+        self.stated.file.goal()
+    }
+
+    /// The number of coins that a verdict names, for the goals that take `how_many`.
+    pub fn how_many(&self) -> Option<u32> {
+        self.stated.file.how_many
+    }
+
+    /// The coins that the goal is `about`, rising, if it is narrowed to some.
+    pub fn about(&self) -> Option<&[Coin]> {
+        self.about.as_deref()
+    }
+
+    /// The scale, or scales.
+    pub fn scales(&self) -> &Scales {
+        &self.stated.file.scale
+    }
+
+    /// The rules that every strategy must keep.
+    pub fn rules(&self) -> &Rules {
+        &self.stated.file.rules
+    }
+
+    /// A coin's true weight. Without one, offsets are tiny and the fuller pan always sinks.
+    pub fn weight(&self, coin: Coin) -> Option<i64> {
+        self.stated.file.weight.as_ref().and_then(|weight| weight.of(coin))
+    }
+
+    /// The same in the unit of the offsets, which is finer where their sizes are unknown.
+    #[doc(hidden)]
+    pub fn mass(&self, coin: Coin) -> Option<i64> {
+        Some(self.weight(coin)? * self.unit)
+    }
+
+    /// The offset that stands for one unit of weight.
+    #[doc(hidden)]
+    pub fn unit(&self) -> i64 {
+        self.unit
+    }
+
+    /// Whether the offsets only stand for all that unknown sizes may be.
+    #[doc(hidden)]
+    pub fn has_unknown_sizes(&self) -> bool {
+        self.stated.file.has_unknown_sizes()
+    }
+
+    /// Whether the cases are the orders of the listed weights.
+    pub(crate) fn is_shuffled(&self) -> bool {
+        self.stated.file.shuffled
+    }
+
+    /// The tables of fakes; none if the cases are shuffled or listed.
+    pub(crate) fn sorts(&self) -> &[CheckedSort] {
+        &self.sorts
+    }
+
+    /// The coins that are said not to be light, and those said not to be heavy.
+    pub(crate) fn barred(&self) -> &[Vec<Coin>; 2] {
+        &self.barred
+    }
+
+    /// The number of cases, or `u128::MAX` if there are more.
+    pub fn case_count(&self) -> u128 {
+        let counts = self.patterns.iter().map(|pattern| pattern.case_count(&self.groups));
+        counts.fold(0, u128::saturating_add)
+    }
+
+    /// The groups of interchangeable coins, in the order of their first coins.
+    #[doc(hidden)]
+    pub fn groups(&self) -> &[Group] {
+        &self.groups
+    }
+
+    /// The cases up to interchangeable coins. No case fits two patterns.
+    #[doc(hidden)]
+    pub fn patterns(&self) -> &[Pattern] {
+        &self.patterns
+    }
+
+    /// The largest sum, in any one case and round, of `size` of what each fake adds to a lean.
+    pub(crate) fn largest_sum(&self, size: impl Fn(i64) -> i64) -> i64 {
+        let of_share = |share: &Share| {
+            let sizes = self.offsets_of(share).iter().map(|&it| size(share.habit.push(it)));
+            sizes.max().unwrap_or(0) * i64::from(share.count)
+        };
+        let sums = self.patterns.iter().map(|pattern| pattern.shares().iter().map(of_share).sum());
+        sums.max().unwrap_or(0)
+    }
+
+    /// The offsets that occur, with repeats.
+    #[doc(hidden)]
+    pub fn offsets(&self) -> impl Iterator<Item = i32> {
+        self.shares().flat_map(|share| self.offsets_of(share)).copied()
+    }
+
+    /// The shares of all patterns.
+    #[doc(hidden)]
+    pub fn shares(&self) -> impl Iterator<Item = &Share> {
+        self.patterns.iter().flat_map(Pattern::shares)
+    }
+
+    /// The most fakes in any one case.
+    #[doc(hidden)]
+    pub fn most_fakes(&self) -> u32 {
+        self.patterns.iter().map(Pattern::fake_count).max().unwrap_or(0)
+    }
+
+    /// What each coin weighs in a case, without the spares. It needs true weights.
+    pub(crate) fn weights_in(&self, case: &[Fake]) -> Vec<i64> {
+        let mut weights: Vec<i64> =
+            (0..self.coins()).filter_map(|coin| self.weight(coin)).collect();
+        for fake in case.iter().filter(|fake| fake.habit.is_asked()) {
+            weights
+                .get_mut(fake.coin as usize)
+                .into_iter()
+                .for_each(|it| *it += i64::from(fake.offset));
+        }
+        weights
+    }
+
+    /// The same puzzle without `pan` and `uses`, if it has either.
+    #[doc(hidden)]
+    pub fn without_limits(&self) -> Option<Result<Self>> {
+        let mut stated = self.to_builder();
+        let rules = &mut stated.file.rules;
+        rules.pan.take().or(rules.uses.take()).map(|_| stated.build())
+    }
+
+    /// Where the fakes are just light or heavy beside `weight`, and so off by an unknown amount: the
+    /// same puzzle with an error of exactly 1.
+    #[doc(hidden)]
+    pub fn off_by_one(&self) -> Option<Self> {
+        let mut stated = self.to_builder().off_by_one();
+        stated.file.sizes = None;
+        let is_served = self.has_unknown_sizes() && self.stated.file.sort_without_size().is_some();
+        is_served.then(|| stated.build().ok()).flatten()
+    }
+
+    /// The puzzle without `weight`, if that takes just as many weighings and is far easier to search.
+    ///
+    /// So it is on two pans, where all coins weigh the same and the fakes share one unknown error. The
+    /// error may be tiny, and then the fuller pan always sinks, so no strategy is shorter than one
+    /// without `weight`. Such a strategy uses equal pans, which show the same whatever the size.
+    #[doc(hidden)]
+    pub fn without_needless_weight(&self) -> Result<Cow<'_, Self>> {
+        let weight = self.groups.iter().map(|group| group.weight).all_equal_value();
+        if !(self.has_unknown_sizes()
+            && self.scales().pans == 2
+            && weight.is_ok_and(|it| it > Some(0)))
+        {
+            return Ok(Cow::Borrowed(self));
+        }
+        let mut stated = self.to_builder().unknown_sizes();
+        stated.file.weight = None;
+        stated.build().map(Cow::Owned)
+    }
+
+    /// The same puzzle without `uses`, if it has that.
+    #[doc(hidden)]
+    pub fn without_wear(&self) -> Option<Result<Self>> {
+        let mut stated = self.to_builder();
+        stated.file.rules.uses.take().map(|_| stated.build())
+    }
+
+    /// The same puzzle without lies and broken scales, if it has either.
+    #[doc(hidden)]
+    pub fn with_honest_scales(&self) -> Option<Result<Self>> {
+        (!self.scales().is_honest()).then(|| self.to_builder().lies(0).broken(0).build())
+    }
+
+    /// The puzzle of naming the fakes in a block of so many of the coins, whichever they are and
+    /// without the spares. Any of the fakes, or none, may lie there.
+    #[doc(hidden)]
+    pub fn block(&self, coins: u64) -> Result<Self> {
+        let mut block = self.to_builder().coins(coins).genuine(0).find(Goal::FakesAndDirection);
+        let file = &mut block.file;
+        (file.not_light, file.not_heavy) = Default::default();
+        for sort in file.fakes.get_or_insert_with(|| vec![file::Sort::default()]) {
+            let most = sort.count.bounds().1.among(self.coins().into()).min(coins);
+            (sort.count, sort.among) = (file::Count::Between(0.into(), most.into()), None);
+        }
+        block.build()
+    }
+
+    /// The same puzzle without `fixed`.
+    #[doc(hidden)]
+    pub fn adaptive(&self) -> Result<Cow<'_, Self>> {
+        match self.rules().fixed {
+            true => self.to_builder().fixed(false).build().map(Cow::Owned),
+            false => Ok(Cow::Borrowed(self)),
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! What a puzzle means that its author may well not have meant.
+
+use crate::{Coin, Puzzle};
+
+impl Puzzle {
+    /// A sentence for each thing in the puzzle that is allowed, but is likely to be a slip.
+    ///
+    /// ```
+    /// let puzzle = oddcoin::Puzzle::from_toml("coins = 4\nweight = 10\nscale.kind = 'digital'")?;
+    /// assert!(puzzle.remarks()[0].contains("off by exactly 1"));
+    /// # Ok::<(), oddcoin::Error>(())
+    /// ```
+    pub fn remarks(&self) -> Vec<String> {
+        let file = &self.stated.file;
+        if self.has_unknown_sizes() || file.scale.kind.senses() {
+            return Vec::new();
+        }
+        let size = file.sort_without_size().map(|_| {
+            "On this scale, a fake that is just light or heavy is off by exactly 1. For another \
+             amount, give `off` a number."
+                .to_owned()
+        });
+        let weightless = self.weightless_coin().map(|(weight, coin)| {
+            format!("In some case coin {} weighs {weight}.", self.name(coin).escape_debug())
+        });
+        size.into_iter().chain(weightless).collect()
+    }
+
+    /// The least weight of a light fake, with its coin, if that is 0 or less.
+    #[doc(hidden)]
+    pub fn weightless_coin(&self) -> Option<(i64, Coin)> {
+        let weights = self.shares().filter_map(|share| {
+            let group = &self.groups[share.group as usize];
+            let least = self.offsets_of(share).iter().min().filter(|&&least| least < 0)?;
+            Some((group.weight? + i64::from(*least), group.first()))
+        });
+        weights.min().filter(|&(weight, _)| weight <= 0)
+    }
+}

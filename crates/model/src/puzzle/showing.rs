@@ -1,0 +1,245 @@
+//! What a weighing shows in a case.
+//!
+//! A coin's *load* is how many of it lie on the left pan, less those on the right. A weighing's
+//! *lean* is the weight on its left pan, less that on the right; on a scale that senses fakes, it is
+//! their number. Every scale shows its lean, or just the sign of it, but for a balance with more pans.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use num_integer::gcd;
+use smallvec::{SmallVec, smallvec};
+
+use super::{CaseList, Errors, History, Ties};
+use crate::{Coin, Fake, Outcome, Puzzle, Reading, Weighing};
+
+/// The lean of a pan with more coins, where no weight is stated: more than all offsets together.
+const FULLER_PAN: i64 = 1 << 62;
+
+/// A weighing's lean; or, with more than two pans, what each of them weighs.
+pub(crate) type Leans = SmallVec<[i64; 3]>;
+
+/// What the coins' true weights ask of a weighing that is to tell anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Counterweight {
+    /// Nothing: they add the same to the reading in every case.
+    None,
+    /// Equally many coins on both pans: one coin more outweighs all offsets.
+    EqualCounts,
+    /// True weights that differ by at most so much, the most that offsets can make up for.
+    Within(i64),
+}
+
+impl Counterweight {
+    /// No weighing can be left out for its true weights.
+    pub const ANY: Self = Self::Within(1 << 61);
+}
+
+/// What some fakes add to the lean, given each coin's load.
+#[inline]
+pub fn lean_of(fakes: &[Fake], load: impl Fn(Coin) -> i64) -> i64 {
+    fakes.iter().map(|fake| load(fake.coin) * fake.push()).sum()
+}
+
+impl Puzzle {
+    /// What a working scale shows in a case, if no fake passes as genuine.
+    ///
+    /// ```
+    /// use oddcoin::{Fake, Puzzle, Weighing};
+    ///
+    /// let (puzzle, weighing) = (Puzzle::builder(12).build()?, Weighing::new([0], [1]));
+    /// assert_eq!(puzzle.reading(&weighing, &[Fake::new(1, -1)]).to_string(), ">");
+    /// # Ok::<(), oddcoin::Error>(())
+    /// ```
+    pub fn reading(&self, weighing: &Weighing, case: &[Fake]) -> Reading {
+        self.truths_in(weighing, &self.in_context(case))[0]
+    }
+
+    /// All that a working scale may show in a case, and first what it shows if no fake passes.
+    #[doc(hidden)]
+    pub fn truths_in(&self, weighing: &Weighing, case: &[Fake]) -> SmallVec<[Reading; 3]> {
+        self.truths(weighing, &self.true_leans(weighing), case.iter().map(|&fake| (fake, 1)))
+    }
+
+    /// The same where each fake stands for so many that lie as it does.
+    #[doc(hidden)]
+    pub fn truths(
+        &self,
+        weighing: &Weighing,
+        true_leans: &Leans,
+        fakes: impl Iterator<Item = (Fake, u32)>,
+    ) -> SmallVec<[Reading; 3]> {
+        let mut all: SmallVec<[Leans; 2]> = smallvec![true_leans.clone()];
+        for (fake, count) in fakes {
+            let (at, load) = match (weighing.load(fake.coin), true_leans.len()) {
+                (load, 1) | (load @ 0, _) => (0, load),
+                (1, _) => (0, 1),
+                (load, _) => (load.unsigned_abs() as usize, 1),
+            };
+            let each = load * fake.push();
+            all.iter_mut().for_each(|leans| leans[at] += each * i64::from(count));
+            let passing = if fake.habit.may_pass() && each != 0 { count } else { 0 };
+            for (earlier, passing) in (0..all.len()).cartesian_product(1..=passing) {
+                let mut leans = all[earlier].clone();
+                leans[at] -= each * i64::from(passing);
+                if !all.contains(&leans) {
+                    all.push(leans);
+                }
+            }
+        }
+        let mut truths = SmallVec::new();
+        for leans in all {
+            let truth = match leans[..] {
+                [lean] => self.reading_at(lean),
+                _ => Reading::of_lightest(self.scales().lightest(leans.iter().copied())),
+            };
+            if !truths.contains(&truth) {
+                truths.push(truth);
+            }
+        }
+        truths
+    }
+
+    /// All that a scale may show if any of these is true, each with the fewest errors that it implies.
+    #[doc(hidden)]
+    pub fn may_show(
+        &self,
+        scale: u32,
+        truths: &[Reading],
+        errors: Errors,
+    ) -> impl Iterator<Item = (Reading, Errors)> {
+        let wrong = self.scales().may_show(scale, truths[0], errors).skip(1);
+        let true_ones = truths.iter().map(move |&truth| (truth, errors));
+        true_ones.chain(wrong.filter(|(shown, _)| !truths.contains(shown)))
+    }
+
+    /// What a working scale shows at this lean.
+    #[inline]
+    #[doc(hidden)]
+    pub fn reading_at(&self, lean: i64) -> Reading {
+        self.scales().kind.reading(self.scales().kind.result(lean))
+    }
+
+    /// The positions of some of the cases, by what a working scale shows in them if no fake passes.
+    #[doc(hidden)]
+    pub fn split(
+        &self,
+        cases: &CaseList,
+        some: &[usize],
+        weighing: &Weighing,
+    ) -> BTreeMap<Reading, Vec<usize>> {
+        let (true_leans, mut parts) = (self.true_leans(weighing), BTreeMap::<_, Vec<_>>::new());
+        for &case in some {
+            let fakes = cases.get(case);
+            let truth = match true_leans[..] {
+                [lean] => self.reading_at(lean + lean_of(fakes, |coin| weighing.load(coin))),
+                _ => self.truths(weighing, &true_leans, fakes.iter().map(|&it| (it, 1)))[0],
+            };
+            parts.entry(truth).or_default().push(case);
+        }
+        parts
+    }
+
+    /// All that a round may show in a case, the truth first, each with the errors that it implies.
+    #[doc(hidden)]
+    pub fn outcomes(
+        &self,
+        round: &[Weighing],
+        case: &[Fake],
+        errors: Errors,
+    ) -> Vec<(Outcome, Errors)> {
+        round.iter().fold(vec![(Outcome::from_iter([]), errors)], |outcomes, weighing| {
+            let truths = self.truths_in(weighing, case);
+            let longer = outcomes.iter().flat_map(|(shown, errors)| {
+                let readings = self.may_show(weighing.scale, &truths, *errors);
+                readings.map(|(reading, errors)| (shown.with(reading), errors))
+            });
+            longer.collect()
+        })
+    }
+
+    /// For each weighing that was made, in a case as it was at the start: its round's position, its
+    /// scale, and whether it showed a wrong result.
+    #[doc(hidden)]
+    pub fn judge_results(&self, made: &History, case: &[Fake]) -> Vec<(usize, u32, bool)> {
+        let (mut case, mut judged) = (case.to_vec(), Vec::new());
+        for (position, (round, outcome)) in made.iter().enumerate() {
+            for (each, shown) in round.iter().zip(outcome.iter()) {
+                judged.push((position, each.scale, !self.truths_in(each, &case).contains(shown)));
+            }
+            case = self.case_after(round, &case);
+        }
+        judged
+    }
+
+    /// A weighing's lean if no coin is fake.
+    #[doc(hidden)]
+    pub fn true_lean(&self, Weighing { left, right, .. }: &Weighing) -> i64 {
+        self.true_difference(left, right)
+    }
+
+    /// The same for any number of pans.
+    #[doc(hidden)]
+    pub fn true_leans(&self, weighing: &Weighing) -> Leans {
+        if self.scales().pans == 2 {
+            return smallvec![self.true_lean(weighing)];
+        }
+        let pans = (0..self.scales().pans as usize).map(|pan| weighing.pan(pan));
+        let emptiest = pans.clone().min_by_key(|pan| pan.len()).unwrap_or_default();
+        pans.map(|pan| self.true_difference(pan, emptiest)).collect()
+    }
+
+    fn true_difference(&self, left: &[Coin], right: &[Coin]) -> i64 {
+        let surplus = left.len() as i64 - right.len() as i64;
+        let weight = |pan: &[Coin]| pan.iter().filter_map(|&coin| self.mass(coin)).sum::<i64>();
+        match self.groups().iter().map(|group| group.weight).all_equal_value() {
+            _ if self.scales().kind.senses() => 0,
+            Ok(Some(each)) => surplus * each,
+            Ok(None) => surplus.signum() * FULLER_PAN,
+            Err(_) => weight(left) - weight(right),
+        }
+    }
+
+    /// The most by which the fakes of any one case can move a scale.
+    #[doc(hidden)]
+    pub fn reach(&self) -> i64 {
+        i64::from(self.rules().most_load()) * self.largest_sum(i64::abs)
+    }
+
+    #[doc(hidden)]
+    pub fn counterweight(&self) -> Counterweight {
+        let weights = || self.groups().iter().filter_map(|group| group.weight);
+        let (grid, reach) = (weights().map(i64::unsigned_abs).fold(0, gcd) as i64, self.reach());
+        let (scales, changes) = (self.scales(), self.shares().any(|it| it.habit.changes()));
+        let is_plain = weights().all(|weight| weight == grid && weight > reach);
+        // A weighing whose result is foregone still turns the fakes that change.
+        let has_one_lean = scales.pans == 2 && scales.at_once() == 1;
+        if !scales.kind.tilts() {
+            Counterweight::None
+        } else if is_plain && (has_one_lean || !changes) {
+            Counterweight::EqualCounts
+        } else if changes || scales.pans > 2 {
+            Counterweight::ANY
+        } else {
+            // Pans differ by a multiple of the grid, so on a coarse grid they must not differ.
+            Counterweight::Within(if grid > reach { 0 } else { reach })
+        }
+    }
+
+    /// No weighing has more different readings. A number moves in steps of what the fakes add to it,
+    /// between what they can take away and what they can add.
+    #[doc(hidden)]
+    pub fn most_readings(&self) -> u64 {
+        let (scales, kind) = (self.scales(), self.scales().kind);
+        let spread = match (scales.pans, scales.ties) {
+            (3.., Ties::Hidden) => return u64::from(scales.pans) + 1,
+            (3.., Ties::Shown) => return (1 << scales.pans) - 1,
+            _ if !kind.shows_number() => return kind.signs().len() as u64,
+            _ if kind.has_two_pans() => 2 * self.largest_sum(i64::abs),
+            _ => self.largest_sum(|it| it.max(0)) + self.largest_sum(|it| -it.min(0)),
+        };
+        let sizes = self.offsets().map(|offset| offset.unsigned_abs().into());
+        let step = if kind.senses() { 1 } else { sizes.fold(0, gcd).max(1) };
+        (spread as u64 / step).saturating_mul(self.rules().most_load().into()).saturating_add(1)
+    }
+}

@@ -1,0 +1,198 @@
+//! How to solve: what to minimise, with which engine, and within which limits.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use web_time::Instant;
+
+/// The settings of `solve`. The default asks for a shortest strategy.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    #[doc(hidden)]
+    pub weighings: Option<u32>,
+    #[doc(hidden)]
+    pub minimize: Minimize,
+    #[doc(hidden)]
+    pub engine: Engine,
+    #[doc(hidden)]
+    pub model: Model,
+    #[doc(hidden)]
+    pub plain: bool,
+    #[doc(hidden)]
+    pub time_limit: Option<Duration>,
+    /// Where the time limit ends, if the clock has been started for several jobs together.
+    #[doc(hidden)]
+    pub deadline: Option<Instant>,
+    #[doc(hidden)]
+    pub memory_limit: u64,
+    #[doc(hidden)]
+    pub has_memory_limit: bool,
+    #[doc(hidden)]
+    pub is_summary: bool,
+    #[doc(hidden)]
+    pub threads: Option<usize>,
+    #[doc(hidden)]
+    pub seed: u64,
+    #[doc(hidden)]
+    pub interrupt: Option<Arc<AtomicBool>>,
+    #[doc(hidden)]
+    pub listener: Option<Listener>,
+}
+
+/// What a best strategy has the least of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Minimize {
+    /// Weighings in the worst case.
+    #[default]
+    Worst,
+    /// Weighings on average over the cases, all equally likely.
+    Average,
+}
+
+/// A method of solving.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The construction where it serves the puzzle, and the search otherwise.
+    #[default]
+    Auto,
+    /// A direct construction, for at most one fake.
+    Construct,
+    /// A search that serves every puzzle.
+    Search,
+    /// A 0-1 integer program, solved through SAT.
+    Ilp,
+}
+
+/// A way to state a strategy as a 0-1 program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Model {
+    /// One list of weighings for each case.
+    Lists,
+    /// One weighing for each inner node of the tree.
+    #[default]
+    Tree,
+}
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// So many weighings are proved necessary.
+    pub lower_bound: u32,
+    /// The length of the best strategy so far. It is verified, and the run ends with it or a better one.
+    pub best: Option<u32>,
+    /// In `most`: the weighings of the row, and the number of coins being tried.
+    pub trying: Option<(u32, u32)>,
+}
+
+#[derive(Clone)]
+pub struct Listener(pub Arc<dyn Fn(Progress) + Send + Sync>);
+
+impl fmt::Debug for Listener {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Listener")
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            weighings: None,
+            minimize: Minimize::default(),
+            engine: Engine::default(),
+            model: Model::default(),
+            plain: false,
+            time_limit: None,
+            deadline: None,
+            memory_limit: 512 << 20,
+            has_memory_limit: false,
+            is_summary: false,
+            threads: None,
+            seed: 0,
+            interrupt: None,
+            listener: None,
+        }
+    }
+}
+
+impl Options {
+    /// Asks for any strategy within so many weighings, or the proof that there is none.
+    pub fn weighings(self, weighings: u32) -> Self {
+        Self { weighings: Some(weighings), ..self }
+    }
+
+    /// What to minimise.
+    pub fn minimize(self, minimize: Minimize) -> Self {
+        Self { minimize, ..self }
+    }
+
+    /// The engine. One that cannot serve the puzzle refuses it.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// The model of [`Engine::Ilp`].
+    pub fn model(self, model: Model) -> Self {
+        Self { model, ..self }
+    }
+
+    /// Whether that model goes without its symmetry breaking and cuts.
+    pub fn plain_model(self, plain: bool) -> Self {
+        Self { plain, ..self }
+    }
+
+    /// Whether to verify the strategy without keeping it, so that it may be far larger than memory.
+    pub fn summary(self, is_summary: bool) -> Self {
+        Self { is_summary, ..self }
+    }
+
+    /// Starts the clock, so that all the jobs that get these options share the time limit.
+    #[doc(hidden)]
+    pub fn started(&self) -> Self {
+        let own = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        Self { deadline: own.into_iter().chain(self.deadline).min(), ..self.clone() }
+    }
+
+    /// Ends after about so long, with the best strategy and bound so far. Verifying the last strategy
+    /// may take half a second and a tenth of the limit more.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
+    /// The bytes that the search's tables may fill before they evict; 512 MiB by default. A limit
+    /// that is set also holds for the cases and the table of a fixed plan, which are else refused.
+    pub fn memory_limit(self, bytes: u64) -> Self {
+        Self { memory_limit: bytes, has_memory_limit: true, ..self }
+    }
+
+    /// The number of threads; one for each core by default. It does not change the result.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// The seed of the random choices. The same seed gives the same strategy.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Stops, as at the time limit, once this flag is set.
+    pub fn interrupt(self, flag: Arc<AtomicBool>) -> Self {
+        Self { interrupt: Some(flag), ..self }
+    }
+
+    /// Calls `listener` whenever a bound improves. Calls from two threads may overtake each other.
+    pub fn on_progress(self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { listener: Some(Listener(Arc::new(listener))), ..self }
+    }
+
+    /// Whether the flag of [`interrupt`](Self::interrupt) is set, so that a caller's own loop can stop too.
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupt.as_ref().is_some_and(|it| it.load(std::sync::atomic::Ordering::Relaxed))
+    }
+}
