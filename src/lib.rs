@@ -26,6 +26,7 @@ struct Readme;
 
 pub mod coach;
 pub mod custom;
+pub mod evidence;
 pub mod format;
 pub mod ilp;
 pub mod one_fake;
@@ -39,10 +40,10 @@ mod trace;
 
 pub use oddcoin_check::verify::{Flaw, Replay, verify};
 pub use oddcoin_model::{
-    Adjacent, Amount, Answer, Average, Case, Coin, CoinList, Cursor, Engine, Error, ErrorKind,
-    Fake, Fakes, FlawKind, Goal, Minimize, Model, Node, Options, Outcome, Place, Plan, Progress,
-    Puzzle, PuzzleBuilder, Reading, Reason, Round, Rules, ScaleKind, Scales, Solution, Status,
-    Step, Strategy, Ties, Tree, Weighing, Weight,
+    Adjacent, Amount, Answer, Average, Case, Coin, CoinList, Counters, Cursor, Engine, Error,
+    ErrorKind, Fake, Fakes, FlawKind, Goal, Minimize, Model, Node, Options, Outcome, Place, Plan,
+    Progress, Puzzle, PuzzleBuilder, Reading, Reason, Round, Rules, ScaleKind, Scales, Solution,
+    Stats, Status, Step, Strategy, Ties, Tree, Weighing, Weight,
 };
 use oddcoin_model::{limits, words};
 

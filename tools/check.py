@@ -67,7 +67,9 @@ RESULT = {
 ARGUMENT: Json = {
     "count?": NATURAL, "volume?": NATURAL, "huffman?": NATURAL, "outcomes?": {"count": NATURAL, "each": NATURAL},
     "two-outcomes?": NATURAL, "no-answer?": NATURAL, "contains?": {"claim": NATURAL, "map": [[NATURAL]]},
+    "stars?": NATURAL, "last-weighing?": {}, "unexposed?": {},
 }  # fmt: skip
+ARGUMENT["errors?"] = {"spare": POSITIVE, "because": ARGUMENT}
 ARGUMENT["every?"] = [{"weigh": PICKS, "placed?": NATURAL, "shows": str, "total?": NATURAL, "because": ARGUMENT}]
 STATE = {
     "lots": [{"size": NATURAL, "weight?": NATURAL, "uses?": NATURAL, "spare?": bool}],
@@ -78,7 +80,7 @@ TERMS = {
     "fakes?": [{"offset": int, "next": POSITIVE, "may_pass": bool, "asked": bool}],
 }  # fmt: skip
 CLAIM = {"state": STATE, "weighings": (NATURAL, None), "total?": NATURAL, "because": ARGUMENT}
-PROOF = {"format": range(1, 3), "proof": {"terms": TERMS, "claims": [CLAIM]}}
+PROOF = {"format": range(1, 4), "proof": {"terms": TERMS, "claims": [CLAIM]}}
 
 
 class Fake(NamedTuple):
@@ -649,7 +651,6 @@ def check_proof(puzzle: Puzzle, file: Json) -> tuple[str, Bound]:
     """What a proof shows, in words and in figures. Its last claim may be about just some of the puzzle's cases."""
     terms, claims = file["proof"]["terms"], file["proof"]["claims"]
     require(claims, "the proof makes no claim")
-    need(not puzzle.fixed, "proofs are for adaptive puzzles")
     states = [read_state(puzzle, terms.get("fakes"), claim["state"]) for claim in claims]
     (lots, patterns), last = states[-1], claims[-1]
     if puzzle.any_size:
@@ -709,6 +710,17 @@ class Checker:
                 need(len(self.split(state, picks, len(state[0]))[0]) <= each, "a round has more outcomes")
         elif kind == "no-answer":
             need(self.is_unanswerable(state), "every case has an answer")
+        elif kind == "stars":
+            need(rounds is not None and self.stars(state, rounds) == detail > 0, "the stars fit")
+        elif kind == "errors":
+            need(total == inf, "wrong results leave no total")
+            eased, saved = self.with_fewer_errors(state, detail["spare"])
+            self.argue(eased, rounds and max(rounds - saved, 0), inf, detail["because"], (at[0], False))
+        elif kind == "last-weighing":
+            need(rounds == 1 and self.answers(state) > 1, "no weighing is needed, or more are left")
+            self.defeat_shapes(state)
+        elif kind == "unexposed":
+            need(rounds is not None and not self.can_expose(state, rounds), "every rival can be exposed")
         elif kind == "contains":
             need(detail["claim"] < len(self.claims), "the claim cited does not exist")
             cited = self.claims[detail["claim"]]
@@ -744,6 +756,93 @@ class Checker:
         listed = {(image, placed) for picks, placed in argued for image in [picks, *self.images(picks)]}
         for picks in self.rounds(state, lambda *it: it in listed or is_defeated(*it)):
             raise WrongError(f"in claim {claim}, the weighing {picks} is left out")
+
+    def stars(self, state: State, rounds: int) -> int:
+        """The cases of the first set of stars that has too few runs of results within reach, or 0."""
+        (lots, patterns), puzzle = state, self.puzzle
+        if not (
+            puzzle.kind in ("digital", "counter")
+            and puzzle.find in ("fakes", "fakes-and-direction", "weights")
+            and self.slots == puzzle.take == 1
+            and self.plain
+        ):
+            return 0
+        pairs = defaultdict(set)
+        for (a, one, m), (b, other, n) in (fakes for fakes, _ in patterns if len(fakes) == 2):
+            pushes = sorted(puzzle.push(it.cycle[0]) for it in (one, other))
+            if a != b and m == n == 1 and abs(pushes[0]) == abs(pushes[1]):
+                pairs[tuple(pushes)].add((a, b))
+        for _, alike in sorted(pairs.items(), reverse=True):
+            stars = cases = 0
+            for long, short in sorted((sorted((lots[at].size for at in it), reverse=True) for it in alike))[::-1]:
+                stars, cases = stars + short, cases + long * short
+                if cases > sum(comb(rounds, j) * min(stars, 2**j) for j in range(rounds + 1)):
+                    return cases
+        return 0
+
+    def with_fewer_errors(self, state: State, spare: int) -> tuple[State, int]:
+        """The cases that outlast so many more wrong results, without those; and the rounds that this saves."""
+        puzzle = self.puzzle
+        applies = spare <= puzzle.lies + puzzle.broken and puzzle.at_once == 1 and puzzle.broken < puzzle.scales
+        need(applies and self.steady, "wrong results cannot be set aside here")
+        none_left = (*[puzzle.lies + 1] * puzzle.broken, *([puzzle.lies] if puzzle.lies else []))
+        eased = frozenset((fakes, none_left if puzzle.broken else (sum(wrong) + spare,))
+                          for fakes, wrong in state[1] if self.outlasts(wrong, spare) == spare)  # fmt: skip
+        need(eased, "no case has so many errors to spare")
+        has_several_answers = puzzle.find in COUNTED_GOALS | {"one-fake", "one-genuine"}
+        return (state[0], eased), spare * (1 if has_several_answers else 2)
+
+    def defeat_shapes(self, state: State) -> None:
+        """Each shape of one weighing must leave an outcome without a verdict, or have unequal pans."""
+        (lots, patterns), puzzle = state, self.puzzle
+        applies = puzzle.kind == "balance" and self.even and self.slots == puzzle.take == 1
+        need(applies and (puzzle.find != "genuine-coins" or puzzle.how_many == 1), "shapes do not serve here")
+        more = puzzle.find in ("one-fake", "fake-coins")
+
+        def extend(cut: tuple[Lot, ...], picks: Round, excesses: set[int]) -> None:
+            at = len(cut)
+            if at == len(lots):
+                return need(0 not in excesses, f"the shape {picks} is not defeated")
+            full = max(1, more + max(sum(n for lot, _, n in fakes if lot == at) for fakes, _ in patterns))
+            on_a_pan = range(1 if lots[at].uses == 0 else full + 1)
+            for left, right, aside in product(on_a_pan, on_a_pan, range(full + 1)):
+                self.spend(1)
+                rest = lots[at].size - left - right - aside
+                loads = [load for load, count in ((1, left), (-1, right), (0, aside)) if count == full]
+                if rest < 0 or (rest and not loads):
+                    continue
+                lot = lots[at]._replace(size=left + right + aside)
+                longer = tidy([*picks, (at, 1, left), (at, -1, right)])
+                outcomes = self.split(((*cut, lot, *lots[at + 1 :]), patterns), longer, at + 1, evenly=True)[0]
+                if all(self.answers(it) == 1 for it in outcomes.values()):
+                    shifts = range(min(loads) * rest, max(loads) * rest + 1, 1 if 0 in loads else 2) if rest else [0]
+                    extend((*cut, lot), longer, {it + left - right + shift for it in excesses for shift in shifts})
+            return None
+
+        extend((), (), {0})
+
+    def can_expose(self, state: State, rounds: int) -> bool:
+        """Whether so many rounds can tell the case without a fake from all that have another answer."""
+        lots, patterns = state
+        is_sure = self.steady and not any(it.may_pass for fakes, _ in patterns for _, it, _ in fakes)
+        need(is_sure and all(it.size == 1 for it in lots), "the coins are not apart, or may show several things")
+        own: Pattern = ((), ())
+        need(own in patterns, "no case is without a fake")
+        rivals = [it for _, members in self.families(state) if own not in members for it in members]
+        exposed = set()
+        for picks in self.rounds(state, lambda *_: False):
+            loads, excess = {at: self.digits(load) for at, load, _ in picks}, self.excess(lots, picks)
+            shown = [{it for it, _ in self.puzzle.results(case, loads, excess, ())} for case in [own, *rivals]]
+            exposed.add(sum((it != shown[0]) << at for at, it in enumerate(shown[1:])))
+
+        def covers_all(left: int, rounds: int) -> bool:
+            self.spend(1)
+            options = (it for it in exposed if it & left & -left)
+            if not left or rounds <= 1:
+                return not left or (rounds == 1 and any(it & left == left for it in options))
+            return any(covers_all(left & ~it, rounds - 1) for it in options)
+
+        return covers_all(2 ** len(rivals) - 1, rounds)
 
     def digits(self, load: int) -> Digits:
         if self.puzzle.pans > 2:
@@ -818,13 +917,13 @@ class Checker:
         return tuple(sum(self.digits(load)[slot] * count * mass(lots[lot]) for lot, load, count in picks)
                      for slot in range(self.slots))  # fmt: skip
 
-    def split(self, state: State, picks: Round, placed: int) -> tuple[dict[str, State], bool]:
+    def split(self, state: State, picks: Round, placed: int, evenly: bool = False) -> tuple[dict[str, State], bool]:
         """The outcomes for the cases whose fakes are placed, and whether the round is idle."""
         lots, patterns = state
         rests = [(at, 0, it.size - sum(n for lot, _, n in picks if lot == at)) for at, it in enumerate(lots)]
         parts = [*picks, *(it for it in rests if it[2])]
         loads = {at: self.digits(load) for at, (_, load, _) in enumerate(picks)}
-        is_weighed = placed == len(lots) and self.puzzle.kind == "balance"
+        is_weighed = placed == len(lots) and self.puzzle.kind == "balance" and not evenly
         excess = self.excess(lots, picks if is_weighed else ())
         used = [slot for slot in range(self.slots) if any(it[slot] for it in loads.values())]
         moves = [(lot, to, count) for to, (lot, _, count) in enumerate(parts)]
@@ -937,7 +1036,7 @@ class Checker:
                 # With directions, a case's opposite has another answer, even if that is of the same family.
                 self.volume = sum(count * (1 + has_opposites(it)) for count, it in families) - 1
                 needed = max(needed, self.volume)
-            if needed > room:
+            if needed > room or self.stars(state, rounds):
                 return inf
         if answers == 1:
             return 0

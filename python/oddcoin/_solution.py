@@ -129,6 +129,8 @@ class Solution:
         self.weighings = worst
         #: The largest number of weighings that is proved necessary.
         self.lower_bound = bound
+        #: Whether the independent checker has confirmed that bound.
+        self.bound_checked = native.bound_checked()
         #: The strategy's average, if that was minimised.
         self.average = None if average is None else Fraction(*average)
         #: The result in a sentence, and why fewer weighings are too few.

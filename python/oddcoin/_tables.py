@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar, overload
@@ -50,8 +50,10 @@ class Most:
 
 
 R = TypeVar("R", Row, Most)
-# For each count of coins, and whether it has all the spares of use: a result and a proof.
-Evidence = dict[tuple[int, bool], tuple[str | None, str | None]]
+# A result with a strategy and a proof, as far as a worker has them.
+Sent = tuple[str | None, str | None]
+# Those for each count of coins, and whether it has all the spares of use.
+Evidence = dict[tuple[int, bool], Sent]
 
 
 class Table(list[R]):
@@ -105,19 +107,9 @@ def table(
         with suppress(PuzzleError):
             puzzles[count] = _member(toml, count)
 
-    def row(count: int, sent: tuple[str | None, str | None] | None) -> Row:
-        worst, too_few = _confirmed(puzzles[count], sent or (None, None), options)
-        if too_few is None:
-            return Row(count, None, "impossible", None)
-        bound = too_few + 1
-        if worst != bound:
-            found = solve_here(puzzles[count], None, {**options, "summary": True})
-            if found.status == "impossible":
-                return Row(count, None, "impossible", None)
-            worst = min((it for it in (worst, found.weighings) if it is not None), default=None)
-            bound = max(bound, found.lower_bound)
-        status: Status = "unknown" if worst is None else "optimal" if worst == bound else "feasible"
-        return Row(count, worst, status, bound)
+    def row(count: int, sent: Sent | None) -> Row:
+        settle = partial(puzzles[count]._native.settle, sent or (None, None))
+        return Row(count, *run(settle, **{**options, "summary": True}))
 
     work = partial(_row_evidence, toml, options)
     return _fill(list(puzzles), work, row, executor, progress, options)
@@ -167,12 +159,14 @@ def most(
         raise PuzzleError(f"there cannot be {up_to} coins")
 
     def row(count: int, sent: tuple[Most, Evidence] | None) -> Most:
-        solved, confirmed = None, None
-        with suppress(PuzzleError):
-            solved, confirmed = (
-                _confirmed_most(toml, count, *sent, options) if sent else (None, None)
-            )
-        return confirmed or _with_solved(_most_here(toml, count, up_to, progress, options), solved)
+        confirmed = None
+        if sent and sent[0].weighings == count:
+            claimed, evidence = sent
+            with suppress(PuzzleError):
+                confirmed = _confirmed(toml, claimed, lambda *it: evidence.get(_key(*it)), options)
+            if confirmed == claimed and claimed.coins is not None:
+                return claimed
+        return _most_here(toml, count, up_to, confirmed, progress, options)
 
     counts = list(weighings) if isinstance(weighings, Iterable) else [weighings]
     rows = _fill(
@@ -219,15 +213,23 @@ def _member(toml: str, coins: int) -> Puzzle:
 
 
 def _most_here(
-    toml: str, weighings: int, up_to: int | None, progress: Listener, options: dict[str, Any]
+    toml: str,
+    weighings: int,
+    up_to: int | None,
+    known: Most | None,
+    progress: Listener,
+    options: dict[str, Any],
 ) -> Most:
+    """The row from a search in this process, with what is `known` already."""
+
     def work(job: _native.Job) -> Most:
-        return Most(**json.loads(_native.most(toml, weighings, weighings, up_to, job))[0])
+        row = _native.most(toml, weighings, up_to, known and json.dumps(asdict(known)), job)
+        return Most(**json.loads(row))
 
     return run(work, progress, **{**options, "weighings": weighings})
 
 
-def _evidence(puzzle: Puzzle, options: dict[str, Any]) -> tuple[str | None, str | None]:
+def _evidence(puzzle: Puzzle, options: dict[str, Any]) -> Sent:
     """A result with a strategy, and a proof, as far as they can be had."""
     result, proof = None, None
     # What is too large to send is left to the caller, who needs no whole strategy.
@@ -239,83 +241,35 @@ def _evidence(puzzle: Puzzle, options: dict[str, Any]) -> tuple[str | None, str 
     return result, proof
 
 
-def _row_evidence(toml: str, options: dict[str, Any], coins: int) -> tuple[str | None, str | None]:
+def _row_evidence(toml: str, options: dict[str, Any], coins: int) -> Sent:
     return _evidence(_member(toml, coins), options)
 
 
+def _key(puzzle: Puzzle, has_spares: bool) -> tuple[int, bool]:
+    return puzzle.coins, has_spares
+
+
 def _confirmed(
-    puzzle: Puzzle, sent: tuple[str | None, str | None], options: dict[str, Any]
-) -> tuple[int | None, int | None]:
-    """The worst case of a strategy that holds, and the weighings that a proof shows to be too few.
+    toml: str, row: Most, evidence: Callable[[Puzzle, bool], Sent | None], options: dict[str, Any]
+) -> Most:
+    """As much of the row as holds, given the evidence for each puzzle that the library asks about."""
 
-    Those are -1 without a proof, and None if no number is enough.
-    """
-    (result, proof), worst, too_few = sent, None, -1
-    with suppress(PuzzleError):
-        if result:
-            worst = run(lambda _: puzzle._native.read_strategy(result)).figures()[1]
-    with suppress(PuzzleError, TimeoutError):
-        return worst, run(partial(puzzle._native.too_few, proof), **options) if proof else too_few
-    return worst, too_few
+    def ask(puzzle: _native.Puzzle, has_spares: bool) -> Sent:
+        return evidence(Puzzle._of(puzzle), has_spares) or (None, None)
 
-
-def _is_upper_limit(toml: str, row: Most, refutes: Callable[[Puzzle, bool], bool]) -> bool:
-    """Whether each count above the row's limit is refuted, up to one with all the spares of use."""
-    for coins in range((row.upper_limit or 0) + 1, 2**32):
-        puzzle = _member(toml, coins)
-        spared = puzzle._native.with_enough_spares(row.weighings)
-        if spared and refutes(Puzzle._of(spared), True):
-            return True
-        if not spared or not refutes(puzzle, False):
-            break
-    return False
+    confirm = partial(_native.confirm_most, toml, json.dumps(asdict(row)), ask)
+    return Most(**json.loads(run(confirm, **options)))
 
 
 def _most_evidence(
     toml: str, up_to: int | None, options: dict[str, Any], weighings: int
 ) -> tuple[Most, Evidence]:
-    row, evidence = _most_here(toml, weighings, up_to, None, options), Evidence()
+    row, evidence = _most_here(toml, weighings, up_to, None, None, options), Evidence()
 
-    def refutes(puzzle: Puzzle, is_spared: bool) -> bool:
-        sent = _evidence(puzzle, {**options, "weighings": weighings})
-        evidence[puzzle.coins, is_spared] = (None if is_spared else sent[0], sent[1])
-        return sent[1] is not None
+    def make(puzzle: Puzzle, has_spares: bool) -> Sent:
+        result, proof = _evidence(puzzle, {**options, "weighings": weighings})
+        evidence[_key(puzzle, has_spares)] = (None if has_spares else result, proof)
+        return evidence[_key(puzzle, has_spares)]
 
-    if row.coins is not None:
-        refutes(_member(toml, row.coins), False)
-        if row.upper_limit is not None:
-            with suppress(PuzzleError):
-                _is_upper_limit(toml, row, refutes)
+    _confirmed(toml, row, make, {**options, "time_limit": None})
     return row, evidence
-
-
-def _confirmed_most(
-    toml: str, weighings: int, row: Most, evidence: Evidence, options: dict[str, Any]
-) -> tuple[int | None, Most | None]:
-    """The count that a worker's strategy solves; and its row, if the evidence shows all of that."""
-
-    def confirmed(puzzle: Puzzle, is_spared: bool) -> tuple[int | None, int | None]:
-        return _confirmed(puzzle, evidence.get((puzzle.coins, is_spared), (None, None)), options)
-
-    def refutes(puzzle: Puzzle, is_spared: bool) -> bool:
-        too_few = confirmed(puzzle, is_spared)[1]
-        return too_few is None or too_few >= weighings
-
-    worst = None if row.coins is None else confirmed(_member(toml, row.coins), False)[0]
-    if worst is None or worst > weighings or row.weighings != weighings:
-        return None, None
-    if row.upper_limit is not None and not _is_upper_limit(toml, row, refutes):
-        return row.coins, None
-    return row.coins, _judged(row)
-
-
-def _with_solved(row: Most, coins: int | None) -> Most:
-    """The row, given that this count is solvable too."""
-    is_news = coins is not None and coins > (row.coins or 0)
-    return _judged(replace(row, coins=coins)) if is_news else row
-
-
-def _judged(row: Most) -> Most:
-    """A row that has a count, with the status that its figures justify."""
-    is_most = row.coins == row.upper_limit and row.cap is None
-    return replace(row, status="optimal" if is_most else "feasible")

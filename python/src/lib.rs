@@ -2,7 +2,6 @@
 //!
 //! Every call that may last lets go of the interpreter's lock, and is stopped through its [`Job`].
 
-mod claims;
 mod custom;
 mod job;
 mod listing;
@@ -39,7 +38,7 @@ mod _native {
         custom::solve_own,
         job::Job,
         one_fake::Run,
-        puzzle::{Puzzle, examples, most, to_toml},
+        puzzle::{Puzzle, confirm_most, examples, most, to_toml},
         solution::Solution,
     };
 }

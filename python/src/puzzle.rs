@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
+use oddcoin::evidence::{self, Established, Role};
 use oddcoin::ilp::{Export, FileFormat};
-use oddcoin::proof;
-use oddcoin::{Model, Options, PuzzleBuilder, Scenario, Shared, Step, coach, format};
+use oddcoin::proof::Proof;
+use oddcoin::{Model, Most, Options, PuzzleBuilder, Scenario, Shared, Step, coach, format};
 use pyo3::prelude::*;
 
-use crate::claims::{self, Claims};
 use crate::job::Job;
 use crate::listing::{Weighing, counted, written};
 use crate::solution::Solution;
@@ -34,20 +34,54 @@ pub fn to_toml(keys: &str) -> PyResult<String> {
         .map_err(|it| PuzzleError::new_err(format!("these keys make no puzzle file: {it}")))
 }
 
-/// The rows of `most`, as JSON.
+/// A row of `most` as JSON, with what the row `known` adds to it.
 #[pyfunction]
 pub fn most(
     py: Python,
     toml: &str,
-    first: u32,
-    last: u32,
+    weighings: u32,
     up_to: Option<u32>,
+    known: Option<&str>,
     job: &Job,
 ) -> PyResult<String> {
-    let rows = py.detach(|| {
-        oddcoin::most(&PuzzleBuilder::from_toml(toml)?, first..=last, up_to, &job.options)
+    let stated = PuzzleBuilder::from_toml(toml).map_err(raised)?;
+    let rows = py.detach(|| oddcoin::most(&stated, weighings..=weighings, up_to, &job.options));
+    let known = known.map(read_row).transpose()?;
+    Ok(serde_json::json!(known.into_iter().fold(rows.map_err(raised)?[0], Most::and)).to_string())
+}
+
+/// As much of a row of `most` as its evidence bears out. `evidence` is called with each puzzle of the argument,
+/// and whether that has added spares.
+#[pyfunction]
+pub fn confirm_most(
+    py: Python,
+    toml: &str,
+    row: &str,
+    evidence: Bound<PyAny>,
+    job: &Job,
+) -> PyResult<String> {
+    let stated = PuzzleBuilder::from_toml(toml).map_err(raised)?;
+    let row = evidence::confirm_most(&stated, read_row(row)?, |puzzle, role| {
+        let asked = (Puzzle(puzzle.clone().into()), role == Role::TooManyWithSpares);
+        let sent = evidence.call1(asked)?.extract()?;
+        PyResult::Ok(py.detach(|| established(puzzle, sent, &job.options)))
     });
-    Ok(serde_json::json!(rows.map_err(raised)?).to_string())
+    Ok(serde_json::json!(row?).to_string())
+}
+
+fn read_row(json: &str) -> PyResult<Most> {
+    serde_json::from_str(json)
+        .map_err(|error| PuzzleError::new_err(format!("that is no row: {error}")))
+}
+
+/// A result and a proof that a worker sent.
+type Sent = (Option<String>, Option<String>);
+
+/// What they show. One that does not hold shows nothing.
+fn established(puzzle: &oddcoin::Puzzle, (result, proof): Sent, options: &Options) -> Established {
+    let solved = result.and_then(|json| Established::by_result(puzzle, &json).ok());
+    let proved = proof.and_then(|json| Established::by_proof(puzzle, &json, options).ok());
+    solved.unwrap_or_default().and(proved.unwrap_or_default())
 }
 
 /// What was checked in JSON, and in words.
@@ -109,10 +143,6 @@ impl Puzzle {
         serde_json::json!(self.0.scales()).to_string()
     }
 
-    fn with_enough_spares(&self, weighings: u32) -> Option<Self> {
-        proof::with_enough_spares(&self.0, weighings).map(|it| Self(it.into()))
-    }
-
     fn solve(&self, py: Python, job: &Job) -> PyResult<Solution> {
         py.detach(|| oddcoin::solve(&self.0, &job.options)).map(|it| self.with(it)).map_err(raised)
     }
@@ -142,8 +172,9 @@ impl Puzzle {
 
     /// A result file's strategy, verified, without its status or its bound.
     fn read_strategy(&self, py: Python, result: &str) -> PyResult<Solution> {
-        let read = py.detach(|| format::read_solution(&self.0, result)).map_err(raised)?;
-        claims::without_claims(read).map(|it| self.with(it))
+        py.detach(|| evidence::read_strategy(&self.0, result))
+            .map(|it| self.with(it))
+            .map_err(raised)
     }
 
     /// A result file as far as a proof and a search confirm it; and what it states, if that is more.
@@ -154,26 +185,31 @@ impl Puzzle {
         proof: Option<String>,
         job: &Job,
     ) -> PyResult<(Solution, Option<Stated>)> {
-        py.detach(|| {
-            let read = format::read_solution(&self.0, result).map_err(raised)?;
-            let (stated, mut kept) = (Claims::of(&read), claims::without_claims(read)?);
-            if let Some(proof) = proof {
-                let proof = claims::checked_proof(&self.0, &[proof], &job.options)?;
-                kept = claims::with_proof(kept, &proof)?;
-            }
-            let found = claims::confirmed(&self.0, kept, stated, &job.options)?;
-            let open = (!stated.are_met_by(&found))
-                .then(|| (stated.status.to_string(), stated.weighings, stated.lower_bound));
-            Ok((self.with(found), open))
-        })
+        let read = py.detach(|| {
+            let proof = proof.as_deref().map(Proof::from_json).transpose()?;
+            evidence::read_confirmed(&self.0, result, proof.as_ref(), &job.options)
+        });
+        let (found, open) = read.map_err(raised)?;
+        Ok((self.with(found), open.map(|it| (it.status.to_string(), it.weighings, it.lower_bound))))
     }
 
-    /// The weighings that a proof shows to be too few; `None` for any number.
-    fn too_few(&self, py: Python, proof: String, job: &Job) -> PyResult<Option<u32>> {
-        let proof = py.detach(|| claims::checked_proof(&self.0, &[proof], &job.options))?;
-        proof
-            .least_total()
-            .map_or(Ok(proof.weighings()), |_| Err(PuzzleError::new_err("it is about an average")))
+    /// The figures that a result and a proof from elsewhere establish, and a search here adds to.
+    fn settle(
+        &self,
+        py: Python,
+        sent: Sent,
+        job: &Job,
+    ) -> PyResult<(Option<u32>, String, Option<u32>)> {
+        let known = py.detach(|| {
+            let known = established(&self.0, sent, &job.options);
+            match known.is_settled() {
+                true => Ok(known),
+                false => {
+                    oddcoin::solve(&self.0, &job.options).map(|it| known.and(Established::of(&it)))
+                }
+            }
+        });
+        known.map(|it| (it.weighings, it.status().to_string(), it.lower_bound)).map_err(raised)
     }
 
     /// The rounds, and whether there are no others.

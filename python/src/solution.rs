@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use oddcoin::coach::Session;
+use oddcoin::evidence;
 use oddcoin::format::{self, Format};
-use oddcoin::proof::{self, Attempt};
+use oddcoin::proof::{self, Attempt, Proof};
 use oddcoin::{Cursor, Options, Outcome, Step};
 use pyo3::exceptions::{PyKeyError, PyTimeoutError};
 use pyo3::prelude::*;
 
 use crate::job::Job;
 use crate::listing::{Weighing, counted, written};
-use crate::{claims, one_of, raised};
+use crate::{one_of, raised};
 
 /// A step in words; its weighings and outcomes; and its answer in JSON, if it is a verdict.
 type Point = (String, Vec<Weighing>, Vec<String>, Option<String>);
@@ -64,21 +65,32 @@ impl Solution {
         )
     }
 
+    fn bound_checked(&self) -> bool {
+        self.solution.bound_checked
+    }
+
     fn has_strategy(&self) -> bool {
         self.solution.strategy.is_some()
     }
 
     /// The shorter strategy and the higher bound of the two.
     fn joined(&self, py: Python, other: &Self) -> PyResult<Self> {
-        py.detach(|| Ok(self.changed_to(claims::joined(self.solution.clone(), &other.solution)?)))
+        let joined = py.detach(|| evidence::joined(self.solution.clone(), &other.solution));
+        joined.map(|it| self.changed_to(it)).map_err(raised)
     }
 
     /// The same with what a proof shows, which comes in parts and is checked.
     fn with_proof(&self, py: Python, parts: Vec<String>, job: &Job) -> PyResult<Self> {
-        py.detach(|| {
-            let proof = claims::checked_proof(&self.puzzle, &parts, &job.options)?;
-            Ok(self.changed_to(claims::with_proof(self.solution.clone(), &proof)?))
-        })
+        let proved = py.detach(|| {
+            let parts: Result<Vec<_>, _> = parts.iter().map(|it| Proof::from_json(it)).collect();
+            evidence::with_proof(
+                &self.puzzle,
+                self.solution.clone(),
+                &Proof::join(parts?)?,
+                &job.options,
+            )
+        });
+        proved.map(|it| self.changed_to(it)).map_err(raised)
     }
 
     pub fn write(&self, py: Python, format: &str, most_bytes: usize) -> PyResult<String> {

@@ -175,15 +175,12 @@ def test_a_false_upper_limit_is_not_kept() -> None:
         assert oddcoin.most(12, 3, up_to=10, executor=liar) == oddcoin.most(12, 3, up_to=10)
 
 
-def test_a_workers_strategy_counts_though_its_proof_is_missing(
-    monkeypatch: pytest.MonkeyPatch,
-) -> None:
+def test_a_workers_strategy_counts_though_its_proof_is_missing() -> None:
     puzzle = oddcoin.Puzzle(ALL_EQUAL)
     sent = oddcoin.solve(puzzle).to_json(), None
-    unknown = oddcoin.Solution.from_json(puzzle, '{"status": "unknown", "lower_bound": 0}')
-    monkeypatch.setattr(_tables, "solve_here", lambda *_: unknown)
     with Meddler(lambda _: sent) as worker:
-        assert oddcoin.table(puzzle, [11], executor=worker) == [oddcoin.Row(11, 4, "feasible", 0)]
+        [row] = oddcoin.table(puzzle, [11], executor=worker, time_limit=0)
+    assert (row.weighings, row.status) == (4, "feasible")
 
 
 def test_a_strategy_of_the_glance_outlives_a_search_that_finds_none(

@@ -17,9 +17,10 @@
 //!
 //! `docs/proof-format.md` defines the file format, and what a checker has to verify.
 
+mod confirm;
 mod named;
+mod parts;
 mod simplify;
-mod twins;
 mod why;
 mod write;
 
@@ -34,6 +35,7 @@ use crate::{Options, Puzzle, Reason, Scales, Solution, Status};
 use check::budget::{Budget, Stop};
 use check::file::{self, Argument, Bar, Body, Claim, TooFew};
 pub use check::terms::ensure_offered;
+pub(crate) use confirm::confirms;
 pub(crate) use named::for_each_first_round;
 use write::with_writer;
 
@@ -74,21 +76,25 @@ fn too_few(solution: &Solution) -> Option<TooFew> {
     }
 }
 
+/// What an optimal average claims of the total.
+fn least_total(solution: &Solution) -> Option<Bar> {
+    let least = solution.average.filter(|it| solution.status == Status::Optimal && it.total > 0);
+    least.map(|it| Bar { weighings: solution.within, total: it.total })
+}
+
 /// Proves what this puzzle's solution says is too few: any number of weighings, the number that it
 /// had to stay within, or else one less than its lower bound. Of an optimal average, it proves that none
 /// is lower. The [module](self) has an example.
 ///
 /// The time limit of `options` counts from this call. A proof past the limits of size is refused.
 pub fn prove(puzzle: &Puzzle, solution: &Solution, options: &Options) -> Result<Attempt> {
-    ensure_offered(puzzle)?;
-    let least = solution.average.filter(|it| solution.status == Status::Optimal && it.total > 0);
-    let least = least.map(|it| Bar { weighings: solution.within, total: it.total });
-    let Some(bar) = least.or(too_few(solution).map(Bar::too_few)) else {
+    let Some(bar) = least_total(solution).or(too_few(solution).map(Bar::too_few)) else {
         return Ok(Attempt::NothingToProve);
     };
     let watch = Watch::new(options);
-    let checked = write::proof(puzzle, bar, &solution.reason, &watch)
-        .and_then(|body| check::check(puzzle, &body, &mut Budget::new(&watch)).map(|()| body));
+    let checked = write::proof(puzzle, bar, &solution.reason, &watch, None).and_then(|body| {
+        check::check(puzzle, &body, &mut Budget::new(&watch, None)).map(|()| body)
+    });
     match checked {
         Ok(body) => Ok(Attempt::Proved(Proof(body))),
         Err(Stop::OutOfTime) => Ok(Attempt::OutOfTime),
@@ -128,10 +134,8 @@ pub fn why(puzzle: &Puzzle, solution: &Solution, options: &Options) -> String {
     let Some(weighings) = too_few(solution) else {
         return "The lower bound is 0, so there is nothing to prove.".to_owned();
     };
-    let lines = ensure_offered(puzzle).map_err(Stop::Refused).and_then(|()| {
-        with_writer(puzzle, &Watch::new(options), |writer, budget| {
-            why::lines(weighings, writer, budget)
-        })
+    let lines = with_writer(puzzle, &Watch::new(options), None, |writer, budget| {
+        why::lines(weighings, writer, budget)
     });
     let obstacle = match lines {
         Ok(lines) => {
@@ -205,7 +209,7 @@ impl Proof {
         }
         let (body, last) = whole.ok_or_else(|| Error::bad_input("there is no part to join"))?;
         claims.push(Claim { because: Argument::Every(defeats), ..last });
-        Ok(Self(Body { claims, ..body }))
+        Ok(Self(Body::new(body.terms, claims)))
     }
 
     /// The proof as a file.
@@ -228,7 +232,7 @@ impl Proof {
     /// any spares. See [`with_enough_spares`].
     pub fn covers_more_coins(&self, puzzle: &Puzzle) -> bool {
         let enough = puzzle.enough_spares(self.weighings().unwrap_or(u32::MAX));
-        self.least_total().is_none() && enough.is_some_and(|it| it <= puzzle.spares().into())
+        self.least_total().is_none() && enough.is_some_and(|it| it <= u64::from(puzzle.spares()))
     }
 
     /// Checks the proof for a puzzle, with code that shares nothing with the search. Where the search
@@ -248,7 +252,7 @@ impl Proof {
     /// A proof for an error of exactly 1 also bounds the puzzle in which the error is unknown, since a
     /// strategy for all sizes works for that one.
     fn holds_for(&self, puzzle: &Puzzle, watch: &Watch) -> Result<(), Stop> {
-        let check = |puzzle, body| check::check(puzzle, body, &mut Budget::new(watch));
+        let check = |puzzle, body| check::check(puzzle, body, &mut Budget::new(watch, None));
         let Some(exact) = puzzle.off_by_one().filter(|exact| check::is_about(exact, &self.0))
         else {
             return check(puzzle, &self.0);
@@ -263,8 +267,9 @@ impl Proof {
         }
         // No unknown size leaves a coin without weight, so the proof has a case that this puzzle
         // lacks. Its claim counts only if it can be proved, and checked, for this puzzle too.
-        let own = write::proof(puzzle, Bar::too_few(self.weighings()), &Reason::Search, watch)?;
-        check::check(puzzle, &own, &mut Budget::new(watch))
+        let own =
+            write::proof(puzzle, Bar::too_few(self.weighings()), &Reason::Search, watch, None)?;
+        check::check(puzzle, &own, &mut Budget::new(watch, None))
     }
 }
 

@@ -109,21 +109,22 @@ pub(crate) fn for_each_first_round(
     mut visit: impl FnMut(Round) -> Result<bool>,
 ) -> Result<bool> {
     let (terms, start, members) = (&Terms::of(puzzle), &State::of(puzzle), Members::of(puzzle)?);
-    let listing = for_each_round(terms, start, &mut Budget::new(watch), &mut |round, budget| {
-        let split = split(terms, start, round, budget)?;
-        if split.is_idle
-            || floors(terms, &split, Bar::too_few(Some(weighings)), budget)?.contains(&NEVER)
-        {
-            return Ok(Next::Skip);
-        } else if round.1 < start.groups.len()
-            || !is_in_share(round.0, share)
-            || greatest(terms, round.0, budget)? != round.0
-        {
-            return Ok(Next::Finish);
-        }
-        let goes_on = visit(members.round(terms, round.0)).map_err(Stop::Refused)?;
-        Ok(if goes_on && !watch.must_stop() { Next::Finish } else { Next::Stop })
-    });
+    let listing =
+        for_each_round(terms, start, &mut Budget::new(watch, None), &mut |round, budget| {
+            let split = split(terms, start, round, budget)?;
+            if split.is_idle
+                || floors(terms, &split, Bar::too_few(Some(weighings)), budget)?.contains(&NEVER)
+            {
+                return Ok(Next::Skip);
+            } else if round.1 < start.groups.len()
+                || !is_in_share(round.0, share)
+                || greatest(terms, round.0, budget)? != round.0
+            {
+                return Ok(Next::Finish);
+            }
+            let goes_on = visit(members.round(terms, round.0)).map_err(Stop::Refused)?;
+            Ok(if goes_on && !watch.must_stop() { Next::Finish } else { Next::Stop })
+        });
     match listing {
         Ok(listing) => Ok(listing.is_continue()),
         Err(Stop::OutOfTime) => Ok(false),

@@ -1,6 +1,8 @@
 //! Merges interchangeable groups and sorts them, so that a proof meets the same state again and
 //! lists fewer weighings for it. The checker does not rely on any of this.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use oddcoin_check::proof::budget::{Budget, Halting};
 use oddcoin_check::proof::state::{Group, Pattern, Pick, State, Transfer, tidy};
@@ -36,11 +38,31 @@ pub(super) fn simplify(state: &State, budget: &mut Budget) -> Halting<(State, Ve
         let roles = roles(&unsorted, group);
         (roles.is_empty(), unsorted.group(group), roles)
     });
-    let sets = order.map(|group| sets[group as usize].clone()).collect_vec();
+    let order = placing_order(&unsorted, order.collect());
+    let sets = order.into_iter().map(|group| sets[group as usize].clone()).collect_vec();
     let map = (0..).zip(&sets).flat_map(|(from, set)| {
         set.iter().map(move |&to| Transfer { from, to, count: state.group(to).size })
     });
     Ok((joined(state, &sets), map.collect()))
+}
+
+/// Sorts the groups so that each next one comes closest to settling the results of many cases. A round is
+/// then defeated after few of its groups are placed. Ties keep the order that they have.
+fn placing_order(state: &State, mut order: Vec<u32>) -> Vec<u32> {
+    let groups = |pattern: &Pattern| pattern.iter().map(|pick| pick.group).dedup().collect_vec();
+    let mut unsettled =
+        state.patterns.iter().map(|it| (groups(it), state.ways(it) as f64)).collect_vec();
+    for next in 0..order.len() {
+        let mut gains = vec![0.0; order.len()];
+        for (missing, cases) in &unsettled {
+            missing.iter().for_each(|&group| gains[group as usize] += cases / missing.len() as f64);
+        }
+        let best =
+            (next..order.len()).min_by_key(|&at| Reverse(f64::to_bits(gains[order[at] as usize])));
+        order[next..=best.unwrap_or(next)].rotate_right(1);
+        unsettled.iter_mut().for_each(|(missing, _)| missing.retain(|&group| group != order[next]));
+    }
+    order
 }
 
 /// The state with one group for each set of groups.

@@ -91,6 +91,14 @@ pub(super) fn lines(
                 ),
             ]);
         }
+        Some(Argument::Stars(needed)) => {
+            let cause =
+                "Cases that share a fake can show only two of the three readings of a weighing";
+            return Ok(vec![
+                format!("{needs}. {cause}."),
+                format!("So {} of them cannot all end apart in {within}.", with_commas(needed)),
+            ]);
+        }
         Some(_) => {
             let is_plain = weighings
                 .is_some_and(|so| count.room == branching(terms, start).saturating_pow(so));
@@ -241,7 +249,7 @@ impl Teller<'_, '_> {
         let counted = (0..counts.len()).rev().filter(|&at| counts[at].0.refutes());
         let at = match counted.max_by_key(|&at| (!counts[at].1, counts[at].0.needed)) {
             Some(at) => at,
-            None => self.writer.refuted(&split, after.weighings, budget)?,
+            None => self.writer.refuted(&split, after.weighings)?,
         };
         let (round, (count, is_volume)) = (members.round(terms, picks), counts[at]);
         let first = words::round(puzzle, &round).to_string();

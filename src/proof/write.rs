@@ -1,7 +1,9 @@
-//! Builds a proof: goes through each state's rounds as the checker will, and asks the search which
-//! outcome to follow. As the search does, it drops a round half made once a part of an outcome is
-//! refuted. The search knows stronger bounds than a proof may cite, so the writer goes on until
-//! counting is enough.
+//! Writes down the search's refutation as a proof.
+//!
+//! The checker goes through all the rounds of a claim in an order of its own, so the writer does the same.
+//! For each round that counting does not defeat, it asks the search which refuted state lies in one of the
+//! outcomes, and cites a claim about that state. Like the search, it drops a round that is only begun once
+//! a part of an outcome is refuted.
 
 use std::cmp::Reverse;
 
@@ -9,27 +11,30 @@ use itertools::Itertools;
 use oddcoin_check::proof::answers::has_no_answer;
 use oddcoin_check::proof::budget::{Budget, Halting, Stop};
 use oddcoin_check::proof::counting::{Count, branching, floor};
-use oddcoin_check::proof::file::{Argument, Bar, Body, Claim, Defeat, FORMAT, NEVER, TooFew};
+use oddcoin_check::proof::file::{Argument, Bar, Body, Claim, Defeat, NEVER, TooFew};
 use oddcoin_check::proof::rounds::{Next, for_each_round};
 use oddcoin_check::proof::split::{Split, name, split};
 use oddcoin_check::proof::state::{Pick, State};
+use oddcoin_check::proof::tally::Tally;
 use oddcoin_check::proof::terms::{Terms, Values};
+use oddcoin_check::proof::{errors, last_weighing, stars};
 use oddcoin_check::proof::{floors, total};
-use oddcoin_engine::search::{Adviser, Query};
+use oddcoin_engine::hard_cases;
+use oddcoin_engine::search::{Adviser, Core, Query};
 use oddcoin_model::error::Error;
 use oddcoin_model::puzzle::Share;
 use oddcoin_model::run::{Watch, on_threads};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::named::{greatest, is_in_share};
+use super::parts::{self, Part};
 use super::simplify::simplify;
-use super::twins;
-use crate::{Puzzle, Reason, limits};
+use crate::{Case, Puzzle, Reason, limits};
 
 /// The weighings and patterns in one proof, together.
 const MOST_ENTRIES: usize = 2_000_000;
-/// The steps that the search gets for a part of an outcome.
-const STEPS_FOR_A_PART: u64 = 300_000;
+/// About the steps for setting a proof up, for each share in a pattern of the puzzle.
+const STEPS_A_SHARE: usize = 40;
 /// No round is hoped to have more outcomes than these.
 const MOST_OUTCOMES: u128 = 200;
 
@@ -43,25 +48,26 @@ pub(super) struct Writer<'a, 'b> {
     begun: usize,
     /// The last claim on each state.
     numbers: FxHashMap<State, (usize, Bar)>,
-    /// The parts of outcomes that the search did not refute.
-    survivors: FxHashSet<(State, u32)>,
+    /// The cores that have come up, each with its simplified form.
+    simplified: FxHashMap<State, Part>,
     entries: usize,
     depth: u32,
     /// The share of the first rounds that it keeps to.
     share: Option<(u32, u32)>,
 }
 
-/// Runs `job` with a writer for the puzzle.
+/// Runs `job` with a writer for the puzzle. A `cap` limits its steps, and apart from those the search's.
 pub(super) fn with_writer<T: Send>(
     puzzle: &Puzzle,
     watch: &Watch,
+    cap: Option<u64>,
     job: impl FnOnce(Writer, &mut Budget) -> Halting<T> + Send,
 ) -> Halting<T> {
     // Setting up goes through all the patterns, which is not worth starting once the time is up.
-    Budget::new(watch).spend(puzzle.shares().count())?;
+    Budget::new(watch, cap).spend(STEPS_A_SHARE * puzzle.shares().count())?;
     let with_adviser = |adviser: &mut Adviser| {
         let (terms, values) = (&Terms::of(puzzle), Values::of(puzzle));
-        let (claims, begun, numbers, survivors, entries, depth, share) = Default::default();
+        let (claims, begun, numbers, simplified, entries, depth, share) = Default::default();
         let writer = Writer {
             puzzle,
             terms,
@@ -70,24 +76,31 @@ pub(super) fn with_writer<T: Send>(
             claims,
             begun,
             numbers,
-            survivors,
+            simplified,
             entries,
             depth,
             share,
         };
-        job(writer, &mut Budget::new(watch))
+        job(writer, &mut Budget::new(watch, cap))
     };
-    on_threads(&watch.options, || Adviser::consult(puzzle, watch, with_adviser))
+    // Every plan is an adaptive strategy, so the search refutes those.
+    on_threads(&watch.options, || Adviser::consult(&*puzzle.adaptive()?, watch, cap, with_adviser))
         .map_err(Stop::Refused)?
 }
 
 /// A proof that is not checked yet. A puzzle that is hopeless even if no coin wears out is far more quickly
 /// shown to be so.
-pub(super) fn proof(puzzle: &Puzzle, bar: Bar, reason: &Reason, watch: &Watch) -> Halting<Body> {
+pub(super) fn proof(
+    puzzle: &Puzzle,
+    bar: Bar,
+    reason: &Reason,
+    watch: &Watch,
+    cap: Option<u64>,
+) -> Halting<Body> {
     if let Some(easier) = puzzle.without_wear().filter(|_| bar == Bar::HOPELESS) {
         let easier = &easier.map_err(Stop::Refused)?;
-        let found = with_writer(easier, watch, |writer, budget| {
-            let query = [writer.query(&State::of(easier))];
+        let found = with_writer(easier, watch, cap, |writer, budget| {
+            let query = [writer.query(&State::of(easier), None)];
             let is_hopeless = writer.adviser.first_refuted(&query, None).ok_or(Stop::OutOfTime)?;
             is_hopeless.map(|_| writer.prove(bar, &Reason::Search, budget)).transpose()
         })?;
@@ -97,21 +110,33 @@ pub(super) fn proof(puzzle: &Puzzle, bar: Bar, reason: &Reason, watch: &Watch) -
                 (0..).zip(&state.groups).map(|(at, group)| (at, at, group.size).into()).collect();
             let because = Argument::Contains { claim: body.claims.len() - 1, map };
             body.claims.push(Claim { state, weighings: None, total: None, because });
-            return Ok(body);
+            return Ok(Body::new(body.terms, body.claims));
         }
     }
-    with_writer(puzzle, watch, |writer, budget| writer.prove(bar, reason, budget))
+    let too_few = bar.weighings.filter(|_| bar.total == NEVER && *reason == Reason::Search);
+    if let Some(cases) = too_few.and_then(|weighings| hard_cases(puzzle, weighings, cap, watch)) {
+        return Ok(by_exposing(puzzle, bar, cases));
+    }
+    with_writer(puzzle, watch, cap, |writer, budget| writer.prove(bar, reason, budget))
+}
+
+/// The proof that no list of weighings tells all these cases from that without a fake.
+fn by_exposing(puzzle: &Puzzle, bar: Bar, mut cases: Vec<Case>) -> Body {
+    cases.push(Case::new());
+    let (hard, map) = parts::of_cases(puzzle, &cases, true);
+    let claim = |state, because| Claim { state, weighings: bar.weighings, total: None, because };
+    let claims = [
+        claim(hard, Argument::Unexposed {}),
+        claim(State::of(puzzle), Argument::Contains { claim: 0, map }),
+    ];
+    Body::new(Terms::of(puzzle), claims.into())
 }
 
 /// The part of a proof that defeats one share of the first rounds.
 pub(super) fn part(puzzle: &Puzzle, bar: Bar, share: (u32, u32), watch: &Watch) -> Halting<Body> {
-    with_writer(puzzle, watch, |writer, budget| {
+    with_writer(puzzle, watch, None, |writer, budget| {
         Writer { share: Some(share), ..writer }.prove(bar, &Reason::Search, budget)
     })
-}
-
-fn beaten() -> Stop {
-    Stop::Refused(Error::internal("a weighing beats the lower bound"))
 }
 
 impl Writer<'_, '_> {
@@ -123,8 +148,12 @@ impl Writer<'_, '_> {
             argument
         } else if let Some(argument) = self.by_outcomes(&start, bar, budget)? {
             argument
+        } else if let Some(argument) =
+            self.by_errors(&start, bar, matches!(reason, Reason::Errors { .. }), budget)?
+        {
+            argument
         } else if let Reason::Inseparable(Some(cases)) = reason {
-            let (twins, map) = twins::state_of(self.puzzle, cases);
+            let (twins, map) = parts::of_cases(self.puzzle, cases, false);
             self.cite_part(&twins, |group| map[group].to, budget)?
         } else if bar == Bar::HOPELESS && !self.only_learns(&start)
             || simplify(&start, budget)?.0.groups.len() < start.groups.len()
@@ -140,7 +169,7 @@ impl Writer<'_, '_> {
             .into_iter()
             .map(|it| it.1)
             .update(|it| it.because.renumber(&|at| positions[&at]));
-        Ok(Body { format: FORMAT, terms: self.terms.clone(), claims: claims.collect() })
+        Ok(Body::new(self.terms.clone(), claims.collect()))
     }
 
     fn add(&mut self, number: usize, state: State, bar: Bar, because: Argument) {
@@ -161,6 +190,11 @@ impl Writer<'_, '_> {
         Ok(match floor(terms, state, bar, budget)? {
             _ if count.refutes() => Some(Argument::Count(count.needed)),
             _ if volume.refutes() => Some(Argument::Volume(volume.needed)),
+            _ if let Some(excess) =
+                bar.weighings.and_then(|it| stars::excess(terms, state, it)) =>
+            {
+                Some(Argument::Stars(excess.needed))
+            }
             least if least >= bar.total => Some(Argument::Huffman(least)),
             _ => state
                 .patterns
@@ -195,9 +229,47 @@ impl Writer<'_, '_> {
         {
             (simple, map) = simplify(&self.hopeless_core(state.clone())?, budget)?;
         }
-        let state = simple;
-        if let Some(claim) = self.claim_on(&state, bar) {
+        self.claim(simple, bar, budget).map(|claim| Argument::Contains { claim, map })
+    }
+
+    /// Refers to a claim on the core of a state for which the search has refuted this many weighings.
+    fn cite_core(
+        &mut self,
+        state: &State,
+        core: Option<Core>,
+        weighings: u32,
+        budget: &mut Budget,
+    ) -> Halting<Argument> {
+        let bar = Bar::too_few(Some(weighings));
+        let part =
+            core.map(|core| parts::within(state, &core)).filter(|it| !it.0.patterns.is_empty());
+        let Some((part, outer)) = part else { return self.cite(state, bar, budget) };
+        budget.spend(10 * state.extent())?;
+        if !self.simplified.contains_key(&part) {
+            self.simplified.insert(part.clone(), simplify(&part, budget)?);
+        }
+        let (simple, inner) = &self.simplified[&part];
+        let map = parts::composed(inner, &outer);
+        if let Some(claim) = self.claim_on(simple, bar) {
             return Ok(Argument::Contains { claim, map });
+        }
+        // A core says nothing of the genuine coins, so the search is asked about the state as it is written.
+        let simple = simple.clone();
+        match self.is_refuted(&simple, weighings)? {
+            true => Ok(Argument::Contains { claim: self.claim(simple, bar, budget)?, map }),
+            false => self.cite(state, bar, budget),
+        }
+    }
+
+    fn is_refuted(&mut self, state: &State, weighings: u32) -> Halting<bool> {
+        let query = [self.query(state, Some(weighings))];
+        Ok(self.adviser.first_refuted(&query, Some(weighings)).ok_or(Stop::OutOfTime)?.is_some())
+    }
+
+    /// The number of the claim on a state, which is added unless it is there.
+    fn claim(&mut self, state: State, bar: Bar, budget: &mut Budget) -> Halting<usize> {
+        if let Some(claim) = self.claim_on(&state, bar) {
+            return Ok(claim);
         } else if self.depth == limits::WEIGHINGS {
             return Err(Stop::too_large("weighings in a row", limits::WEIGHINGS as usize));
         }
@@ -210,12 +282,57 @@ impl Writer<'_, '_> {
         }
         let because = match self.at_sight(&state, bar, budget)? {
             Some(argument) => argument,
-            None => self.argue(&state, bar, budget)?,
+            None => match self.by_errors(&state, bar, false, budget)? {
+                Some(argument) => argument,
+                None => self.argue(&state, bar, budget)?,
+            },
         };
         self.depth -= 1;
         self.numbers.insert(state.clone(), (claim, bar));
         self.add(claim, state, bar, because);
-        Ok(Argument::Contains { claim, map })
+        Ok(claim)
+    }
+
+    /// The argument that the state is too hard even with fewer wrong results, in fewer weighings. Unless that
+    /// `is_known`, the search gets only a short try.
+    fn by_errors(
+        &mut self,
+        state: &State,
+        bar: Bar,
+        is_known: bool,
+        budget: &mut Budget,
+    ) -> Halting<Option<Argument>> {
+        let Some(weighings) = bar.weighings.filter(|_| bar.total == NEVER) else { return Ok(None) };
+        let most = self.terms.scale.lies + self.terms.scale.broken;
+        for spare in [most, 1].into_iter().dedup() {
+            let Some((eased, saved)) = errors::with_fewer(self.terms, state, spare) else {
+                continue;
+            };
+            budget.spend(20 * state.extent())?;
+            let left = weighings.saturating_sub(saved);
+            let query = self.query(&eased, Some(left));
+            let is_refuted = match is_known && spare == most {
+                true => self.is_refuted(&eased, left)?,
+                false => self.adviser.soon_refutes(&query, left).ok_or(Stop::OutOfTime)?,
+            };
+            if is_refuted {
+                let core = self.adviser.known_core(&query, left);
+                let because = Box::new(self.cite_core(&eased, core, left, budget)?);
+                return Ok(Some(Argument::Errors { spare, because }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The argument by shapes, where one weighing is left and the groups are large enough for it to pay.
+    fn by_shapes(&self, state: &State, bar: Bar, budget: &mut Budget) -> Halting<Option<Argument>> {
+        let full =
+            last_weighing::full_sizes(self.terms, state).filter(|_| bar == Bar::too_few(Some(1)));
+        let mut groups = full.iter().flatten().zip(&state.groups).zip(state.suspects());
+        let pays =
+            groups.any(|((&full, group), is_suspect)| is_suspect && group.size / 3 > full + 1);
+        let holds = pays && last_weighing::is_too_few(self.terms, state, budget)?;
+        Ok(holds.then_some(Argument::LastWeighing {}))
     }
 
     /// Whether a round can change nothing but what is known.
@@ -231,7 +348,7 @@ impl Writer<'_, '_> {
             while start + size <= state.patterns.len() && size < state.patterns.len() {
                 let mut fewer = state.clone();
                 fewer.patterns.drain(start..start + size);
-                let query = [self.query(&fewer)];
+                let query = [self.query(&fewer, None)];
                 match self.adviser.first_refuted(&query, None).ok_or(Stop::OutOfTime)? {
                     Some(_) => state = fewer,
                     None => start += size,
@@ -253,8 +370,24 @@ impl Writer<'_, '_> {
         {
             return Ok(argument);
         }
+        let is_whole = self.share.is_none() || self.depth > 0;
+        if is_whole && let Some(argument) = self.by_shapes(state, bar, budget)? {
+            return Ok(argument);
+        }
+        // The refutation fills the tables from which the outcomes' cores are read.
+        if let Some(weighings) = bar.weighings.filter(|_| is_whole && bar.total == NEVER)
+            && !self.is_refuted(state, weighings)?
+        {
+            return Err(self.beaten());
+        }
         let (after, mut defeats) = (bar.after_a_round()?, Vec::new());
+        let mut tally = Tally::new(terms, state, bar);
         let _ = for_each_round(terms, state, budget, &mut |(round, placed), budget| {
+            if let Some(tally) = &mut tally
+                && tally.defeats(round, placed, budget)?
+            {
+                return Ok(Next::Skip);
+            }
             let split = split(terms, state, (round, placed), budget)?;
             let floors = floors(terms, &split, bar, budget)?;
             if split.is_idle || total(cases, &floors) >= bar.total {
@@ -267,19 +400,26 @@ impl Writer<'_, '_> {
                 return Ok(Next::Finish);
             }
             let hard = match (placed, bar.stated_total(), after.weighings) {
-                (None, Some(total), _) => {
-                    self.shortfalls(&split, floors, total - cases, after, budget)?
+                (_, None, Some(left)) => {
+                    Vec::from_iter(self.defeat(&split, left, placed.is_none(), budget)?)
                 }
-                (None, None, _) => vec![(self.refuted(&split, after.weighings, budget)?, NEVER)],
-                (Some(_), None, Some(left @ 1..)) => {
-                    Vec::from_iter(self.refuted_part(&split, left, budget)?.map(|it| (it, NEVER)))
+                (None, Some(total), _) => {
+                    let raised = self.shortfalls(&split, floors, total - cases, after, budget)?;
+                    let cited = raised.into_iter().map(|(at, total)| {
+                        let bar = Bar { total, ..after };
+                        Ok((at, bar, self.cite(&split.outcomes[at].1, bar, budget)?))
+                    });
+                    cited.try_collect()?
+                }
+                (None, None, None) => {
+                    let at = self.refuted(&split, None)?;
+                    vec![(at, after, self.cite(&split.outcomes[at].1, after, budget)?)]
                 }
                 (Some(_), ..) => Vec::new(),
             };
-            for &(outcome, total) in &hard {
-                let ((shown, outcome), bar) = (&split.outcomes[outcome], Bar { total, ..after });
-                let (weigh, shows) = (round.to_vec(), name(terms, shown));
-                let because = self.cite(outcome, bar, budget)?;
+            let next = if hard.is_empty() { Next::Finish } else { Next::Skip };
+            for (at, bar, because) in hard {
+                let (weigh, shows) = (round.to_vec(), name(terms, &split.outcomes[at].0));
                 defeats.push(Defeat { weigh, placed, shows, total: bar.stated_total(), because });
                 budget.earn_for_a_weighing();
                 self.entries += 1;
@@ -287,7 +427,7 @@ impl Writer<'_, '_> {
             if self.entries > MOST_ENTRIES {
                 return Err(Stop::too_large("weighings and patterns", MOST_ENTRIES));
             }
-            Ok(if hard.is_empty() { Next::Finish } else { Next::Skip })
+            Ok(next)
         })?;
         Ok(Argument::Every(defeats))
     }
@@ -303,7 +443,7 @@ impl Writer<'_, '_> {
             Ok(if first.is_some() { Next::Stop } else { next })
         })?;
         let Some(split) = first else { return Ok(None) };
-        let outcome = &split.outcomes[self.refuted(&split, None, budget)?].1;
+        let outcome = &split.outcomes[self.refuted(&split, None)?].1;
         self.cite_part(outcome, |group| split.transfers[group].from, budget).map(Some)
     }
 
@@ -321,62 +461,56 @@ impl Writer<'_, '_> {
         Ok(argument)
     }
 
-    /// The outcomes, simplified and the largest first, each with its position.
-    fn simplified(split: &Split, budget: &mut Budget) -> Halting<Vec<(usize, State)>> {
-        let all = split
-            .outcomes
-            .iter()
-            .enumerate()
-            .sorted_by_cached_key(|it| Reverse(it.1.1.case_count()));
-        all.map(|(at, (_, state))| Ok((at, simplify(state, budget)?.0))).collect()
+    /// The positions of the outcomes, the one with the most cases first.
+    fn largest_first(split: &Split) -> Vec<usize> {
+        let positions = 0..split.outcomes.len();
+        positions.sorted_by_cached_key(|&at| Reverse(split.outcomes[at].1.case_count())).collect()
     }
 
-    fn with_a_claim(&self, outcomes: &[(usize, State)], weighings: TooFew) -> Option<usize> {
-        outcomes
-            .iter()
-            .find(|it| self.claim_on(&it.1, Bar::too_few(weighings)).is_some())
-            .map(|it| it.0)
-    }
-
-    /// The position of an outcome for which the weighings are too few, at best one with a claim.
-    pub fn refuted(
-        &mut self,
-        split: &Split,
-        weighings: TooFew,
-        budget: &mut Budget,
-    ) -> Halting<usize> {
-        let outcomes = Self::simplified(split, budget)?;
-        if let Some(known) = self.with_a_claim(&outcomes, weighings) {
-            return Ok(known);
-        }
-        let queries = outcomes.iter().map(|it| self.query(&it.1)).collect_vec();
+    /// The position of an outcome for which the weighings are too few.
+    pub fn refuted(&mut self, split: &Split, weighings: TooFew) -> Halting<usize> {
+        let order = Self::largest_first(split);
+        let queries =
+            order.iter().map(|&at| self.query(&split.outcomes[at].1, weighings)).collect_vec();
         let refuted = self.adviser.first_refuted(&queries, weighings).ok_or(Stop::OutOfTime)?;
-        refuted.map(|at| outcomes[at].0).ok_or_else(beaten)
+        refuted.map(|at| order[at]).ok_or_else(|| self.beaten())
     }
 
-    /// The same among the parts of outcomes, if the search soon finds one.
-    fn refuted_part(
+    /// An outcome for which `left` weighings are too few, with that claim and its argument. A round that is
+    /// only begun may have none.
+    fn defeat(
         &mut self,
         split: &Split,
-        weighings: u32,
+        left: u32,
+        is_whole: bool,
         budget: &mut Budget,
-    ) -> Halting<Option<usize>> {
-        let parts = Self::simplified(split, budget)?;
-        if let Some(known) = self.with_a_claim(&parts, Some(weighings)) {
-            return Ok(Some(known));
+    ) -> Halting<Option<(usize, Bar, Argument)>> {
+        let (mut queries, mut found) = (Vec::new(), None);
+        for at in Self::largest_first(split).into_iter().filter(|_| left > 0) {
+            budget.spend(10 * split.outcomes[at].1.extent())?;
+            let query = self.query(&split.outcomes[at].1, Some(left));
+            found = self.adviser.known_core(&query, left).map(|core| (at, Some(core)));
+            if found.is_some() {
+                break;
+            }
+            queries.push((at, query));
         }
-        for (at, part) in parts {
-            let task = (part, weighings);
-            if !self.survivors.contains(&task) {
-                let query = self.query(&task.0);
-                if self.adviser.soon_refutes(&query, weighings, STEPS_FOR_A_PART) {
-                    return Ok(Some(at));
-                }
-                self.entries += 1;
-                self.survivors.insert(task);
+        if found.is_none() && is_whole {
+            let at = self.refuted(split, Some(left))?;
+            let query = self.query(&split.outcomes[at].1, Some(left));
+            found = Some((at, self.adviser.known_core(&query, left)));
+        }
+        for (at, query) in &queries {
+            if found.is_none()
+                && self.adviser.searches_parts()
+                && self.adviser.soon_refutes(query, left).ok_or(Stop::OutOfTime)?
+            {
+                found = Some((*at, self.adviser.known_core(query, left)));
             }
         }
-        Ok(None)
+        let Some((at, core)) = found else { return Ok(None) };
+        let because = self.cite_core(&split.outcomes[at].1, core, left, budget)?;
+        Ok(Some((at, Bar::too_few(Some(left)), because)))
     }
 
     /// Outcomes with totals above their `floors`, so that all add up to `wanted`.
@@ -389,8 +523,9 @@ impl Writer<'_, '_> {
         budget: &mut Budget,
     ) -> Halting<Vec<(usize, u128)>> {
         let (mut missing, mut raised) = (wanted - floors.iter().sum::<u128>(), Vec::new());
-        for (at, outcome) in Self::simplified(split, budget)? {
-            let (query, limit) = (self.query(&outcome), floors[at] + missing);
+        for at in Self::largest_first(split) {
+            budget.spend(10 * split.outcomes[at].1.extent())?;
+            let (query, limit) = (self.query(&split.outcomes[at].1, None), floors[at] + missing);
             let least =
                 self.adviser.least_total(&query, after.weighings, limit).ok_or(Stop::OutOfTime)?;
             if least > floors[at] {
@@ -401,15 +536,30 @@ impl Writer<'_, '_> {
                 return Ok(raised);
             }
         }
-        Err(beaten())
+        Err(self.beaten())
     }
 
-    fn query(&self, state: &State) -> Query {
+    /// The search has a strategy where the proof needs none. That is a fault, unless the bound is for plans.
+    fn beaten(&self) -> Stop {
+        Stop::Refused(match self.puzzle.rules().fixed {
+            true => Error::unsupported(
+                "this bound holds only for fixed plans, and no proof file is offered for it; \
+                 `export --format cnf` states it for a SAT solver, whose proof can be checked",
+            ),
+            false => Error::internal("a weighing beats the lower bound"),
+        })
+    }
+
+    fn query(&self, state: &State, weighings: TooFew) -> Query {
         let groups = state.groups.iter().map(|it| (it.size, it.weight.map(i64::from), it.uses));
         let share = |&Pick { group, value, count }: &Pick| {
             let (offset, habit) = self.values.fake(self.puzzle, value);
             Share { group, offset, habit, count }
         };
-        self.adviser.query(groups, state.patterns.iter().map(|it| (it.iter().map(share), it.wrong)))
+        self.adviser.query(
+            groups,
+            state.patterns.iter().map(|it| (it.iter().map(share), it.wrong)),
+            weighings,
+        )
     }
 }

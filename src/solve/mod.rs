@@ -11,7 +11,7 @@ use oddcoin_model::error::{Error, ErrorKind, Result};
 use oddcoin_model::puzzle::History;
 use oddcoin_model::run::{Watch, on_threads};
 
-use crate::{Minimize, Options, Outcome, Puzzle, Reason, Round, Solution, limits, words};
+use crate::{Minimize, Options, Outcome, Puzzle, Reason, Round, Solution, limits, proof, words};
 use custody::Custody;
 use verified::Verified;
 
@@ -72,7 +72,10 @@ pub fn solve_after(
             }
             finding => finding?,
         };
-        conclude_with(puzzle, made, &watch, finding, in_hand)
+        let is_worth_checking = made.is_empty() && !finding.is_hard_won;
+        let mut solution = conclude_with(puzzle, made, &watch, finding, in_hand)?;
+        solution.bound_checked = is_worth_checking && proof::confirms(puzzle, &solution, &watch)?;
+        Ok(solution)
     })
 }
 

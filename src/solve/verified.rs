@@ -51,6 +51,7 @@ pub(super) fn replay(
     subject: Subject,
     watch: &Watch,
 ) -> Result<Option<Replay>> {
+    let _counters = watch.record("strategy verifier");
     match verify_after(puzzle, made, subject, watch) {
         Ok(Ok(replay)) => Ok(Some(replay)),
         Ok(Err(flaw)) => Err(Error::internal(format_args!("a strategy is wrong. {flaw}"))),

@@ -124,7 +124,7 @@ impl Scenario {
             return Err(format!("coin {} is given twice", words::name(puzzle, coin)));
         }
         let mut sizes = self.fakes.iter().filter_map(|fake| fake.size);
-        if let Some(size) = sizes.find(|&size| !(1..=limits::WEIGHT).contains(&size.into())) {
+        if let Some(size) = sizes.find(|&size| !(1..=limits::WEIGHT).contains(&i64::from(size))) {
             return Err(format!("a fake cannot be off by {size}"));
         }
         if let Some(&scale) = self.broken.iter().find(|&&scale| scale >= scales.count) {

@@ -18,6 +18,8 @@ pub struct Finding {
     pub planned: Option<u32>,
     pub lower_bound: u32,
     pub reason: Reason,
+    /// Whether that bound took a long search, so that its proof would be long too.
+    pub is_hard_won: bool,
     /// When the average is minimised: the least total over all cases that is proved necessary.
     pub least_total: Option<u128>,
 }
@@ -31,6 +33,7 @@ impl Finding {
             planned: None,
             lower_bound,
             reason,
+            is_hard_won: false,
             least_total: None,
         }
     }
@@ -87,6 +90,10 @@ pub enum Ruling<T> {
 }
 
 impl<T> Ruling<T> {
+    pub fn solved(self) -> Option<T> {
+        if let Self::Solved(found) = self { Some(found) } else { None }
+    }
+
     pub fn try_map<U, E>(self, map: impl FnOnce(T) -> Result<U, E>) -> Result<Ruling<U>, E> {
         Ok(match self {
             Self::Solved(found) => Ruling::Solved(map(found)?),

@@ -5,13 +5,14 @@
 #![allow(rustdoc::private_intra_doc_links)]
 
 pub mod custom;
+mod exact;
 pub mod finding;
 pub(crate) mod fixed;
 mod grow;
 pub mod ilp;
 pub mod one_fake;
 mod placements;
-mod race;
+mod portfolio;
 pub mod sat;
 pub(crate) mod scope;
 pub mod search;
@@ -25,6 +26,7 @@ use oddcoin_model::{Minimize, Options, Puzzle, Round};
 
 use crate::finding::{Finding, Keeper};
 use fixed::OneFake;
+pub use fixed::hard_cases;
 use one_fake::Construction;
 
 /// The way in which a request is served.
@@ -85,7 +87,9 @@ impl<'a> Method<'a> {
         keeper: &dyn Keeper,
     ) -> Result<Finding> {
         match self {
-            Self::Construction(construction) => construction.write(watch),
+            Self::Construction(construction) => {
+                recorded("one-fake tree", watch, || construction.write(watch))
+            }
             Self::Plan { constructed, may_search } => {
                 fixed::solve(puzzle, constructed, may_search, watch, keeper)
             }
@@ -94,7 +98,7 @@ impl<'a> Method<'a> {
                     |known, steps, watch: &Watch| fixed::as_tree(puzzle, known, steps, watch);
                 search::solve(puzzle, made, with_plans.then_some(&plans), watch, keeper)
             }
-            Self::Ilp => ilp::solve(puzzle, watch),
+            Self::Ilp => recorded("0-1 program", watch, || ilp::solve(puzzle, watch)),
         }
     }
 
@@ -122,4 +126,17 @@ impl<'a> Method<'a> {
             Self::Plan { .. } | Self::Search { .. } | Self::Ilp => Ok(None),
         }
     }
+}
+
+/// Runs an engine that works alone, and so needs no portfolio, with counters of its own.
+fn recorded(
+    name: &'static str,
+    watch: &Watch,
+    run: impl FnOnce() -> Result<Finding>,
+) -> Result<Finding> {
+    let mut record = watch.record(name);
+    let finding = run()?;
+    record.bounds_raised = (finding.lower_bound > 0).into();
+    record.strategies_found = (finding.strategy.is_some() || finding.planned.is_some()).into();
+    Ok(finding)
 }

@@ -14,6 +14,14 @@ pub struct Error {
     message: String,
     place: Option<Place>,
     reading: Option<Box<str>>,
+    keys: Option<Box<Keys>>,
+}
+
+/// The keys of a puzzle file that an error is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Keys {
+    faulty: String,
+    missing: Option<&'static str>,
 }
 
 /// The broad cause of an [`Error`].
@@ -56,7 +64,7 @@ impl Place {
 
 impl Error {
     fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), place: None, reading: None }
+        Self { kind, message: message.into(), place: None, reading: None, keys: None }
     }
 
     #[doc(hidden)]
@@ -115,6 +123,34 @@ impl Error {
     #[doc(hidden)]
     pub fn with_reading(self, reading: Option<String>) -> Self {
         Self { reading: reading.map(String::into_boxed_str), ..self }
+    }
+
+    /// The same error, as one about the key with this dotted path. A position in a list is left out.
+    pub(crate) fn about_key(self, path: &str) -> Self {
+        let faulty = path.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.').to_owned();
+        let missing = self.missing_key();
+        Self { keys: Some(Box::new(Keys { faulty, missing })), ..self }
+    }
+
+    /// The same error, whose key needs this other one.
+    pub(crate) fn for_want_of(mut self, key: &'static str) -> Self {
+        self.keys.iter_mut().for_each(|keys| keys.missing = Some(key));
+        self
+    }
+
+    /// For a puzzle that is refused: the key at fault, as a dotted path such as `fakes.0.count`.
+    ///
+    /// ```
+    /// let error = oddcoin::Puzzle::from_toml("coins = 9\nscale.kind = 'digital'").unwrap_err();
+    /// assert_eq!((error.key(), error.missing_key()), (Some("scale.kind"), Some("weight")));
+    /// ```
+    pub fn key(&self) -> Option<&str> {
+        self.keys.as_ref().map(|keys| keys.faulty.as_str())
+    }
+
+    /// The key that the one at fault needs and the puzzle lacks, if that is the cause.
+    pub fn missing_key(&self) -> Option<&'static str> {
+        self.keys.as_ref()?.missing
     }
 
     /// The broad cause.

@@ -24,6 +24,6 @@ pub use puzzle::{
     Adjacent, Amount, Answer, Case, Coin, CoinList, Fake, Fakes, FlawKind, Goal, Outcome, Puzzle,
     PuzzleBuilder, Reading, Round, Rules, ScaleKind, Scales, Ties, Weighing, Weight,
 };
-pub use run::{Engine, Minimize, Model, Options, Progress};
+pub use run::{Counters, Engine, Minimize, Model, Options, Progress, Stats};
 pub use solution::{Average, Reason, Solution, Status};
 pub use strategy::{Cursor, Node, Plan, Step, Strategy, Tree};

@@ -7,6 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use oddcoin::evidence::Established;
 use oddcoin::format::{self, Format};
 use oddcoin::proof::{self, Attempt};
 use oddcoin::{ErrorKind, Options, Puzzle, PuzzleBuilder, Solution, Status, solve};
@@ -29,8 +30,8 @@ pub struct Entry<'a> {
     puzzle: &'a Puzzle,
     /// The path of its files, without their endings.
     stem: PathBuf,
-    /// The worst case of the strategy that is kept.
-    pub worst: Option<u32>,
+    /// What the strategy that is kept shows.
+    strategy: Option<Established>,
     proof: Option<SavedProof>,
 }
 
@@ -57,12 +58,12 @@ impl Keep {
         let [result, proof] = [RESULT, PROOF].map(|ending| stem.with_extension(ending));
         let entry = Entry {
             puzzle,
-            worst: saved::strategy(&result, puzzle),
+            strategy: saved::strategy(&result, puzzle),
             proof: saved::proof(&proof, puzzle, options),
             stem,
         };
         let is_refuted = |(path, holds): (&PathBuf, bool)| path.exists() && !holds;
-        let files = [(&result, entry.worst.is_some()), (&proof, entry.proof.is_some())];
+        let files = [(&result, entry.strategy.is_some()), (&proof, entry.proof.is_some())];
         if was_exact && files.into_iter().any(is_refuted) {
             return Err(Failure::new(format!(
                 "the evidence in {} is for fakes that are off by exactly 1, but light or heavy \
@@ -71,7 +72,8 @@ impl Keep {
                 self.0.display()
             )));
         }
-        for (path, holds) in [(result, entry.worst.is_some()), (proof, entry.too_few().is_some())] {
+        for (path, holds) in [(result, entry.strategy.is_some()), (proof, entry.proved().is_some())]
+        {
             if path.exists() && !holds {
                 note(&format!("{} is not confirmed, so it is worked out again.", path.display()));
             }
@@ -100,9 +102,13 @@ fn save_puzzle(path: &Path, puzzle: &Puzzle) -> Result<bool, Failure> {
 }
 
 impl Entry<'_> {
-    /// The weighings that the kept proof shows to be too few; `u32::MAX` if all are.
-    pub fn too_few(&self) -> Option<u32> {
-        self.proof.as_ref().filter(|it| it.is_confirmed).map(|it| it.too_few)
+    fn proved(&self) -> Option<Established> {
+        self.proof.as_ref().filter(|it| it.is_confirmed).map(|it| it.claim)
+    }
+
+    /// What the kept strategy and proof show.
+    pub fn established(&self) -> Established {
+        self.strategy.unwrap_or_default().and(self.proved().unwrap_or_default())
     }
 
     /// Solves the puzzle and keeps the strategy; with `is_bound_wanted` or without a strategy, the proof.
@@ -122,8 +128,7 @@ impl Entry<'_> {
             solved => solved?,
         };
         // Of two results with equally long strategies, an optimal one says more.
-        let is_better = self.worst.is_none()
-            || solution.weighings < self.worst
+        let is_better = self.strategy.is_none_or(|kept| solution.weighings < kept.weighings)
             || solution.status == Status::Optimal;
         if solution.strategy.is_some() && is_better {
             let file = OutputFile::new(&self.stem.with_extension(RESULT), None)?;
@@ -142,7 +147,7 @@ impl Entry<'_> {
         let name = self.stem.display();
         match proof::prove(self.puzzle, solution, options) {
             Ok(Attempt::Proved(proof)) => {
-                if self.proof.as_ref().is_none_or(|kept| kept.too_few <= saved::too_few(&proof)) {
+                if self.proof.as_ref().is_none_or(|kept| !kept.proves_more_than(&proof)) {
                     let file = OutputFile::new(&self.stem.with_extension(PROOF), None)?;
                     file.write(|out| out.write_all(proof.to_json().as_bytes()))?;
                 }

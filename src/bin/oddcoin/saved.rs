@@ -3,15 +3,16 @@
 use std::path::Path;
 use std::time::Duration;
 
+use oddcoin::evidence::Established;
 use oddcoin::format::{self, Format};
 use oddcoin::proof::Proof;
 use oddcoin::{ErrorKind, Options, Puzzle, Replay, Solution, coach, verify};
 
 use crate::source::Source;
 
-/// The worst case of the file's strategy, if that is right for this puzzle.
-pub fn strategy(path: &Path, puzzle: &Puzzle) -> Option<u32> {
-    replay(&Source::read(path).ok()?.text, Format::Json, puzzle).map(|replay| replay.worst)
+/// What the file's strategy shows, if it is right for this puzzle.
+pub fn strategy(path: &Path, puzzle: &Puzzle) -> Option<Established> {
+    Established::by_result(puzzle, &Source::read(path).ok()?.text).ok()
 }
 
 fn replay(text: &str, format: Format, puzzle: &Puzzle) -> Option<Replay> {
@@ -50,8 +51,7 @@ pub fn is_as_good(path: &Path, puzzle: &Puzzle, solution: &Solution, format: For
 
 /// A proof about the worst case, in which no gap has been found.
 pub struct SavedProof {
-    /// The weighings that it shows to be too few; `u32::MAX` if all are.
-    pub too_few: u32,
+    pub claim: Established,
     /// Whether there was time to check all of it.
     pub is_confirmed: bool,
 }
@@ -63,9 +63,11 @@ pub fn proof(path: &Path, puzzle: &Puzzle, options: &Options) -> Option<SavedPro
         Ok(verdict) => verdict.ok().map(|()| true)?,
         Err(error) => (error.kind() == ErrorKind::OutOfTime).then_some(false)?,
     };
-    Some(SavedProof { too_few: too_few(&proof), is_confirmed })
+    Some(SavedProof { claim: Established::claimed_by(&proof), is_confirmed })
 }
 
-pub fn too_few(proof: &Proof) -> u32 {
-    proof.weighings().unwrap_or(u32::MAX)
+impl SavedProof {
+    pub fn proves_more_than(&self, proof: &Proof) -> bool {
+        self.claim.proves_more_than(Established::claimed_by(proof))
+    }
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use oddcoin::{Options, Progress};
+use oddcoin::{Options, Progress, Stats};
 
 use crate::interrupt;
 
@@ -34,6 +34,9 @@ pub struct SearchArgs {
     /// Write the bounds to standard error as they improve, even if that is no terminal
     #[arg(long)]
     progress: bool,
+    /// At the end, write to standard error what each finder and prover spent and achieved
+    #[arg(long)]
+    stats: bool,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -83,7 +86,21 @@ impl SearchArgs {
 
     /// The same for a search that prints as it goes, and must suspend the spinner to do so.
     pub fn run_aloud<T>(&self, search: impl FnOnce(Options, &ProgressBar) -> T) -> T {
-        let options = self.options().interrupt(interrupt::catch_signals());
+        let (options, stats) =
+            (self.options().interrupt(interrupt::catch_signals()), Stats::default());
+        let result =
+            self.show_progress(if self.stats { options.stats(&stats) } else { options }, search);
+        if self.stats {
+            let _ = writeln!(io::stderr(), "{stats}");
+        }
+        result
+    }
+
+    fn show_progress<T>(
+        &self,
+        options: Options,
+        search: impl FnOnce(Options, &ProgressBar) -> T,
+    ) -> T {
         if self.progress || !io::stderr().is_terminal() {
             return search(options, &ProgressBar::hidden());
         }

@@ -107,7 +107,7 @@ impl Reader<'_> {
             // any number may be a tare.
             Column::Unknown => {
                 let is_great = |it: &str| {
-                    it.parse::<u64>().is_ok_and(|it| it > self.puzzle.all_coins().into())
+                    it.parse::<u64>().is_ok_and(|it| it > u64::from(self.puzzle.all_coins()))
                         && self.puzzle.coin(it).is_none()
                 };
                 cell.chars().all(|c| c.is_ascii_digit() || " .,:/-%".contains(c))

@@ -25,6 +25,7 @@ pub(in crate::format) fn write(
         status: solution.status,
         weighings: solution.weighings,
         lower_bound: solution.lower_bound,
+        bound_checked: solution.bound_checked,
         within: solution.within,
         average: solution.average.map(|average| average.value()),
         average_fraction: fraction.map(|(total, cases)| format!("{total}/{cases}")),
@@ -89,6 +90,7 @@ struct ResultFile<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     weighings: Option<u32>,
     lower_bound: u32,
+    bound_checked: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     within: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]

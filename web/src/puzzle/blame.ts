@@ -8,9 +8,9 @@ import { itemsOf, type Item } from "./layout";
  * The field to mend: that of a key which the faulty one needs, or else its own. Of two for one key,
  * it is the one that shows the value.
  */
-export function blamed({ key, message }: Refusal, file?: Table): Item | undefined {
+export function blamed({ key, missing }: Refusal, file?: Table): Item | undefined {
   const fieldsFor = (key?: string) => itemsOf(file).filter(({ path }) => path.join(".") === key);
-  const needed = fieldsFor(/ needs `(\w+)`/.exec(message)?.[1]);
+  const needed = fieldsFor(missing);
   const candidates = needed.length > 0 ? needed : fieldsFor(key);
   const showsIt = (item: Item) =>
     item.kind === "typed" && item.notation.write(valueAt(file, item.path)) !== "";

@@ -25,6 +25,9 @@ pub struct Refusal {
     /// The key of a puzzle file that is at fault, such as `fakes.0.count`.
     #[tsify(optional)]
     key: Option<String>,
+    /// The key that it needs and the file lacks.
+    #[tsify(optional)]
+    missing: Option<String>,
     /// Of a typed text that is not judged: what was read, in the plain grammar.
     #[tsify(optional)]
     reading: Option<String>,
@@ -39,14 +42,16 @@ struct Place {
 
 impl Refusal {
     fn new(message: impl ToString) -> Self {
-        Self { message: message.to_string(), place: None, key: None, reading: None }
+        Self { message: message.to_string(), place: None, key: None, missing: None, reading: None }
     }
 }
 
 impl From<oddcoin::Error> for Refusal {
     fn from(error: oddcoin::Error) -> Self {
         let place = error.place().map(|place| Place { line: place.line, column: place.column });
-        Self { place, reading: error.reading().map(str::to_owned), ..Self::new(error.message()) }
+        let [key, missing, reading] =
+            [error.key(), error.missing_key(), error.reading()].map(|it| it.map(str::to_owned));
+        Self { place, key, missing, reading, ..Self::new(error.message()) }
     }
 }
 

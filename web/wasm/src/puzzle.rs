@@ -2,14 +2,12 @@
 
 use oddcoin::{Puzzle, ScaleKind, format};
 use serde::Serialize;
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
+use crate::Result;
 use crate::guide::Guide;
 use crate::view::{self, ReadingView};
-use crate::{Refusal, Result};
 
 /// What it takes to introduce a puzzle and to draw its scales.
 #[derive(Serialize, Tsify)]
@@ -34,10 +32,7 @@ pub struct Description {
 /// Reads a puzzle file.
 #[wasm_bindgen]
 pub fn describe(toml: &str) -> Result<Ts<Description>> {
-    let puzzle = Puzzle::from_toml(toml).map_err(|error| Refusal {
-        key: error.place().and_then(|place| key_at(toml, place.span.start)),
-        ..error.into()
-    })?;
+    let puzzle = Puzzle::from_toml(toml)?;
     let description = Description {
         statement: format::statement(&puzzle),
         remarks: puzzle.remarks(),
@@ -50,23 +45,4 @@ pub fn describe(toml: &str) -> Result<Ts<Description>> {
         guide: Guide::of(&puzzle),
     };
     Ok(description.into_ts()?)
-}
-
-/// The dotted path of the key whose value holds this byte of the file.
-fn key_at(toml: &str, byte: usize) -> Option<String> {
-    let (span, root) = (0..0, DeValue::Table(DeTable::parse(toml).ok()?.into_inner()));
-    Some(path_to(&Spanned::new(span, root), byte)?.join("."))
-}
-
-fn path_to(value: &Spanned<DeValue>, byte: usize) -> Option<Vec<String>> {
-    let through = |step: String, inner| Some([vec![step], path_to(inner, byte)?].concat());
-    match value.get_ref() {
-        DeValue::Table(table) => {
-            table.iter().find_map(|(key, inner)| through(key.get_ref().to_string(), inner))
-        }
-        DeValue::Array(items) if items.iter().any(|item| item.get_ref().is_table()) => {
-            items.iter().enumerate().find_map(|(at, inner)| through(at.to_string(), inner))
-        }
-        _ => value.span().contains(&byte).then(Vec::new),
-    }
 }

@@ -77,8 +77,8 @@ pub fn has_no_answer(terms: &Terms, state: &State, pattern: &[Pick]) -> bool {
     };
     match terms.asked() {
         Asked::Labels(_) | Asked::Fact(_) => false,
-        Asked::Coins { are_fake, count } => coins(are_fake) < count.into(),
-        Asked::Suspects(most) => coins(true) > most.into(),
+        Asked::Coins { are_fake, count } => coins(are_fake) < u64::from(count),
+        Asked::Suspects(most) => coins(true) > u64::from(most),
     }
 }
 
@@ -88,7 +88,7 @@ fn coins_to_name(terms: &Terms, state: &State, are_fake: bool, count: u32) -> u1
     let sizes = (0..).zip(state.groups.iter().map(|group| group.size));
     let sure =
         sizes.filter(|&(group, size)| state.patterns.iter().all(|it| right(it, group) == size));
-    if sure.map(|it| u64::from(it.1)).sum::<u64>() >= count.into() {
+    if sure.map(|it| u64::from(it.1)).sum::<u64>() >= u64::from(count) {
         return 1;
     }
     state.case_count().div_ceil(most_cases_of_a_coin(state, right).max(1)).max(2)

@@ -43,15 +43,19 @@ impl Stop {
 pub struct Budget<'a> {
     watch: &'a Watch,
     meter: Meter<'a>,
+    /// The further steps that each listed weighing earns.
+    wage: u64,
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(watch: &'a Watch) -> Self {
-        Self { watch, meter: Meter::new(watch, FREE_STEPS) }
+    /// With a `cap`, the work ends after that many steps, however long the proof is.
+    pub fn new(watch: &'a Watch, cap: Option<u64>) -> Self {
+        let wage = if cap.is_some() { 0 } else { STEPS_A_WEIGHING };
+        Self { watch, meter: Meter::new(watch, cap.unwrap_or(FREE_STEPS)), wage }
     }
 
     pub fn earn_for_a_weighing(&mut self) {
-        self.meter.allowance += STEPS_A_WEIGHING;
+        self.meter.allowance += self.wage;
     }
 
     pub fn spend(&mut self, steps: usize) -> Halting {

@@ -8,7 +8,6 @@ use num_integer::gcd;
 use oddcoin_model::Ties;
 use oddcoin_model::closed::ScaleKind::*;
 use oddcoin_model::combinatorics::binomial;
-use oddcoin_model::puzzle::Errors;
 use rustc_hash::FxHashSet;
 
 use super::answers::{answers, families, most_cases_of_a_fake};
@@ -16,6 +15,7 @@ use super::budget::{Budget, Halting};
 use super::file::{Bar, NEVER, TooFew};
 use super::rounds::{Next, for_each_round};
 use super::split::split;
+use super::stars;
 use super::state::{Pattern, Pick, State, tidy};
 use super::terms::{Asked, Terms};
 
@@ -119,17 +119,10 @@ impl Count {
         };
         budget.spend(20 * state.extent())?;
         let signs = readings(terms, state);
-        let outlasted = |pattern: &&Pattern| {
-            // Errors are hardest to explain if they are spread evenly.
-            let one_more = |&errors: &Errors| {
-                let scale = (0..terms.slots()).min_by_key(|&scale| errors.0[scale])?;
-                terms.one_more(errors, scale)
-            };
-            std::iter::successors(one_more(&pattern.wrong), one_more).take(results as usize).count()
-        };
+        let outlasted = |pattern: &&Pattern| terms.outlasts(pattern.wrong, results);
         let of_families = families(terms, state).into_iter().map(|(answers, patterns)| {
             let errors = patterns.iter().map(outlasted).max().unwrap_or(0);
-            answers.saturating_mul(ball(errors as u32, results, signs))
+            answers.saturating_mul(ball(errors, results, signs))
         });
         Ok(Self {
             needed: of_families.fold(0, u128::saturating_add),
@@ -160,7 +153,10 @@ impl Count {
 /// What counting alone says of a state's total: [`NEVER`] if it has no strategy within the weighings.
 pub fn floor(terms: &Terms, state: &State, bar: Bar, budget: &mut Budget) -> Halting<u128> {
     let count = Count::of(terms, state, bar.weighings, budget)?;
-    if count.refutes() || Count::volume(terms, state, bar.weighings, budget)?.refutes() {
+    if count.refutes()
+        || Count::volume(terms, state, bar.weighings, budget)?.refutes()
+        || bar.weighings.is_some_and(|it| stars::excess(terms, state, it).is_some())
+    {
         return Ok(NEVER);
     }
     Ok(if bar.total < NEVER { huffman(terms, state, count.needed) } else { 0 })

@@ -4,10 +4,11 @@ use oddcoin_model::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::budget::{Halting, Stop};
+use super::stars;
 use super::state::{Picks, State, Transfer};
 use super::terms::Terms;
 
-pub const FORMAT: u64 = 2;
+pub const FORMAT: u64 = 3;
 
 /// The weighings that are too few; `None` says that any number is.
 pub type TooFew = Option<u32>;
@@ -70,6 +71,16 @@ pub struct Body {
     pub claims: Vec<Claim>,
 }
 
+impl Body {
+    /// A proof in format 2, which more checkers know, unless it needs format 3.
+    pub fn new(terms: Terms, claims: Vec<Claim>) -> Self {
+        let may_omit_stars =
+            |it: &Claim| stars::apply(&terms) && matches!(it.because, Argument::Every(_));
+        let is_new = claims.iter().any(|it| it.because.is_of_format_3() || may_omit_stars(it));
+        Self { format: if is_new { FORMAT } else { 2 }, terms, claims }
+    }
+}
+
 /// A state, with a [`Bar`] that no strategy for it gets below.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -95,6 +106,14 @@ pub enum Argument {
     Count(u128),
     /// Its answers take up so many runs of results, which is more than there are.
     Volume(u128),
+    /// This many of its cases lie in [stars](super::stars) that cannot reach so many runs.
+    Stars(u128),
+    /// With [fewer wrong results](super::errors) to come, it is too hard for the weighings that are left.
+    Errors { spare: u32, because: Box<Self> },
+    /// One weighing of any [shape](super::last_weighing) is too few.
+    LastWeighing {},
+    /// No list of weighings [exposes](super::exposing) all the rivals of the case without a fake.
+    Unexposed {},
     /// Its answers make for this total at least.
     Huffman(u128),
     /// No round has more outcomes than `each`, and its `count` of answers does not fit so many.
@@ -115,7 +134,19 @@ impl Argument {
         match self {
             Self::Contains { claim, .. } => *claim = position(*claim),
             Self::Every(defeats) => defeats.iter_mut().for_each(|it| it.because.renumber(position)),
+            Self::Errors { because, .. } => because.renumber(position),
             _ => {}
+        }
+    }
+
+    /// Whether it or a part of it is new in format 3.
+    fn is_of_format_3(&self) -> bool {
+        match self {
+            Self::Stars(_) | Self::Errors { .. } | Self::LastWeighing {} | Self::Unexposed {} => {
+                true
+            }
+            Self::Every(defeats) => defeats.iter().any(|it| it.because.is_of_format_3()),
+            _ => false,
         }
     }
 }

@@ -3,14 +3,19 @@
 pub mod answers;
 pub mod budget;
 pub mod counting;
+pub mod errors;
+pub mod exposing;
 pub mod file;
+pub mod last_weighing;
 pub mod loads;
 pub mod rounds;
 pub mod split;
+pub mod stars;
 pub mod state;
+pub mod tally;
 pub mod terms;
 
-use oddcoin_model::Puzzle;
+use oddcoin_model::{Puzzle, limits};
 use rustc_hash::FxHashSet;
 
 use answers::has_no_answer;
@@ -20,6 +25,7 @@ use file::{Argument, Bar, Body, Claim, Defeat, NEVER};
 use rounds::{Next, for_each_round};
 use split::{Split, name, split};
 use state::{Pattern, Pick, State, Transfer};
+use tally::Tally;
 use terms::Terms;
 
 /// Whether the proof's terms and its last claim are this puzzle's.
@@ -31,8 +37,7 @@ pub fn is_about(puzzle: &Puzzle, proof: &Body) -> bool {
 /// Passes if the last claim is about this puzzle, and each claim follows from those that it cites.
 pub fn check(puzzle: &Puzzle, proof: &Body, budget: &mut Budget) -> Halting {
     let Body { terms, claims, .. } = proof;
-    let is_offered = terms::ensure_offered(puzzle).is_ok();
-    need(is_offered && *terms == Terms::of(puzzle), "it is for another goal, scale or rule")?;
+    need(*terms == Terms::of(puzzle), "it is for another goal, scale or rule")?;
     let is_about_puzzle = claims.last().is_some_and(|last| last.state == State::of(puzzle));
     need(is_about_puzzle, "its last claim is about other coins or cases than this puzzle's")?;
     let has_total = terms.scale.is_honest()
@@ -117,6 +122,33 @@ impl Checker<'_> {
             Argument::Volume(stated) => {
                 counted(Count::volume(terms, state, weighings, budget)?, stated).map_err(Stop::Flaw)
             }
+            Argument::Stars(stated) => {
+                let excess = weighings.and_then(|weighings| stars::excess(terms, state, weighings));
+                need(
+                    excess.is_some_and(|it| it.needed == stated),
+                    "the stars fit, or their count is wrong",
+                )
+            }
+            Argument::Errors { spare, ref because } => {
+                budget.spend(20 * state.extent())?;
+                let eased = errors::with_fewer(terms, state, spare).filter(|_| bar.total == NEVER);
+                let (eased, saved) = eased
+                    .ok_or_else(|| Stop::Flaw("no case has so many errors to spare".into()))?;
+                let weighings = weighings.map(|it| it.saturating_sub(saved));
+                let checker = Self { is_after_a_round: false, ..self };
+                checker.argument(&eased, Bar::too_few(weighings), because, budget)
+            }
+            Argument::LastWeighing {} => {
+                let holds =
+                    weighings == Some(1) && last_weighing::is_too_few(terms, state, budget)?;
+                need(holds, "one weighing is not shown to be too few")
+            }
+            Argument::Unexposed {} => {
+                let weighings = weighings.filter(|&it| it <= limits::WEIGHINGS);
+                let holds = weighings
+                    .map_or(Ok(false), |it| exposing::is_too_few(terms, state, it, budget))?;
+                need(holds, "the weighings can expose every other case")
+            }
             Argument::Huffman(stated) => {
                 let holds = floor(terms, state, bar, budget)? == stated && stated >= bar.total;
                 need(holds, "the sum is wrong, or less than the total")
@@ -170,8 +202,13 @@ impl Checker<'_> {
             listed.extend(terms.images(round).chain([round.clone()]).map(|it| (it, placed)));
         }
         let (lists_all, cases) = (self.proof.format == 1, state.case_count());
+        let mut tally = Tally::new(terms, state, bar).filter(|_| !lists_all);
         let listing = for_each_round(terms, state, budget, &mut |(round, placed), budget| {
-            if !listed.is_empty() && listed.contains(&(round.to_vec(), placed)) {
+            if let Some(tally) = &mut tally
+                && tally.defeats(round, placed, budget)?
+            {
+                return Ok(Next::Skip);
+            } else if !listed.is_empty() && listed.contains(&(round.to_vec(), placed)) {
                 return Ok(Next::Skip);
             } else if lists_all && placed < all {
                 return Ok(Next::Finish);

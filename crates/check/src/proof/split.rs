@@ -31,6 +31,47 @@ pub fn split(
     (round, placed): (&[Pick], usize),
     budget: &mut Budget,
 ) -> Halting<Split> {
+    let is_whole = placed == state.groups.len();
+    split_on(&Scales::new(terms, state, round, is_whole), state, (round, placed), budget)
+}
+
+/// The same for a round whose pans count as equally full, even if it is whole.
+pub(crate) fn split_evenly(
+    terms: &Terms,
+    state: &State,
+    (round, placed): (&[Pick], usize),
+    budget: &mut Budget,
+) -> Halting<Split> {
+    split_on(&Scales::new(terms, state, round, false), state, (round, placed), budget)
+}
+
+/// What honest scales show for a whole round in each case, where every group is one coin.
+pub(crate) fn true_results(
+    terms: &Terms,
+    state: &State,
+    round: &[Pick],
+) -> impl Fn(&Pattern) -> Shown {
+    let (scales, mut positions) =
+        (Scales::new(terms, state, round, true), vec![None; state.groups.len()]);
+    round.iter().enumerate().for_each(|(at, pick)| positions[pick.group as usize] = Some(at));
+    move |case| {
+        let of_slot = |slot: usize| {
+            let digit = |fake: &Pick| {
+                positions[fake.group as usize].map_or(0, |at| scales.digits[at][slot])
+            };
+            case.iter().map(|fake| terms.push(fake.value) * digit(fake)).sum()
+        };
+        scales.truth(&(0..terms.slots()).map(of_slot).collect::<BySlot<_>>())
+    }
+}
+
+fn split_on(
+    scales: &Scales,
+    state: &State,
+    (round, placed): (&[Pick], usize),
+    budget: &mut Budget,
+) -> Halting<Split> {
+    let terms = scales.terms;
     budget.spend(state.extent() + state.groups.len().saturating_mul(1 + round.len()))?;
     let left_off = (0..).zip(&state.groups).map(|(group, Group { size, .. })| Pick {
         group,
@@ -40,13 +81,6 @@ pub fn split(
     let parts = round.iter().copied().chain(left_off.filter(|part| part.count > 0)).collect_vec();
     let transfers: Vec<Transfer> =
         (0..).zip(&parts).map(|(to, part)| (part.group, to, part.count).into()).collect();
-    let digits = round.iter().map(|pick| terms.digits(pick.value)).collect_vec();
-    let of_slot = |slot: usize| {
-        let each = round.iter().zip(&digits).filter(|_| placed == state.groups.len());
-        each.map(|(it, digits)| digits[slot] * i128::from(it.count) * state.group(it.group).mass())
-            .sum()
-    };
-    let scales = Scales { terms, excess: (0..terms.slots()).map(of_slot).collect(), digits };
 
     // For each outcome: its patterns, and how many of those are as they were.
     let (mut shown, mut dealt) = (Vec::<(Shown, Vec<Pattern>, usize)>::new(), 0);
@@ -101,7 +135,20 @@ struct Scales<'a> {
     digits: Vec<BySlot<i128>>,
 }
 
-impl Scales<'_> {
+impl<'a> Scales<'a> {
+    /// Unless `has_weights`, the true weights on the pans are taken to cancel.
+    fn new(terms: &'a Terms, state: &State, round: &[Pick], has_weights: bool) -> Self {
+        let digits = round.iter().map(|pick| terms.digits(pick.value)).collect_vec();
+        let of_slot = |slot: usize| {
+            let each = round.iter().zip(&digits).filter(|_| has_weights);
+            each.map(|(it, digits)| {
+                digits[slot] * i128::from(it.count) * state.group(it.group).mass()
+            })
+            .sum()
+        };
+        Self { terms, excess: (0..terms.slots()).map(of_slot).collect(), digits }
+    }
+
     /// All that some fakes may show, each with the wrong results that it then takes. No two are equal.
     fn results(
         &self,

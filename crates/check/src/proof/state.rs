@@ -166,7 +166,18 @@ pub struct State {
 impl State {
     /// The state before the first weighing, with the puzzle's own groups.
     pub fn of(puzzle: &Puzzle) -> Self {
-        let (terms, values) = (Terms::of(puzzle), Values::of(puzzle));
+        let values = Values::of(puzzle);
+        let patterns = puzzle.patterns().iter().map(|pattern| {
+            let shares = pattern.shares().iter();
+            let fakes =
+                shares.map(|it| (it.group, values.value(it.offset, it.habit), it.count).into());
+            Pattern { fakes: tidy(fakes), wrong: Errors::default() }
+        });
+        Self { groups: Self::groups_of(puzzle), patterns: patterns.sorted_unstable().collect() }
+    }
+
+    pub fn groups_of(puzzle: &Puzzle) -> Vec<Group> {
+        let terms = Terms::of(puzzle);
         let seeks_genuine = matches!(terms.asked(), Asked::Coins { are_fake: false, .. });
         let is_aside = |coin| puzzle.about().is_some_and(|it| it.binary_search(&coin).is_err());
         let groups = puzzle.groups().iter().map(|group| Group {
@@ -175,13 +186,7 @@ impl State {
             uses: puzzle.rules().uses,
             spare: seeks_genuine && (group.is_spare || group.coins().take(1).any(is_aside)),
         });
-        let patterns = puzzle.patterns().iter().map(|pattern| {
-            let shares = pattern.shares().iter();
-            let fakes =
-                shares.map(|it| (it.group, values.value(it.offset, it.habit), it.count).into());
-            Pattern { fakes: tidy(fakes), wrong: Errors::default() }
-        });
-        Self { groups: groups.collect(), patterns: patterns.sorted_unstable().collect() }
+        groups.collect()
     }
 
     /// Whether it keeps the invariants that all other methods rely on.
@@ -194,7 +199,7 @@ impl State {
                 && terms.explains(it.wrong)
         };
         let coins: u64 = self.groups.iter().map(|group| u64::from(group.size)).sum();
-        coins <= u32::MAX.into()
+        coins <= u64::from(u32::MAX)
             && self.groups.iter().all(|group| group.size > 0)
             && !self.patterns.is_empty()
             && self.patterns.is_sorted_by(|a, b| a < b)
@@ -207,7 +212,7 @@ impl State {
             let coins: u64 = of_group.iter().map(|pick| u64::from(pick.count)).sum();
             self.groups
                 .get(of_group[0].group as usize)
-                .is_some_and(|group| coins <= group.size.into())
+                .is_some_and(|group| coins <= u64::from(group.size))
         };
         picks.iter().all(|pick| pick.value != 0 && pick.value != i32::MIN && pick.count > 0)
             && picks.is_sorted_by(|a, b| (a.group, a.value) < (b.group, b.value))

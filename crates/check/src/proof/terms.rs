@@ -143,6 +143,15 @@ impl Terms {
         Some(Errors(wrong)).filter(|&it| self.explains(it))
     }
 
+    /// How many more wrong results can be explained wherever they fall, counted up to `most`.
+    pub fn outlasts(&self, wrong: Errors, most: u32) -> u32 {
+        // Errors are hardest to explain if they are spread evenly over the scales.
+        let one_more = |&errors: &Errors| {
+            self.one_more(errors, (0..self.slots()).min_by_key(|&scale| errors.0[scale])?)
+        };
+        std::iter::successors(one_more(&wrong), one_more).take(most as usize).count() as u32
+    }
+
     /// What the goal asks, said apart from the model so that each checks the other.
     pub fn asked(&self) -> Asked {
         let count = self.how_many.unwrap_or(1);

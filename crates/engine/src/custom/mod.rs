@@ -1,13 +1,16 @@
-//! The search for a [puzzle of a program's own](oddcoin_model::custom). Such a puzzle's readings need not come
-//! from sums of offsets, so its states list their cases, and its moves are found by asking the program.
+//! The [portfolio](crate::portfolio) for a [puzzle that a program states](oddcoin_model::custom).
+//!
+//! Such a puzzle's readings need not come from sums of offsets, so its states are [`listed`]: each names
+//! the cases that are still possible. Its moves are found by calling the program's own methods. Those may
+//! rely on the caller's thread, so everything here runs on that thread.
 
-mod average;
-mod space;
+mod listed;
+mod numbered;
 mod survey;
 mod symmetry;
 mod witness;
-mod worst;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -15,34 +18,38 @@ use itertools::Itertools;
 use oddcoin_model::custom::problem::{Offer, Problem};
 use oddcoin_model::custom::strategy::Strategy;
 use oddcoin_model::error::{Error, Result};
-use oddcoin_model::run::{Meter, Watch};
+use oddcoin_model::run::{Halt, Meter, Watch};
 use oddcoin_model::{Minimize, Reason, limits};
 
-use super::race::Race;
-use super::table::Table;
-use crate::finding::Finding;
-use average::{Averager, Total};
-use space::{Space, State};
+use crate::exact::ANY_ROUNDS;
+use crate::exact::average::Averager;
+use crate::exact::endless::Endless;
+use crate::exact::prover::Prover;
+use crate::finding::{Finding, Ruling};
+use crate::portfolio::{self, Entry, Portfolio, Schedule, Task, Turn};
+use listed::{Listed, MOST_TESTS};
+use numbered::{Numbered, State};
 pub use symmetry::full::Symmetry;
 use witness::Witness;
-use worst::{MOST_TESTS, Prover};
 
-/// The steps of the first turn. Each turn has three times those of the one before.
-const FIRST_STEPS: u64 = 2_000_000;
-/// The survey is given up once it has met so many cases for each byte of memory.
+/// Each entry gets this many times a turn's steps, since a listed state is slow to split.
+const SHARE: u64 = 5;
+/// The survey is given up once it has met one case for each this many bytes of memory.
 const BYTES_A_CASE: u64 = 1_000;
 const MOST_COINS: u32 = 1_000;
 
 /// What the search came to.
 pub struct Searched {
     pub bounds: Finding,
-    /// The bounds are true if this holds.
+    /// The bounds are true only if the coins of each group are alike, as the program has promised.
     pub symmetry: Symmetry,
 }
 
 /// Takes each strategy within the tests asked for that is better than the one before. An error ends the
 /// search.
-pub(crate) type Keep<'a, P> = dyn FnMut(Arc<Strategy<P>>) -> Result<()> + 'a;
+pub type Keep<'a, P> = dyn FnMut(Arc<Strategy<P>>) -> Result<()> + 'a;
+
+type Bounds<'a> = portfolio::Bounds<'a, Rc<Witness>>;
 
 /// A case that is listed several times counts as often in an average.
 pub fn search<P: Problem>(
@@ -51,105 +58,141 @@ pub fn search<P: Problem>(
     watch: &Watch,
     keep: &mut Keep<P>,
 ) -> Result<Searched> {
-    let (options, offer) = (&watch.options, &problem.tests().0);
+    let (bytes, offer) = (watch.options.memory_limit, &problem.tests().0);
     if let Offer::Placed(placed) = offer {
-        limits::check(
-            placed.groups.iter().map(|&it| it as u128).sum::<u128>(),
-            MOST_COINS,
-            "coins to place",
-        )?;
+        let coins: u128 = placed.groups.iter().map(|&it| it as u128).sum();
+        limits::check(coins, MOST_COINS, "coins to place")?;
     }
-    let space = &mut Space::new(problem, offer, options.memory_limit / 2);
-    let listed = &cases.iter().map(|case| space.number(case.clone())).sorted().collect_vec();
-    let start = &listed.iter().copied().dedup().collect_vec();
-    symmetry::sample::check(space, start, &mut Meter::unlimited(watch))?;
-    let mut prover = Prover::new(options.memory_limit / 4);
-    let (mut finding, best) = take_turns(space, start, &mut prover, watch, keep)?.finish();
-    if let Some(known) = best.as_ref().filter(|_| options.minimize == Minimize::Average) {
-        let (survey, known_length) = (prover.survey, u128::from(known.depth));
-        let mut averager = Averager { survey, known: Table::new(options.memory_limit / 4) };
-        let tests = options.weighings.unwrap_or(u32::MAX);
-        let (total, limit) = (&mut Total::default(), listed.len() as u128 * known_length + 1);
-        space.keeps_repeats = true;
-        if !space.has_choices {
-            averager
-                .improve(space, (listed, tests, 0), limit, total, &mut Meter::unlimited(watch))
-                .ok();
-        }
-        if space.has_choices {
-            let why = "nothing says how likely each result of a test is";
-            return Err(Error::unsupported(format!("the average cannot be minimised here: {why}")));
-        }
-        finding.least_total = Some(total.least);
-        total.best.iter().try_for_each(|best| hand_over(best, space, keep))?;
-    }
-    let symmetry = symmetry::full::check(space, &mut Meter::unlimited(watch))?;
-    Ok(Searched { bounds: finding, symmetry })
-}
-
-fn hand_over<P: Problem>(witness: &Witness, space: &Space<P>, keep: &mut Keep<P>) -> Result<()> {
-    witness.unfold(space, &mut Default::default()).map_or(Ok(()), keep)
-}
-
-/// The survey, the search for any strategy and the prover take turns, on growing budgets.
-fn take_turns<'a, P: Problem>(
-    space: &mut Space<P>,
-    start: &State,
-    prover: &mut Prover,
-    watch: &'a Watch,
-    keep: &mut Keep<P>,
-) -> Result<Race<'a, Rc<Witness>>> {
-    let mut offer = |race: &mut Race<_>, space: &Space<P>, witness: Rc<Witness>| {
-        let (length, before) = (witness.depth, race.length());
-        race.offer(length, Rc::clone(&witness));
-        let is_wanted = race.length() != before && race.within.is_none_or(|most| length <= most);
-        if is_wanted { hand_over(&witness, space, keep) } else { Ok(()) }
+    let mut numbered = Numbered::new(problem, offer, bytes / 2);
+    let with_repeats = cases.iter().map(|it| numbered.number(it.clone())).sorted().collect_vec();
+    let start = with_repeats.iter().copied().dedup().collect_vec();
+    symmetry::sample::check(&mut numbered, &start, &mut Meter::unlimited(watch))?;
+    let space = Listed(&RefCell::new(numbered));
+    let task = Search {
+        space,
+        start,
+        with_repeats,
+        prover: Prover::new(space, (), bytes / 4).into(),
+        endless: Endless::new(space, bytes / 8).into(),
+        keep: RefCell::new(keep),
     };
-    let (mut race, mut is_surveyed) = (Race::new(watch, watch.options.weighings), false);
-    for steps in std::iter::successors(Some(FIRST_STEPS), |steps| Some(steps.saturating_mul(3))) {
-        let meter = || Meter::new(watch, steps);
-        let has_room = space.cases.len() as u64 * BYTES_A_CASE < watch.options.memory_limit;
-        if !is_surveyed
-            && has_room
-            && let Ok(survey) = survey::survey(space, &mut meter())
-        {
-            (prover.survey, is_surveyed) = (survey, true);
-        }
-        if race.best.is_none() {
-            match prover.at_all(space, start, &mut meter()) {
-                Ok(Some(witness)) => offer(&mut race, space, witness)?,
-                Ok(None) => race.rule_out_all(Reason::Inseparable(None)),
-                Err(_) => {}
-            }
-        }
-        // From below, and then from above.
-        for is_from_below in [true, false] {
-            let meter = &mut meter();
-            while !race.is_over() {
-                limits::check(race.lower_bound, MOST_TESTS, "tests or more")?;
-                let from_above =
-                    race.within.or(race.length().map(|it| it - 1)).filter(|_| !is_from_below);
-                let tests = from_above.unwrap_or(race.lower_bound).min(MOST_TESTS);
-                match prover.within(space, start, tests, meter) {
-                    Ok(Some(witness)) => offer(&mut race, space, witness)?,
-                    Ok(None) => {
-                        race.raise(Finding::bound(tests + 1, reason(space, start, prover, tests)))
-                    }
-                    Err(_) => break,
-                }
-            }
-        }
-        if race.is_over() {
-            break;
-        }
-    }
-    Ok(race)
+    let mut bounds = Bounds::new(watch, watch.options.weighings);
+    Portfolio::new(task).run_on_this_thread(&mut bounds)?;
+    let symmetry = symmetry::full::check(&mut space.0.borrow_mut(), &mut Meter::unlimited(watch))?;
+    Ok(Searched { bounds: bounds.finish().0, symmetry })
 }
 
-fn reason<P: Problem>(space: &Space<P>, start: &State, prover: &Prover, too_few: u32) -> Reason {
-    let answers = space.rivals(start).len() as u128;
-    match prover.survey.branching.map(|branching| branching.saturating_pow(too_few)) {
-        Some(outcomes) if answers > outcomes => Reason::counting(answers, outcomes),
-        _ => Reason::Search,
+struct Search<'s, 'a, 'k, P: Problem> {
+    space: Listed<'s, 'a, P>,
+    start: State,
+    /// The same cases, each as often as it counts in an average.
+    with_repeats: State,
+    prover: RefCell<Prover<Listed<'s, 'a, P>>>,
+    endless: RefCell<Endless<Listed<'s, 'a, P>>>,
+    keep: RefCell<&'s mut Keep<'k, P>>,
+}
+
+impl<P: Problem> Task for Search<'_, '_, '_, P> {
+    type Strategy = Rc<Witness>;
+
+    fn entries() -> Vec<Entry<Self>> {
+        vec![
+            Entry::new(Schedule::Prover, "survey", Self::survey),
+            Entry::new(Schedule::Prover, "any length", Self::decide_any_length),
+            Entry::new(Schedule::Prover, "prover", |search: &Self, bounds, turn| {
+                search.ask_prover(bounds, turn, |bounds| bounds.lower_bound)
+            }),
+            Entry::new(Schedule::Finder, "prover, from above", |search: &Self, bounds, turn| {
+                search.ask_prover(bounds, turn, |bounds| {
+                    let shorter = bounds.length().map(|length| length - 1);
+                    bounds.within.or(shorter).unwrap_or(bounds.lower_bound)
+                })
+            }),
+            Entry::new(Schedule::Closing, "least average", Self::minimise_average),
+        ]
+    }
+}
+
+impl<P: Problem> Search<'_, '_, '_, P> {
+    fn survey(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        let (numbered, watch) = (&mut *self.space.0.borrow_mut(), bounds.watch);
+        if !numbered.survey.is_complete
+            && numbered.cases.len() as u64 * BYTES_A_CASE < watch.options.memory_limit
+            && let Ok(survey) = survey::survey(numbered, &mut Meter::new(watch, SHARE * turn.steps))
+        {
+            numbered.survey = survey;
+        }
+        Ok(())
+    }
+
+    fn decide_any_length(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        if bounds.best.is_none() {
+            let meter = &mut Meter::new(bounds.watch, SHARE * turn.steps);
+            match self.endless.borrow_mut().decide(&self.start, meter) {
+                Ok(Ok(witness)) => self.offer(bounds, witness)?,
+                Ok(Err(_)) => bounds.rule_out_all(Reason::Inseparable(None)),
+                Err(Halt) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Asks whether the number of tests that `aim` gives is enough, until the steps run out.
+    fn ask_prover(&self, bounds: &mut Bounds, turn: Turn, aim: fn(&Bounds) -> u32) -> Result<()> {
+        let meter = &mut Meter::new(bounds.watch, SHARE * turn.steps);
+        while !bounds.is_over() {
+            limits::check(bounds.lower_bound, MOST_TESTS, "tests or more")?;
+            let tests = aim(bounds).min(MOST_TESTS);
+            match self.prover.borrow_mut().settle(&self.start, tests, tests, meter) {
+                Ok(Ruling::Solved(witness)) => self.offer(bounds, witness)?,
+                Ok(Ruling::Refuted) => bounds.raise(Finding::bound(tests + 1, self.reason(tests))),
+                Ok(Ruling::Open) | Err(Halt) => break,
+            }
+        }
+        Ok(())
+    }
+
+    fn reason(&self, too_few: u32) -> Reason {
+        let numbered = self.space.0.borrow();
+        let answers = numbered.rivals(&self.start).len() as u128;
+        match numbered.survey.branching.map(|branching| branching.saturating_pow(too_few)) {
+            Some(outcomes) if answers > outcomes => Reason::counting(answers, outcomes),
+            _ => Reason::Search,
+        }
+    }
+
+    fn minimise_average(&self, bounds: &mut Bounds, _: Turn) -> Result<()> {
+        let (options, tests) = (&bounds.watch.options, bounds.within.unwrap_or(ANY_ROUNDS));
+        let length =
+            bounds.length().filter(|&it| it <= tests && options.minimize == Minimize::Average);
+        let Some(length) = length else { return Ok(()) };
+        self.space.0.borrow_mut().keeps_repeats = true;
+        self.refuse_choices()?;
+        let mut averager = Averager::new(self.space, options.memory_limit / 4);
+        let total = averager.minimise(&self.with_repeats, tests, length, bounds.watch);
+        self.refuse_choices()?;
+        bounds.least_total = Some(total.least);
+        total.best.into_iter().try_for_each(|(_, witness)| {
+            self.hand_over(&witness).map(|()| bounds.replace(witness.depth, witness))
+        })
+    }
+
+    /// A test with several results in one case has no average. Any search may be the first to meet one.
+    fn refuse_choices(&self) -> Result<()> {
+        let cause = "the average cannot be minimised here: nothing says how likely each result of a test is";
+        if self.space.0.borrow().has_choices { Err(Error::unsupported(cause)) } else { Ok(()) }
+    }
+
+    fn offer(&self, bounds: &mut Bounds, witness: Rc<Witness>) -> Result<()> {
+        let (length, before) = (witness.depth, bounds.length());
+        bounds.offer(length, Rc::clone(&witness));
+        let is_wanted =
+            bounds.length() != before && bounds.within.is_none_or(|most| length <= most);
+        if is_wanted { self.hand_over(&witness) } else { Ok(()) }
+    }
+
+    fn hand_over(&self, witness: &Witness) -> Result<()> {
+        let strategy = witness.unfold(&self.space.0.borrow(), &mut Default::default());
+        strategy.map_or(Ok(()), &mut *self.keep.borrow_mut())
     }
 }

@@ -11,9 +11,9 @@ use oddcoin_model::{Puzzle, Strategy, Weighing, limits};
 
 use super::code::{Code, Column};
 use super::construct::OneFake;
+use super::{Bounds, direct};
 use crate::finding::Finding;
 use crate::grow::grow;
-use crate::race::Race;
 
 /// A tree of fewer rounds than `length`, if so many steps find one, with its length as planned.
 pub(crate) fn as_tree(
@@ -23,17 +23,18 @@ pub(crate) fn as_tree(
     watch: &Watch,
 ) -> Result<Finding> {
     let watch = &watch.silent();
-    let mut race = Race { lower_bound, ..Race::new(watch, watch.options.weighings) };
+    let mut bounds = Bounds::new(watch, watch.options.weighings);
+    bounds.lower_bound = lower_bound;
     match OneFake::of(puzzle) {
         Ok(bags) if bags.are_numbered_bags() && length.is_none() => {
             let code = bags
                 .code(watch)?
                 .filter(|it| it.length() == lower_bound && it.keeps_limits(puzzle));
-            code.into_iter().for_each(|code| race.offer(code.length(), code));
+            code.into_iter().for_each(|code| bounds.offer(code.length(), code));
         }
-        _ => race.try_direct_codes(puzzle, length, steps)?,
+        _ => direct::offer(puzzle, &mut bounds, length, steps)?,
     }
-    let (bound, code) = race.finish();
+    let (bound, code) = bounds.finish();
     let Some(code) = code else { return Ok(bound) };
     code.check_size()?;
     let strategy = match puzzle.scales().kind.shows_number() {

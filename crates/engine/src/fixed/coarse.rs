@@ -4,9 +4,9 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use oddcoin_model::Fake;
 use oddcoin_model::puzzle::{CaseList, Feature, Share};
 use oddcoin_model::run::Meter;
+use oddcoin_model::{Fake, Puzzle};
 
 use super::anneal::{self, Origin};
 use super::code::{Code, Column};
@@ -17,11 +17,11 @@ const MOST_BUNDLES: u32 = 14;
 const MOST_SINGLES: u32 = 5;
 
 /// Whether all the coins are alike, and the goal could be met without telling them apart.
-pub(super) fn serves(instance: &Instance) -> bool {
-    let (puzzle, question) = (instance.puzzle, instance.puzzle.simplest_question());
+pub(super) fn serves(puzzle: &Puzzle) -> bool {
+    let question = puzzle.simplest_question();
     !question.names_all_fakes()
         && question.seeks_fake() != Some(true)
-        && !instance.is_weighted
+        && !puzzle.has(Feature::Weighted)
         && puzzle.how_many().is_none()
         && !puzzle.has(Feature::Unasked)
         && puzzle.coins() >= 8

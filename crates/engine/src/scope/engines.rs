@@ -124,8 +124,8 @@ pub(crate) fn ratios(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// The search for a single path. It lists every weighing.
-pub(crate) fn single_path(puzzle: &Puzzle) -> Decision {
+/// The set cover search for weighings that expose every fake. It lists every weighing.
+pub(crate) fn exposing(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Find(FakesAndDirection | Fakes | Weights | Direction | Count | OneFake | OneGenuine) => {
             Err(NO_SURPRISE)

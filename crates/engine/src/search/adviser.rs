@@ -1,129 +1,184 @@
-//! The provers, as the writer of proofs and the search for general plans consult them.
+//! The exact searches, as the writer of proofs and the search for general plans consult them.
+//!
+//! A proof follows the search's own refutation. The writer has the prover refute the start, which fills
+//! its tables. Then, for each outcome, it asks which refuted state the prover found inside it: the *core*.
 
 use itertools::Itertools;
 use oddcoin_model::error::Result;
 use oddcoin_model::puzzle::{Errors, Share};
 use oddcoin_model::run::{Halt, Meter, Watch};
 use oddcoin_model::{Case, Coin, Fake, Puzzle};
+use rustc_hash::FxHashSet;
 
-use super::average::Averager;
-use super::bounds::ANY_ROUNDS;
 use super::prover::{Endless, Prover};
-use super::state::{Game, Group, Kind, Position, State, reduce};
+use super::state::{Game, Group, Kind, Origins, State, reduce};
+use crate::exact::ANY_ROUNDS;
+use crate::exact::average::Averager;
 use crate::finding::Ruling;
 
-/// A state in the search's own form.
-pub struct Query(State);
+/// The steps that the search gets for a state that need not be refuted, such as a part of an outcome.
+const STEPS_FOR_A_TRY: u64 = 300_000;
+/// When one of several states must be refuted, the steps for each grow by this factor until one is.
+const GROWTH: u64 = 4;
 
+/// A state in the search's own form.
+pub struct Query {
+    state: State,
+    /// For each of the caller's groups, its number of coins and the group of the state that holds them.
+    sizes: Vec<u32>,
+    origins: Origins,
+}
+
+/// Some of a state's coins, as positions of its groups with a number of coins from each. The cases whose
+/// fakes all lie among them are refuted on their own. Equal cores list their groups in the same order.
+pub type Core = Vec<(usize, u32)>;
+
+/// Each method returns `None` if the steps or the time run out.
 pub struct Adviser<'a> {
     game: &'a Game<'a>,
     prover: Prover<'a>,
     endless: Endless<'a>,
-    averager: Averager<'a>,
+    averager: Averager<&'a Game<'a>>,
+    /// The states, with their rounds, that a short try has failed to refute.
+    tried: FxHashSet<(State, u32)>,
     meter: Meter<'a>,
 }
 
-impl Adviser<'_> {
-    /// Runs `job` with an adviser for the states of a puzzle.
+impl<'a> Adviser<'a> {
+    pub(crate) fn new(game: &'a Game, watch: &'a Watch) -> Self {
+        let bytes = watch.options.memory_limit / 2;
+        Self {
+            game,
+            prover: Prover::of(game, bytes),
+            endless: Endless::new(game, bytes),
+            averager: Averager::new(game, bytes),
+            tried: FxHashSet::default(),
+            meter: Meter::unlimited(watch),
+        }
+    }
+
+    /// Runs `job` with an adviser for the states of a puzzle, which may spend this many steps in all.
     pub fn consult<T>(
         puzzle: &Puzzle,
         watch: &Watch,
+        steps: Option<u64>,
         job: impl FnOnce(&mut Adviser) -> T,
     ) -> Result<T> {
-        let (game, bytes) = (&Game::new(puzzle)?, watch.options.memory_limit / 2);
-        let (prover, endless) = (Prover::new(game, bytes), Endless::new(game, bytes));
-        Ok(job(&mut Adviser {
-            game,
-            prover,
-            endless,
-            averager: Averager::new(game, bytes),
-            meter: Meter::unlimited(watch),
-        }))
+        let (game, meter) = (&Game::new(puzzle)?, Meter::new(watch, steps.unwrap_or(u64::MAX)));
+        Ok(job(&mut Adviser { meter, ..Adviser::new(game, watch) }))
     }
 
-    /// Whether no adaptive strategy settles these cases in so many rounds, when each coin has so many
+    /// Whether no adaptive strategy settles these cases in this many rounds, when each coin has the given
     /// uses left.
-    pub fn refutes_cases(
+    pub(crate) fn refutes_cases(
         &mut self,
         cases: &[(Case, Errors)],
         uses: impl Fn(Coin) -> Option<u32>,
         rounds: u32,
         meter: &mut Meter,
     ) -> Result<bool, Halt> {
-        let (game, puzzle) = (self.game, self.game.puzzle);
-        let alone = |coin| Group { size: 1, kind: Kind::new(game, puzzle.mass(coin), uses(coin)) };
-        let mut state = State::new((0..puzzle.all_coins()).map(alone).collect());
-        let share = |&Fake { coin, offset, habit, .. }: &Fake| Share {
-            group: coin,
-            offset,
-            habit,
-            count: 1,
-        };
-        for (case, trust) in cases.iter().map(|(case, it)| (case, game.trusts.after(*it))).unique()
-        {
-            state.push_pattern(case.iter().map(share), trust);
-        }
-        meter.spend(100 + 40 * (state.groups.len() + state.shares().len()))?;
-        state.forget_wear(rounds);
-        let ruling = self.prover.settle(&reduce(game, &state).0, rounds, rounds, meter)?;
-        Ok(matches!(ruling, Ruling::Refuted))
+        let puzzle = self.game.puzzle;
+        let groups = (0..puzzle.all_coins()).map(|coin| (1, puzzle.mass(coin), uses(coin)));
+        let share =
+            |it: &Fake| Share { group: it.coin, offset: it.offset, habit: it.habit, count: 1 };
+        let patterns = cases.iter().map(|(case, wrong)| (case.iter().map(share), *wrong));
+        meter
+            .spend(100 + 40 * (groups.len() + cases.iter().map(|it| it.0.len()).sum::<usize>()))?;
+        let Query { state, .. } = self.query(groups, patterns, Some(rounds));
+        Ok(matches!(self.prover.settle(&state, rounds, rounds, meter)?, Ruling::Refuted))
     }
 
-    /// The state with these groups of coins, each as its size, weight and uses left, and these patterns.
+    /// The state with these groups, each as its size, weight and uses left, and these patterns. Limits on
+    /// uses that cannot bind within `rounds` are dropped.
     pub fn query(
         &self,
         groups: impl Iterator<Item = (u32, Option<i64>, Option<u32>)>,
         patterns: impl Iterator<Item = (impl Iterator<Item = Share>, Errors)>,
+        rounds: Option<u32>,
     ) -> Query {
         let group = |(size, weight, uses)| Group { size, kind: Kind::new(self.game, weight, uses) };
         let mut state = State::new(groups.map(group).collect());
-        let patterns =
-            patterns.map(|(shares, wrong)| (shares.collect_vec(), self.game.trusts.after(wrong)));
-        patterns.unique().for_each(|(shares, trust)| state.push_pattern(shares, trust));
-        Query(reduce(self.game, &state).0)
+        patterns
+            .for_each(|(shares, wrong)| state.push_pattern(shares, self.game.trusts.after(wrong)));
+        if !self.game.is_honest() {
+            state.drop_repeats();
+        }
+        state.forget_wear(rounds.unwrap_or(ANY_ROUNDS));
+        let sizes = state.groups.iter().map(|group| group.size).collect();
+        let (state, origins) = reduce(self.game, &state);
+        Query { state, sizes, origins }
     }
 
-    /// Whether so many steps show that so many rounds are too few.
-    pub fn soon_refutes(&mut self, Query(state): &Query, rounds: u32, steps: u64) -> bool {
-        let meter = &mut Meter::new(self.meter.watch, steps);
-        matches!(self.prover.settle(state, rounds, rounds, meter), Ok(Ruling::Refuted))
+    /// The core of a state that the prover has refuted already. It searches nothing.
+    pub fn known_core(&mut self, query: &Query, rounds: u32) -> Option<Core> {
+        let mut core = Core::new();
+        for (group, mut wanted) in self.prover.known_core(&query.state, rounds)? {
+            for own in query.origins.iter().positions(|&origin| origin == Some(group as u32)) {
+                let taken = query.sizes[own].min(wanted);
+                core.extend((taken > 0).then_some((own, taken)));
+                wanted -= taken;
+            }
+        }
+        Some(core)
     }
 
-    /// A state's least total within so many rounds, or `limit` if that is less. `None` if time runs out.
-    pub fn least_total(
-        &mut self,
-        Query(state): &Query,
-        rounds: Option<u32>,
-        limit: u128,
-    ) -> Option<u128> {
-        self.averager.least(state, rounds.unwrap_or(ANY_ROUNDS), limit, &mut self.meter).ok()
+    /// Whether a short search shows that this many rounds are too few.
+    pub fn soon_refutes(&mut self, Query { state, .. }: &Query, rounds: u32) -> Option<bool> {
+        let question = (state.clone(), rounds);
+        if self.tried.contains(&question) {
+            return Some(false);
+        }
+        let search = |meter: &mut Meter| self.prover.settle(state, rounds, rounds, meter);
+        let is_refuted =
+            matches!(self.meter.within(STEPS_FOR_A_TRY, search).ok()?, Some(Ruling::Refuted));
+        self.tried.extend((!is_refuted).then_some(question));
+        Some(is_refuted)
     }
 
-    /// The position of a state for which so many rounds, or any number, are too few: the one that
-    /// takes the least looking ahead. `Some(None)` if all can be solved; `None` if time runs out.
+    /// Whether the prover searches the parts of outcomes. Its inner loop for rows only looks them up.
+    pub fn searches_parts(&self) -> bool {
+        !self.prover.has_rows()
+    }
+
+    /// A state's least total within this many rounds, or `limit` if that is less.
+    pub fn least_total(&mut self, query: &Query, rounds: Option<u32>, limit: u128) -> Option<u128> {
+        self.averager.least(&query.state, rounds.unwrap_or(ANY_ROUNDS), limit, &mut self.meter).ok()
+    }
+
+    /// The position of a state for which this many rounds, or any number, are too few: the one that is
+    /// quickest to refute. It is `Some(None)` if all can be solved.
     pub fn first_refuted(
         &mut self,
         queries: &[Query],
         rounds: Option<u32>,
     ) -> Option<Option<usize>> {
-        for horizon in 1..=rounds.unwrap_or(1).max(1) {
-            for (position, Query(state)) in queries.iter().enumerate() {
-                if self.refutes(state, rounds, horizon).ok()? {
-                    return Some(Some(position));
+        let Some(rounds) = rounds else {
+            let mut is_hopeless =
+                |query: &Query| self.endless.is_hopeless(&query.state, &mut self.meter);
+            return queries
+                .iter()
+                .map(&mut is_hopeless)
+                .process_results(|mut all| all.position(|it| it))
+                .ok();
+        };
+        let (mut open, mut horizon, mut steps) =
+            ((0..queries.len()).collect_vec(), 1, STEPS_FOR_A_TRY);
+        while !open.is_empty() {
+            let steps_each = if open.len() == 1 { u64::MAX } else { steps };
+            for position in std::mem::take(&mut open) {
+                let search = |meter: &mut Meter| {
+                    self.prover.settle(&queries[position].state, rounds, horizon, meter)
+                };
+                match self.meter.within(steps_each, search).ok()? {
+                    Some(Ruling::Refuted) => return Some(Some(position)),
+                    Some(Ruling::Solved(_)) => {}
+                    Some(Ruling::Open) | None => open.push(position),
                 }
             }
+            // As in the search itself, shallow looks come first only where counting is a good guide.
+            horizon = if self.game.is_guided() { rounds.min(horizon + 1) } else { rounds }.max(1);
+            steps = steps.saturating_mul(GROWTH);
         }
         Some(None)
-    }
-
-    fn refutes(&mut self, state: &State, rounds: Option<u32>, horizon: u32) -> Result<bool, Halt> {
-        if let Some(rounds) = rounds {
-            let ruling = self.prover.settle(state, rounds, horizon, &mut self.meter)?;
-            return Ok(matches!(ruling, Ruling::Refuted));
-        }
-        // Actual coins only serve to word the reason, so any will do.
-        let members = state.groups.iter().map(|group| (0..group.size).collect()).collect();
-        let position = Position { state: state.clone(), members };
-        self.endless.is_hopeless(&position, &mut self.meter)
     }
 }

@@ -13,15 +13,40 @@ use oddcoin_model::strategy::TreeBuilder;
 use oddcoin_model::{Coin, Node, Outcome, Step, Tree, Weighing};
 use rustc_hash::FxHashMap;
 
+use super::entries::{Bounds, Search};
+use super::related::{can_follow, offer_if_it_fits};
 use super::run_turns;
 use super::state::{Game, Size, Trust, Witness};
+use crate::portfolio::Turn;
+use crate::scope;
 
 /// About the memory for one round.
 const BYTES_A_ROUND: usize = 150;
+/// The sizes of blocks that are tried, in this order. Larger blocks make shorter strategies.
+const SIZES: [u32; 6] = [20, 12, 8, 6, 4, 3];
+
+pub(super) fn serves(search: &Search) -> bool {
+    let puzzle = search.game.puzzle;
+    search.is_start()
+        && puzzle.is_in(scope::blocks)
+        && !puzzle.is_in(scope::no_wear)
+        && can_follow(puzzle)
+}
+
+/// If the finder has found nothing, offers the strategy with the largest blocks that can be solved.
+pub(super) fn offer(search: &Search, bounds: &mut Bounds, _: Turn) -> Result<()> {
+    let may_be_long = bounds.within.is_none_or(|most| most > 2 * bounds.lower_bound);
+    for size in SIZES.into_iter().filter(|size| 2 * size <= search.game.puzzle.coins()) {
+        if may_be_long && bounds.best.is_none() && !bounds.is_over() {
+            offer_if_it_fits(bounds, of_size(search.game, size, bounds.watch)?);
+        }
+    }
+    Ok(())
+}
 
 /// The strategy with blocks of at least so many coins, if each can be solved by itself: the
 /// spares would wear out.
-pub(super) fn of_size(game: &Game, size: u32, watch: &Watch) -> Result<Option<Arc<Witness>>> {
+fn of_size(game: &Game, size: u32, watch: &Watch) -> Result<Option<Arc<Witness>>> {
     let (puzzle, count) = (game.puzzle, game.puzzle.coins() / size);
     let starts = (0..=count).map(|block| block * puzzle.coins() / count);
     let blocks = starts.tuple_windows().map(|(start, end)| start..end).collect_vec();

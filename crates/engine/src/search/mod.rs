@@ -1,13 +1,14 @@
 //! The search, which serves every adaptive puzzle. `docs/search.md` tells how its parts fit.
 //!
 //! The [`finder`] looks for strategies and the [`prover`] for refutations. Both work on a
-//! [`state`], with its [`listing`] of moves and its [`bounds`]. [`worst`] has them take turns,
+//! [`state`], with its [`listing`] of moves and its [`bounds`]. [`entries`] lists what takes turns,
 //! with what [`related`] puzzles can tell. A strategy too large to hold is made in [`pieces`].
 
 mod adviser;
 mod average;
 mod blocks;
 mod bounds;
+mod entries;
 mod finder;
 mod listing;
 mod parts;
@@ -17,23 +18,23 @@ mod rank;
 mod related;
 mod repeat;
 mod state;
-mod worst;
 
 use std::sync::Arc;
 
 use oddcoin_model::error::{Error, Result};
 use oddcoin_model::puzzle::History;
 use oddcoin_model::run::Watch;
-use oddcoin_model::{Minimize, Options, Puzzle, Round, Strategy, Tree, limits};
+use oddcoin_model::{Minimize, Puzzle, Round, Strategy, Tree, limits};
 
 use crate::finding::{Draft, Finding, Keeper};
-use crate::race::Race;
+use crate::portfolio::{self, Portfolio, Turn};
 use crate::scope;
-pub use adviser::{Adviser, Query};
+pub use adviser::{Adviser, Core, Query};
 use bounds::{ANY_ROUNDS, least_rounds};
+use entries::{Bounds, Purpose, Search};
 use pieces::Cutter;
-use state::{Game, Position, Witness, answer_count, lay_out};
-use worst::Search;
+pub(crate) use state::Game;
+use state::{Position, Witness, answer_count, lay_out};
 
 /// For a summary, a strategy of more verdicts than this for each GiB of memory is made in pieces.
 const VERDICTS_A_GIBIBYTE: u128 = 40_000_000;
@@ -73,45 +74,35 @@ pub fn solve(
     let submit = |length, best: &Arc<Witness>| {
         keeper.offer(length, &|watch| Ok(write(best, 0, watch)?.map(Draft::Whole)))
     };
-    let search = Search {
-        is_start: made.is_empty(),
-        plans,
-        submit: Some(&submit),
-        ..Search::aside(&game, &position, watch)
-    };
-    // For an average, the worst case only supplies the lower bound and a strategy to fall back on.
-    let race = search.run(|turn, race| {
-        is_too_large || is_average && race.within.is_none() && turn > 0 && race.best.is_some()
-    })?;
-    let (is_over, mut is_kept) = (race.is_over(), race.is_kept);
-    let (mut finding, mut best) = race.finish();
-    let is_open = !is_over && best.is_none();
-    if is_too_large && is_open && may_drop {
-        let submit = |length, pieces: &Vec<_>| {
-            keeper.offer(length, &|_| Ok(Some(Draft::Pieces(pieces.clone()))))
-        };
-        let mut race = Race { submit: Some(&submit), ..Race::new(watch, options.weighings) };
-        race.raise(finding);
-        if verdicts <= limits::SUMMARY_VERDICTS.into() {
-            Cutter { game: &game, watch, keeper }.run(&position, made, &mut race)?;
-        }
-        let (bound, pieces) = race.finish_unkept();
-        return Ok(Finding { pieces: pieces.unwrap_or_default(), ..bound });
-    } else if is_too_large && is_open {
+    let purpose = Purpose::Main { is_start: made.is_empty(), plans, is_too_large };
+    let mut bounds = Bounds::for_caller(watch, &submit);
+    Portfolio::new(Search::new(&game, &position, purpose, watch)).run(&mut bounds)?;
+    let has_strategy =
+        bounds.length().is_some_and(|it| bounds.within.is_none_or(|most| it <= most));
+    let is_open = !bounds.is_over() && !has_strategy;
+    let (mut finding, best) = bounds.finish_unkept();
+    if is_too_large && is_open && !may_drop {
         check_size(verdicts, finding.lower_bound)?;
-    } else if let Some(first) = best.as_ref().filter(|_| is_average) {
-        is_kept = is_kept || submit(first.depth, first);
-        let rounds = (options.weighings.unwrap_or(ANY_ROUNDS), first.depth);
-        let total = average::least_total(&game, state, rounds, options.memory_limit, watch);
-        finding.least_total = Some(total.least);
-        if let Some((_, witness)) = total.best {
-            (best, is_kept) = (Some(witness), false);
-        }
-    }
-    if let Some(best) = best.filter(|_| !is_kept) {
+    } else if is_too_large && is_open && verdicts <= limits::SUMMARY_VERDICTS.into() {
+        let cutter = Cutter { game: &game, position: &position, made, watch, keeper };
+        return solve_in_pieces(cutter, finding);
+    } else if let Some(best) = best {
         finding.strategy = write(&best, finding.lower_bound, watch)?;
     }
     Ok(finding)
+}
+
+/// Goes on from a lower bound, for a strategy that is too large to hold.
+fn solve_in_pieces(cutter: Cutter, known: Finding) -> Result<Finding> {
+    let (watch, keeper) = (cutter.watch, cutter.keeper);
+    let submit = |length, pieces: &Vec<_>| {
+        keeper.offer(length, &|_| Ok(Some(Draft::Pieces(pieces.clone()))))
+    };
+    let mut bounds = portfolio::Bounds::for_caller(watch, &submit);
+    bounds.raise(known);
+    Portfolio::new(cutter).run_on_this_thread(&mut bounds)?;
+    let (bound, pieces) = bounds.finish_unkept();
+    Ok(Finding { pieces: pieces.unwrap_or_default(), ..bound })
 }
 
 /// Refuses a strategy that is too large to keep, and tells what is known without it.
@@ -130,12 +121,14 @@ type Unfolded = (Tree, Arc<Witness>);
 
 /// The bound and the best strategy after so many turns.
 fn run_turns(puzzle: &Puzzle, turns: u32, watch: &Watch) -> Result<(Finding, Option<Unfolded>)> {
-    let watch = &Watch::new(&Options { weighings: None, ..watch.options.clone() });
+    let watch = &watch.silent();
     let (game, position) = set_up(puzzle, &[], watch)?;
     let fits = |verdicts: u128| verdicts <= limits::LISTED_CASES.into();
     let turns = if fits(pieces::verdicts(&game, &position.state)) { turns } else { 0 };
-    let (bound, best) =
-        Search::aside(&game, &position, watch).run(|turn, _| turn == turns)?.finish();
+    let mut bounds = Bounds::new(watch, None);
+    Portfolio::new(Search::new(&game, &position, Purpose::Side { turns }, watch))
+        .run(&mut bounds)?;
+    let (bound, best) = bounds.finish();
     let best = best.filter(|best| fits(best.verdicts.into()));
     Ok((bound, best.and_then(|best| Some((best.unfold(&game, &position.members, watch)?, best)))))
 }
@@ -173,16 +166,19 @@ fn set_up<'a>(puzzle: &'a Puzzle, made: &History, watch: &Watch) -> Result<(Game
 /// A lower bound on adaptive strategies, and so on fixed plans, that costs little and does not
 /// depend on the clock.
 pub fn quick_bound(puzzle: &Puzzle, watch: &Watch) -> Result<Finding> {
-    bound_within(puzzle, worst::FIRST_STEPS, watch)
+    bound_within(puzzle, Turn::FIRST.steps, watch)
 }
 
 /// The lower bound that the prover reaches in so many steps.
 pub(crate) fn bound_within(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Finding> {
     let (puzzle, watch) = (puzzle.adaptive()?, &watch.silent());
     let (game, position) = set_up(&puzzle, &[], watch)?;
-    let mut race = Search::aside(&game, &position, watch).bound(steps);
-    if !race.is_over() {
-        related::bounds(&puzzle, steps / 2, watch)?.into_iter().for_each(|bound| race.raise(bound));
+    let search = Search::new(&game, &position, Purpose::Side { turns: 0 }, watch);
+    let mut bounds = search.lower_bound(steps, watch)?;
+    if !bounds.is_over() {
+        related::bounds(&puzzle, steps / 2, watch)?
+            .into_iter()
+            .for_each(|bound| bounds.raise(bound));
     }
-    Ok(race.finish().0)
+    Ok(bounds.finish().0)
 }

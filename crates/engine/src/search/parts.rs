@@ -8,32 +8,53 @@ use itertools::Itertools;
 use oddcoin_model::error::Result;
 use oddcoin_model::run::Watch;
 use oddcoin_model::strategy::TreeBuilder;
-use oddcoin_model::{Answer, Coin, Fake, Node, Puzzle, Step, Tree, Weighing};
+use oddcoin_model::{Answer, Coin, Fake, Node, Puzzle, Step, Tree, Weighing, limits};
 
+use super::entries::{Bounds, Search};
+use super::finder::Effort;
+use super::state::Witness;
 use super::{quick_bound, run_turns};
+use crate::portfolio::Turn;
 use crate::scope;
 
-/// The most coins in a part. Fewer coins in all are solved as one.
-const MOST_COINS: u32 = 16;
-/// The turns of the search for one part.
-const TURNS: u32 = 4;
+/// Each part gets about one in this many of the steps that the finder's first turn on the whole would take.
+const SHARE_OF_THE_WHOLE: u64 = 16;
 
-/// The tree, and its depth.
-pub(super) fn one_after_the_other(puzzle: &Puzzle, watch: &Watch) -> Result<Option<(Tree, u32)>> {
-    let (coins, spares) = (puzzle.coins(), puzzle.spares());
-    let is_free = |it: &Puzzle| it.case_count() == 1 << it.coins();
-    let Ok(offset) = puzzle.offsets().all_equal_value() else { return Ok(None) };
-    if !(MOST_COINS + 1..2 * MOST_COINS).contains(&coins)
-        || !is_free(puzzle)
-        || !puzzle.is_in(scope::parts)
-    {
-        return Ok(None);
+/// Whether every set of the coins may be the fakes.
+fn is_free(puzzle: &Puzzle) -> bool {
+    Some(puzzle.case_count()) == 1_u128.checked_shl(puzzle.coins())
+}
+
+pub(super) fn serves(search: &Search) -> bool {
+    let puzzle = search.game.puzzle;
+    search.is_start()
+        && is_free(puzzle)
+        && puzzle.case_count() <= limits::SUMMARY_VERDICTS.into()
+        && puzzle.is_in(scope::parts)
+}
+
+pub(super) fn offer(search: &Search, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+    let (puzzle, watch) = (search.game.puzzle, bounds.watch);
+    let steps = search.effort(bounds, turn).steps / SHARE_OF_THE_WHOLE;
+    if let Some((tree, depth)) = one_after_the_other(puzzle, steps, watch)? {
+        bounds.offer_witness(Witness::whole(tree, depth, puzzle.case_count() as u64));
     }
+    Ok(())
+}
+
+/// The tree and its depth, with about this many steps for each part.
+fn one_after_the_other(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Option<(Tree, u32)>> {
+    let (coins, spares) = (puzzle.coins(), puzzle.spares());
+    let turns = |coins: u32| {
+        Turn::all().take_while(|&turn| Effort::steps_for(1 << coins, turn) <= steps).count() as u32
+    };
+    let Ok(offset) = puzzle.offsets().all_equal_value() else { return Ok(None) };
     let part = |coins: u32| {
         puzzle.to_builder().coins(coins.into()).genuine(spares).build().ok().filter(is_free)
     };
     let mut splits = Vec::new();
-    for first in (coins - MOST_COINS..=coins / 2).rev() {
+    // The split with the least lower bound is taken, and of several the most even one.
+    for first in (1..=coins / 2).rev().take_while(|first| turns(coins - first) > 0) {
         let Some(parts) = part(first).zip(part(coins - first)).map(<[_; 2]>::from) else {
             continue;
         };
@@ -43,12 +64,14 @@ pub(super) fn one_after_the_other(puzzle: &Puzzle, watch: &Watch) -> Result<Opti
     let Some((_, [first, second])) = splits.into_iter().min_by_key(|split| split.0) else {
         return Ok(None);
     };
-    let Some((head, one)) = run_turns(&first, TURNS, watch)?.1 else { return Ok(None) };
+    let Some((head, one)) = run_turns(&first, turns(first.coins()), watch)?.1 else {
+        return Ok(None);
+    };
     let (before, own) = (first.coins(), second.coins());
     let found = if own == before {
         Some((head.clone(), one.clone()))
     } else {
-        run_turns(&second, TURNS, watch)?.1
+        run_turns(&second, turns(own), watch)?.1
     };
     let Some((tail, other)) = found else { return Ok(None) };
 

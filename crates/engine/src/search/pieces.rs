@@ -14,7 +14,7 @@ use super::bounds::{ANY_ROUNDS, demand, least_rounds};
 use super::finder::{Effort, find, promising_moves};
 use super::state::{Child, Game, Members, Move, Position, State, gather, lay_out, readings, sizes};
 use crate::finding::Keeper;
-use crate::race::Race;
+use crate::portfolio::{Bounds, Entry, Schedule, Task, Turn};
 
 /// About the bytes that a verdict takes while its piece is found, besides those for its fakes.
 const BYTES_A_VERDICT: u64 = 128;
@@ -28,41 +28,40 @@ pub(super) fn verdicts(game: &Game, state: &State) -> u128 {
 /// Where a state comes up: the way there, and its actual coins.
 type Place = (Vec<(Round, Outcome)>, Members);
 
+/// The search for a strategy in pieces. Its one entry makes a pass over the whole strategy in each turn.
 pub(super) struct Cutter<'a> {
     pub game: &'a Game<'a>,
+    pub position: &'a Position,
+    pub made: &'a History,
     pub watch: &'a Watch,
     pub keeper: &'a dyn Keeper,
 }
 
-/// One pass over the whole strategy.
 #[derive(Clone, Copy)]
 struct Pass {
-    turn: u32,
+    turn: Turn,
     /// Whether a piece that does not fit its rounds may take more.
     is_lenient: bool,
 }
 
+impl Task for Cutter<'_> {
+    type Strategy = Vec<Piece>;
+
+    fn entries() -> Vec<Entry<Self>> {
+        vec![Entry::new(Schedule::Finder, "finder, in pieces", Self::make_a_pass)]
+    }
+}
+
 impl Cutter<'_> {
-    /// Passes with growing effort, until a strategy meets the bound.
-    pub fn run(
-        &self,
-        position: &Position,
-        made: &History,
-        race: &mut Race<Vec<Piece>>,
-    ) -> Result<()> {
-        let places = [(made.to_vec(), position.members.clone())];
-        for turn in 0.. {
-            if race.is_over() {
-                break;
-            }
-            race.submit_best();
-            let rounds = race.within.or(race.length().map(|it| it - 1)).unwrap_or(race.lower_bound);
-            let pass = Pass { turn, is_lenient: race.best.is_none() && race.within.is_none() };
-            if let Some(pieces) = self.cover(&position.state, &places, rounds, pass)? {
-                let lengths =
-                    pieces.iter().map(|it| (it.path.len() - made.len()) as u32 + it.worst);
-                race.offer(lengths.max().unwrap_or(0), pieces);
-            }
+    fn make_a_pass(&self, bounds: &mut Bounds<Vec<Piece>>, turn: Turn) -> Result<()> {
+        let places = [(self.made.to_vec(), self.position.members.clone())];
+        let shorter = bounds.length().map(|length| length - 1);
+        let rounds = bounds.within.or(shorter).unwrap_or(bounds.lower_bound);
+        let pass = Pass { turn, is_lenient: bounds.best.is_none() && bounds.within.is_none() };
+        if let Some(pieces) = self.cover(&self.position.state, &places, rounds, pass)? {
+            let lengths =
+                pieces.iter().map(|it| (it.path.len() - self.made.len()) as u32 + it.worst);
+            bounds.offer(lengths.max().unwrap_or(0), pieces);
         }
         Ok(())
     }
@@ -84,9 +83,9 @@ impl Cutter<'_> {
         } else if verdicts <= (options.memory_limit / bytes).clamp(10_000, 2_500_000).into() {
             return self.piece(state, places, rounds, pass);
         }
-        let seed = Effort::new(game, state, pass.turn, options).seed;
-        let fitting =
-            promising_moves(game, state, rounds, seed, self.watch).take(1 + 2 * pass.turn as usize);
+        let seed = pass.turn.seed(self.watch);
+        let fitting = promising_moves(game, state, rounds, seed, self.watch)
+            .take(1 + 2 * pass.turn.number as usize);
         let any = pass
             .is_lenient
             .then(|| promising_moves(game, state, ANY_ROUNDS, seed, self.watch).take(1));
@@ -130,7 +129,7 @@ impl Cutter<'_> {
         rounds: u32,
         pass: Pass,
     ) -> Result<Option<Vec<Piece>>> {
-        let effort = Effort::new(self.game, state, pass.turn, &self.watch.options);
+        let effort = Effort::new(self.game, state, pass.turn, self.watch);
         let mut hopes = [rounds].into_iter().chain(pass.is_lenient.then_some(ANY_ROUNDS));
         let Some(found) = hopes.find_map(|it| find(self.game, state, it, &effort, self.watch))
         else {

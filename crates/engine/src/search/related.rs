@@ -7,20 +7,16 @@ use oddcoin_model::run::Watch;
 use oddcoin_model::{Goal, Puzzle, Reading, Reason, Round, Step, Strategy, Tree, limits};
 
 use super::bounds::cost_of_an_error;
-use super::repeat::with_repetitions;
-use super::state::{Game, Witness};
-use super::worst::Race;
-use super::{blocks, bound_within, parts, quick_bound, run_turns};
+use super::entries::{Bounds, Search};
+use super::state::Witness;
+use super::{bound_within, quick_bound, run_turns};
 use crate::finding::Finding;
 use crate::grow::grow;
+use crate::portfolio::Turn;
 use crate::scope;
 
-/// With fewer cases, the finder has a strategy for unreliable scales at once.
-const CASES_WORTH_REPEATING: u128 = 500;
 /// The most fakes, over all cases, that are followed through a strategy.
 const MOST_FAKES_TO_FOLLOW: u128 = 50_000_000;
-/// The sizes of blocks that are tried, in this order.
-const BLOCK_SIZES: [u32; 6] = [20, 12, 8, 6, 4, 3];
 
 /// The bounds that the puzzle inherits, with so many steps of the prover for each.
 pub(super) fn bounds(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Vec<Finding>> {
@@ -45,88 +41,56 @@ fn allowing_for_errors(puzzle: &Puzzle, honest: Finding) -> Finding {
     Finding::bound(weighings + each * errors, Reason::errors(weighings, each))
 }
 
-/// Gives the race what it can learn before its first turn.
-pub(super) fn advise(game: &Game, race: &mut Race) -> Result<()> {
-    let (puzzle, watch) = (game.puzzle, &race.watch.silent());
-    if !race.is_over()
-        && let Some((tree, depth)) = parts::one_after_the_other(puzzle, watch)?
-    {
-        race.offer_witness(Witness::whole(tree, depth, puzzle.case_count() as u64));
-    }
-    if !race.is_over()
-        && !game.is_honest()
-        && puzzle.case_count() >= CASES_WORTH_REPEATING
-        && puzzle.is_in(scope::no_wear)
-        && puzzle.is_in(scope::steady)
-    {
-        // The repetitions choose the scale, so the honest strategy keeps to one.
-        let honest = puzzle.to_builder().lies(0).broken(0).together(false).scales(1).build()?;
-        let found = run_turns(&honest, 1, watch)?.1;
-        let repeated = found.and_then(|(tree, _)| with_repetitions(game, &tree, watch));
-        offer_if_it_fits(race, repeated);
-    }
-    if let Some(unlimited) = puzzle.without_limits().filter(|_| !race.is_over()).transpose()?
-        && may_not_bind(puzzle, race.lower_bound)
-    {
-        let (bound, found) = run_turns(&unlimited, 1, watch)?;
-        race.raise(bound);
-        let kept = found.filter(|(tree, witness)| keeps_limits(puzzle, tree, witness));
-        kept.into_iter()
-            .for_each(|(tree, it)| race.offer_witness(Witness::whole(tree, it.depth, it.verdicts)));
-    }
-    Ok(())
+pub(super) fn has_limits(search: &Search) -> bool {
+    let rules = search.game.puzzle.rules();
+    search.is_start() && rules.pan.or(rules.uses).is_some()
 }
 
-/// Where coins wear out and the finder has met only dead ends: solves the coins in blocks, as large
-/// as can be solved.
-pub(super) fn solve_in_blocks(game: &Game, race: &mut Race) -> Result<()> {
-    let (puzzle, watch) = (game.puzzle, &race.watch.silent());
-    let may_be_long = race.within.is_none_or(|most| most > 2 * race.lower_bound);
-    if !may_be_long
-        || !puzzle.is_in(scope::blocks)
-        || puzzle.is_in(scope::no_wear)
-        || !can_follow(puzzle)
-    {
-        return Ok(());
-    }
-    for size in BLOCK_SIZES.into_iter().filter(|size| 2 * size <= puzzle.coins()) {
-        if race.best.is_none() && !race.is_over() {
-            offer_if_it_fits(race, blocks::of_size(game, size, watch)?);
-        }
+/// Solves the puzzle without `pan` and `uses`, and takes that strategy if it happens to keep them.
+pub(super) fn solve_without_limits(search: &Search, bounds: &mut Bounds, _: Turn) -> Result<()> {
+    let puzzle = search.game.puzzle;
+    let unlimited = puzzle.without_limits().filter(|_| may_not_bind(puzzle, bounds.lower_bound));
+    let Some(unlimited) = unlimited.transpose()? else { return Ok(()) };
+    let (bound, found) = run_turns(&unlimited, 1, bounds.watch)?;
+    bounds.raise(bound);
+    if let Some((tree, it)) = found.filter(|(tree, witness)| keeps_limits(puzzle, tree, witness)) {
+        bounds.offer_witness(Witness::whole(tree, it.depth, it.verdicts));
     }
     Ok(())
 }
 
 /// Offers a long strategy, unless it has too many verdicts to keep.
-fn offer_if_it_fits(race: &mut Race, found: Option<Arc<Witness>>) {
+pub(super) fn offer_if_it_fits(bounds: &mut Bounds, found: Option<Arc<Witness>>) {
     let fits = |it: &Arc<Witness>| it.verdicts <= limits::LISTED_CASES;
-    found.into_iter().filter(fits).for_each(|witness| race.offer_witness(witness));
+    found.into_iter().filter(fits).for_each(|witness| bounds.offer_witness(witness));
 }
 
 /// Whether the cases are few enough to follow each through a strategy.
-fn can_follow(puzzle: &Puzzle) -> bool {
+pub(super) fn can_follow(puzzle: &Puzzle) -> bool {
     let cases = puzzle.case_count();
     cases <= limits::LISTED_CASES.into()
         && cases.saturating_mul(puzzle.most_fakes().into()) <= MOST_FAKES_TO_FOLLOW
 }
 
+pub(super) fn has_few_answers(search: &Search) -> bool {
+    let (game, puzzle) = (search.game, search.game.puzzle);
+    search.is_start()
+        && !game.names_coins()
+        && game.is_honest()
+        && puzzle.scales().at_once() == 1
+        && puzzle.is_in(scope::steady)
+        && can_follow(puzzle)
+}
+
 /// For a goal with few answers: follows a strategy that names all the fakes, if that may be shorter,
 /// and stops as soon as the goal is met.
-pub(super) fn name_all_fakes(game: &Game, race: &mut Race) -> Result<()> {
-    let (puzzle, watch, cases) = (game.puzzle, &race.watch.silent(), game.puzzle.case_count());
-    if race.is_over()
-        || game.names_coins()
-        || !game.is_honest()
-        || puzzle.scales().at_once() > 1
-        || !puzzle.is_in(scope::steady)
-        || !can_follow(puzzle)
-    {
-        return Ok(());
-    }
+pub(super) fn name_all_fakes(search: &Search, bounds: &mut Bounds, _: Turn) -> Result<()> {
+    let (game, watch) = (search.game, bounds.watch);
+    let (puzzle, cases) = (game.puzzle, game.puzzle.case_count());
     let goal = if game.kind.senses() { Goal::Fakes } else { Goal::FakesAndDirection };
     let named = puzzle.to_builder().find(goal).build()?;
     let least = quick_bound(&named, watch)?.lower_bound;
-    if race.length().is_some_and(|length| length <= least + least / 8) {
+    if bounds.length().is_some_and(|length| length <= least + least / 8) {
         return Ok(());
     }
     let Some((tree, _)) = run_turns(&named, 2, watch)?.1 else { return Ok(()) };
@@ -141,7 +105,7 @@ pub(super) fn name_all_fakes(game: &Game, race: &mut Race) -> Result<()> {
     if let Ok(Strategy::Tree(cut)) = grow(puzzle, &puzzle.list_cases()?, &next) {
         let depth =
             cut.root().preorder(usize::MAX).map(|(level, ..)| level as u32).fold(0, u32::max);
-        race.offer_witness(Witness::whole(cut, depth, cases as u64));
+        bounds.offer_witness(Witness::whole(cut, depth, cases as u64));
     }
     Ok(())
 }

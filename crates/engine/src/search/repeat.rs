@@ -5,12 +5,18 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use oddcoin_model::error::Result;
 use oddcoin_model::run::{Halt, Meter, Watch};
 use oddcoin_model::strategy::TreeBuilder;
 use oddcoin_model::{Node, Reading, Step, Tree, Weighing};
 use smallvec::SmallVec;
 
+use super::entries::{Bounds, Search};
+use super::related::offer_if_it_fits;
+use super::run_turns;
 use super::state::{FULL, Game, RULED_OUT, Size, Trust, Witness};
+use crate::portfolio::Turn;
+use crate::scope;
 
 /// About the memory for one repetition, besides its coins.
 const BYTES_A_ROUND: usize = 120;
@@ -18,9 +24,29 @@ const BYTES_A_ROUND: usize = 120;
 /// verdicts, and so many cases in a repetition as long as one.
 const VERDICTS_A_ROUND: u64 = 3;
 const CASES_A_VERDICT: u64 = 8;
+/// With fewer cases than this, the finder has a strategy for unreliable scales at once.
+const FEWEST_CASES: u128 = 500;
+
+pub(super) fn serves(search: &Search) -> bool {
+    let puzzle = search.game.puzzle;
+    search.is_start()
+        && !search.game.is_honest()
+        && puzzle.case_count() >= FEWEST_CASES
+        && puzzle.is_in(scope::no_wear)
+        && puzzle.is_in(scope::steady)
+}
+
+pub(super) fn offer(search: &Search, bounds: &mut Bounds, _: Turn) -> Result<()> {
+    let (game, watch) = (search.game, bounds.watch);
+    // The repetitions choose the scale, so the honest strategy keeps to one.
+    let honest = game.puzzle.to_builder().lies(0).broken(0).together(false).scales(1).build()?;
+    let found = run_turns(&honest, 1, watch)?.1;
+    offer_if_it_fits(bounds, found.and_then(|(tree, _)| with_repetitions(game, &tree, watch)));
+    Ok(())
+}
 
 /// `None` if no repetition settles a weighing, or the tree takes too much memory or time.
-pub(super) fn with_repetitions(game: &Game, honest: &Tree, watch: &Watch) -> Option<Arc<Witness>> {
+fn with_repetitions(game: &Game, honest: &Tree, watch: &Watch) -> Option<Arc<Witness>> {
     let bytes = Meter::new(watch, watch.options.memory_limit / 2);
     let mut writer = Writer { game, bytes, rounds: 0 };
     let (tree, size) = writer.subtrees(honest.root()).ok()?.swap_remove(0);

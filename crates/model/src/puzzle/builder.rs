@@ -104,8 +104,9 @@ impl PuzzleBuilder {
         validate::build(self)
     }
 
-    /// Locates `error` at the value of a key such as `fakes.0.count`, if a file stated it.
+    /// Says that `error` is about a key such as `fakes.0.count`, and where a file states that.
     pub(super) fn locate(&self, path: &str, error: Error) -> Error {
+        let error = error.about_key(path);
         let stated = !self.overridden.iter().any(|key| path.starts_with(key));
         match self.source.as_deref().and_then(|text| Some((text, file::span_of(text, path)?))) {
             Some((text, span)) if stated => error.at(text, span),

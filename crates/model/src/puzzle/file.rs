@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
+use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::advice::{misplaced, refusal};
@@ -250,6 +251,15 @@ impl PuzzleFile {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
+        Self::read(text).map_err(|error| {
+            match error.place().and_then(|place| key_at(text, place.span.start)) {
+                Some(key) => error.about_key(&key),
+                None => error,
+            }
+        })
+    }
+
+    fn read(text: &str) -> Result<Self> {
         let refuse = |error| refusal(text, &error);
         let root = DeTable::parse(text).map_err(refuse)?;
         if let Some((span, cause)) = misplaced(root.get_ref()) {
@@ -278,4 +288,23 @@ pub(super) fn span_of(text: &str, path: &str) -> Option<Range<usize>> {
 pub(super) fn from_word<'a, T: Deserialize<'a>>(word: &'a str) -> Result<T> {
     T::deserialize(word.into_deserializer())
         .map_err(|error: serde::de::value::Error| Error::bad_input(error.to_string()))
+}
+
+/// The dotted path of the key whose value holds this byte of the file.
+fn key_at(toml: &str, byte: usize) -> Option<String> {
+    let (span, root) = (0..0, DeValue::Table(DeTable::parse(toml).ok()?.into_inner()));
+    Some(path_to(&Spanned::new(span, root), byte)?.join("."))
+}
+
+fn path_to(value: &Spanned<DeValue>, byte: usize) -> Option<Vec<String>> {
+    let through = |step: String, inner| Some([vec![step], path_to(inner, byte)?].concat());
+    match value.get_ref() {
+        DeValue::Table(table) => {
+            table.iter().find_map(|(key, inner)| through(key.get_ref().to_string(), inner))
+        }
+        DeValue::Array(items) if items.iter().any(|item| item.get_ref().is_table()) => {
+            items.iter().enumerate().find_map(|(at, inner)| through(at.to_string(), inner))
+        }
+        _ => value.span().contains(&byte).then(Vec::new),
+    }
 }

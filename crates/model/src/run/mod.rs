@@ -2,10 +2,12 @@
 
 mod meter;
 mod options;
+mod stats;
 mod threads;
 mod watch;
 
 pub use meter::{Halt, Meter};
 pub use options::{Engine, Minimize, Model, Options, Progress};
+pub use stats::{Counters, Record, Stats};
 pub use threads::on_threads;
 pub use watch::Watch;

@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use web_time::Instant;
 
+use super::Stats;
+
 /// The settings of `solve`. The default asks for a shortest strategy.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -40,6 +42,8 @@ pub struct Options {
     pub interrupt: Option<Arc<AtomicBool>>,
     #[doc(hidden)]
     pub listener: Option<Listener>,
+    #[doc(hidden)]
+    pub stats: Option<Stats>,
 }
 
 /// What a best strategy has the least of.
@@ -117,6 +121,7 @@ impl Default for Options {
             seed: 0,
             interrupt: None,
             listener: None,
+            stats: None,
         }
     }
 }
@@ -189,6 +194,11 @@ impl Options {
     /// Calls `listener` whenever a bound improves. Calls from two threads may overtake each other.
     pub fn on_progress(self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { listener: Some(Listener(Arc::new(listener))), ..self }
+    }
+
+    /// Adds to `stats` what each finder, prover and checker spends and achieves.
+    pub fn stats(self, stats: &Stats) -> Self {
+        Self { stats: Some(stats.clone()), ..self }
     }
 
     /// Whether the flag of [`interrupt`](Self::interrupt) is set, so that a caller's own loop can stop too.

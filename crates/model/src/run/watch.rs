@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{Options, Progress};
+use super::{Options, Progress, Record};
 
 /// A strategy that was found in time may be verified for so long past the limit, and for a tenth of the
 /// limit more.
@@ -40,7 +40,7 @@ impl Watch {
         let reserve = Duration::from_nanos(self.reserve.load(Ordering::Relaxed));
         let deadline =
             self.options.deadline.map(|it| it.checked_sub(reserve).unwrap_or_else(Instant::now));
-        let options = Options { listener: None, deadline, ..self.options.clone() };
+        let options = Options { listener: None, stats: None, deadline, ..self.options.clone() };
         Self { is_called_off: Arc::clone(&self.is_called_off), ..Self::new(&options) }
     }
 
@@ -53,7 +53,9 @@ impl Watch {
     /// A clock that is [overdue](Self::is_overdue) after so long, if not before.
     pub fn overdue_after(&self, time: Duration) -> Self {
         let cutoff = Instant::now().checked_add(time).into_iter().chain(self.cutoff).min();
-        Self { cutoff, ..self.silent() }
+        let mut watch = Self { cutoff, ..self.silent() };
+        watch.options.stats.clone_from(&self.options.stats);
+        watch
     }
 
     pub fn call_off(&self) {
@@ -88,6 +90,11 @@ impl Watch {
     /// The time until the limit, if there is one.
     pub fn remaining(&self) -> Option<Duration> {
         Some(self.options.deadline?.saturating_duration_since(Instant::now()))
+    }
+
+    /// Starts the counters for one turn of a finder, a prover or a checker.
+    pub fn record(&self, name: &'static str) -> Record {
+        Record::start(name, self.options.stats.as_ref())
     }
 
     /// Tells the caller that so many rounds are necessary.

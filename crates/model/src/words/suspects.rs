@@ -91,7 +91,7 @@ impl Suspects {
             let lists = [&only_light, &only_heavy, &either, untold];
             let mut comma = "";
             for (list, way) in lists.into_iter().zip([" light", " heavy", " light or heavy", ""]) {
-                if list.len() > 0 {
+                if !list.is_empty() {
                     f.write_str(comma)?;
                     abridged(puzzle, list).fmt(f)?;
                     f.write_str(way)?;

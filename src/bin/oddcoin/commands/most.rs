@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
 
-use oddcoin::{ErrorKind, Most, Options, Puzzle, PuzzleBuilder, Status, format, proof};
+use oddcoin::evidence::{Established, Role, confirm_most};
+use oddcoin::{ErrorKind, Most, Options, Puzzle, PuzzleBuilder, Status, format};
 
 use crate::exit::{Ending, Exit, Failure, print};
 use crate::interrupt;
@@ -101,93 +102,63 @@ impl Args {
         let earlier =
             std::fs::read(&path).ok().and_then(|it| serde_json::from_slice::<Most>(&it).ok());
         let earlier = earlier.filter(|it| it.weighings == weighings);
-        let is_whole = |it: &Most| (it.status, it.upper_limit) == (Status::Optimal, it.coins);
-        let is_below_cap = |coins: u32| self.up_to.is_none_or(|cap| coins < cap);
-        if let Some(row) = earlier.filter(|it| is_whole(it) && it.coins.is_some_and(is_below_cap))
-            && self.has_evidence(stated, keep, &row, options)?
+        let is_within_cap = |row: &Most| self.up_to.is_none_or(|cap| row.coins <= Some(cap));
+        let is_final = |row: &Most| row.status == Status::Optimal && row.coins != self.up_to;
+        let completed = |row| {
+            confirm_most(stated, row, |it, role| {
+                self.make_evidence(keep, it, (weighings, role), options)
+            })
+        };
+        if let Some(row) = earlier.filter(|it| is_final(it) && is_within_cap(it))
+            && completed(row)? == row
         {
             return Ok(row);
         }
         let mut row = oddcoin::most(stated, weighings..=weighings, self.up_to, options)?[0];
         // An earlier run may have solved more coins, but only its strategy shows that.
-        let larger = earlier.and_then(|it| it.coins).filter(|&it| Some(it) > row.coins);
-        if let Some(coins) = larger.filter(|&it| self.up_to.is_none_or(|cap| it <= cap))
-            && let Ok(puzzle) = stated.with_coins(coins)
-            && keep.path(&format!("{coins}-in-{weighings}.toml")).exists()
-            && (keep.entry(&format!("{coins}-in-{weighings}"), &puzzle, options)?.worst)
-                .is_some_and(|worst| worst <= weighings)
-        {
-            row = with_bounds(row, Some(coins), row.upper_limit);
+        if let Some(mut larger) = earlier.filter(|it| it.coins > row.coins && is_within_cap(it)) {
+            larger.upper_limit = None;
+            row = row.and(confirm_most(stated, larger, |puzzle, role| {
+                let name = name(puzzle, weighings, role);
+                match keep.path(&format!("{name}.toml")).exists() {
+                    true => keep.entry(&name, puzzle, options).map(|entry| entry.established()),
+                    false => Ok(Established::default()),
+                }
+            })?);
         }
-        let best = earlier.map_or(row, |earlier| best_of(earlier, row));
+        // The saved row keeps what an earlier run found, for a later one to confirm.
+        let best = earlier.map_or(row, |earlier| row.and(earlier));
         OutputFile::new(&path, None)?
             .write(|out| writeln!(out, "{}", serde_json::to_string(&best)?))?;
-        self.has_evidence(stated, keep, &row, options)?;
-        Ok(row)
+        let mut to_show = row;
+        to_show.upper_limit = row.upper_limit.filter(|_| row.status == Status::Optimal);
+        completed(to_show).map(|_| row)
     }
 
-    /// Finds or makes a strategy for the row's count. If that is the most, it does so with a proof for each
-    /// larger count, up to one that is too many with any spares. Tells whether all that holds.
-    fn has_evidence(
+    /// What the folder shows of one puzzle, after a search for whatever it lacks.
+    fn make_evidence(
         &self,
-        stated: &PuzzleBuilder,
         keep: &Keep,
-        row: &Most,
+        puzzle: &Puzzle,
+        (weighings, role): (u32, Role),
         options: &Options,
-    ) -> Result<bool, Failure> {
-        let (weighings, Some(most)) = (row.weighings, row.coins) else { return Ok(false) };
-        let status =
-            |puzzle: &Puzzle, spares: &str, options: &Options| -> Result<Status, Failure> {
-                let options = &options.clone().weighings(weighings);
-                let name = format!("{}{spares}-in-{weighings}", puzzle.coins());
-                let entry = keep.entry(&name, puzzle, options)?;
-                Ok(if entry.too_few() >= Some(weighings) {
-                    Status::Impossible
-                } else if entry.worst.is_some_and(|worst| worst <= weighings) {
-                    Status::Feasible
-                } else {
-                    entry.settle(options, self.search.has_time_limit(), false)?.status
-                })
-            };
+    ) -> Result<Established, Failure> {
         // The search for the row kept no strategy. The same seed finds it again, even after Ctrl-C.
-        let solvable = status(&stated.with_coins(most)?, "", &self.search.options())?;
-        let is_solved = matches!(solvable, Status::Optimal | Status::Feasible);
-        for coins in (most..MOST_COINS)
-            .map(|it| it + 1)
-            .take_while(|_| is_solved && row.status == Status::Optimal)
-        {
-            let puzzle = stated.with_coins(coins)?;
-            let Some(with_spares) = proof::with_enough_spares(&puzzle, weighings) else { break };
-            if status(&with_spares, "-with-spares", options)? == Status::Impossible {
-                return Ok(true);
-            } else if status(&puzzle, "", options)? != Status::Impossible {
-                break;
-            }
+        let options = if role == Role::Solved { self.search.options() } else { options.clone() };
+        let options = &options.weighings(weighings);
+        let entry = keep.entry(&name(puzzle, weighings, role), puzzle, options)?;
+        let known = entry.established();
+        if known.is_enough(weighings) || known.is_too_few(weighings) {
+            return Ok(known);
         }
-        Ok(false)
+        entry.settle(options, self.search.has_time_limit(), false).map(|it| Established::of(&it))
     }
 }
 
-/// The row to save. It keeps what an earlier run found, for a later one to confirm, unless the new row
-/// contradicts that.
-fn best_of(earlier: Most, new: Most) -> Most {
-    let coins = earlier.coins.max(new.coins);
-    let upper_limit = earlier.upper_limit.into_iter().chain(new.upper_limit).min();
-    let is_contradicted = upper_limit.is_some_and(|limit| coins > Some(limit));
-    if is_contradicted || (coins, upper_limit) == (new.coins, new.upper_limit) {
-        new
-    } else if (coins, upper_limit) == (earlier.coins, earlier.upper_limit) {
-        earlier
-    } else {
-        with_bounds(new, coins, upper_limit)
-    }
-}
-
-/// The row with a number of coins that is solvable, and a limit above which none is.
-fn with_bounds(mut row: Most, coins: Option<u32>, upper_limit: Option<u32>) -> Most {
-    (row.coins, row.upper_limit) = (coins, upper_limit);
-    row.status = if coins == upper_limit { Status::Optimal } else { Status::Feasible };
-    row
+/// The name of a puzzle's files in the folder.
+fn name(puzzle: &Puzzle, weighings: u32, role: Role) -> String {
+    let spares = if role == Role::TooManyWithSpares { "-with-spares" } else { "" };
+    format!("{}{spares}-in-{weighings}", puzzle.coins())
 }
 
 fn write(

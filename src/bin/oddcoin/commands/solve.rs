@@ -68,9 +68,6 @@ pub fn run(args: Args) -> Ending {
     if !args.summary && !args.engine.may_end_early() {
         args.format.admit(&puzzle)?;
     }
-    if args.proof.is_some() {
-        proof::ensure_offered(&puzzle)?;
-    }
     let prints_proof = args.proof.as_deref() == Some(Path::new("-"));
     let file = args.proof.as_ref().filter(|_| !prints_proof);
     let open = |name: &PathBuf| OutputFile::new(name, Some(args.puzzle.path()));
@@ -84,11 +81,13 @@ pub fn run(args: Args) -> Ending {
     let start = Instant::now();
     let (solution, why, attempt) = args.search.run(|options| {
         let options = args.engine.apply(options)?.summary(args.summary);
-        let solution = oddcoin::solve(&puzzle, &options)?;
+        let mut solution = oddcoin::solve(&puzzle, &options)?;
         let in_time_left = || args.search.after(start.elapsed(), &options);
         let why = args.why.then(|| proof::why(&puzzle, &solution, &in_time_left()));
         let attempt =
             args.proof.is_some().then(|| proof::prove(&puzzle, &solution, &in_time_left()));
+        solution.bound_checked |=
+            solution.average.is_none() && matches!(attempt, Some(Ok(Attempt::Proved(_))));
         Ok::<_, Failure>((solution, why, attempt))
     })?;
     let (format, exit) = (args.format, solution.status.into());
@@ -126,9 +125,10 @@ pub fn run(args: Args) -> Ending {
         (None, _) => {}
         (Some(Attempt::Proved(proof)), Some(file)) => {
             let in_time_left = args.search.after(start.elapsed(), &args.search.options());
-            let earlier = |path| saved::proof(path, &puzzle, &in_time_left).map(|it| it.too_few);
-            let proves_more =
-                |&path: &_| is_cut_short && earlier(path) > Some(saved::too_few(&proof));
+            let earlier = |path| saved::proof(path, &puzzle, &in_time_left);
+            let proves_more = |&path: &_| {
+                is_cut_short && earlier(path).is_some_and(|it| it.proves_more_than(&proof))
+            };
             match proof_path.filter(proves_more) {
                 Some(path) => {
                     remark(&format!("{} is left as it is: it proves more.", path.display()))

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use oddcoin::{ErrorKind, Options, Puzzle, Solution, Status, format, solve};
+use oddcoin::evidence::Established;
+use oddcoin::{ErrorKind, Options, Puzzle, Status, format, solve};
 use serde::Serialize;
 
 use crate::exit::{Ending, Exit, Failure, note, print};
@@ -101,34 +102,31 @@ impl Args {
     fn row(&self, puzzle: &Puzzle, keep: Option<&Keep>, options: &Options) -> Result<Row, Failure> {
         let (coins, name) = (puzzle.coins(), puzzle.coins().to_string());
         let Some(entry) = keep.map(|keep| keep.entry(&name, puzzle, options)).transpose()? else {
-            return Ok(Row::of(coins, &solve(puzzle, &options.clone().summary(true))?));
+            return Ok(Row::new(
+                coins,
+                Established::of(&solve(puzzle, &options.clone().summary(true))?),
+            ));
         };
-        let proved = entry.too_few().map_or(Some(0), |too_few| too_few.checked_add(1));
-        let kept = Row::new(coins, entry.worst, proved);
-        if kept.is_settled() {
-            return Ok(kept);
+        let mut known = entry.established();
+        if !known.is_settled() {
+            known = known.and(Established::of(&entry.settle(
+                options,
+                self.search.has_time_limit(),
+                true,
+            )?));
         }
-        let new = Row::of(coins, &entry.settle(options, self.search.has_time_limit(), true)?);
-        let weighings = kept.weighings.into_iter().chain(new.weighings).min();
-        Ok(Row::new(coins, weighings, kept.lower_bound.zip(new.lower_bound).map(|(a, b)| a.max(b))))
+        Ok(Row::new(coins, known))
     }
 }
 
 impl Row {
-    /// There is no lower bound where no number of weighings is enough.
-    fn new(coins: u32, weighings: Option<u32>, lower_bound: Option<u32>) -> Self {
-        let status = match (weighings, lower_bound) {
-            (None, None) => Status::Impossible,
-            (None, Some(_)) => Status::Unknown,
-            _ if weighings == lower_bound => Status::Optimal,
-            _ => Status::Feasible,
-        };
-        Self { coins, status, weighings, lower_bound }
-    }
-
-    fn of(coins: u32, solution: &Solution) -> Self {
-        let bound = Some(solution.lower_bound).filter(|_| solution.status != Status::Impossible);
-        Self::new(coins, solution.weighings, bound)
+    fn new(coins: u32, known: Established) -> Self {
+        Self {
+            coins,
+            status: known.status(),
+            weighings: known.weighings,
+            lower_bound: known.lower_bound,
+        }
     }
 
     fn is_settled(&self) -> bool {

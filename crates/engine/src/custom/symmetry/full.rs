@@ -15,7 +15,7 @@ use oddcoin_model::run::{Halt, Meter};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{ANSWERS, RESULTS, agreeing, groups, neighbours, unlike};
-use crate::custom::space::{Results, STEPS_A_CALL, Space, State, Test};
+use crate::custom::numbered::{Numbered, Results, STEPS_A_CALL, Test};
 use crate::placements::Placement;
 
 /// What is known of the promise.
@@ -42,14 +42,14 @@ impl From<Halt> for Stop {
 }
 
 /// Refuses a problem that treats two coins of a group differently.
-pub fn check<P: Problem>(space: &mut Space<P>, meter: &mut Meter) -> Result<Symmetry> {
-    let placed = match space.offer {
+pub fn check<P: Problem>(numbered: &mut Numbered<P>, meter: &mut Meter) -> Result<Symmetry> {
+    let placed = match numbered.offer {
         Offer::Placed(placed) if neighbours(placed).next().is_some() => placed,
         _ => return Ok(Symmetry::Holds),
     };
-    let checked = affordable_cases(space, placed, meter).and_then(|cases| {
-        check_cases(space, placed, cases, meter)?;
-        check_results(space, placed, cases, meter)
+    let checked = affordable_cases(numbered, placed, meter).and_then(|cases| {
+        check_cases(numbered, placed, cases, meter)?;
+        check_results(numbered, placed, cases, meter)
     });
     match checked {
         Err(Stop::Open(symmetry)) => Ok(symmetry),
@@ -62,7 +62,7 @@ pub fn check<P: Problem>(space: &mut Space<P>, meter: &mut Meter) -> Result<Symm
 
 /// Numbers every renaming of the cases that have been met, and returns how many cases that makes.
 fn affordable_cases<P: Problem>(
-    space: &mut Space<P>,
+    numbered: &mut Numbered<P>,
     placed: &Placed<P::Case, P::Test>,
     meter: &mut Meter,
 ) -> Result<u32, Stop> {
@@ -72,14 +72,14 @@ fn affordable_cases<P: Problem>(
         return Err(Stop::Open(Symmetry::TooCostly));
     }
     // Each case is tried with each test that is allowed, and with each exchange of two coins.
-    let calls_a_case = allowed_placements(space, placed, meter)? + (coins * coins / 2) as u128;
+    let calls_a_case = allowed_placements(numbered, placed, meter)? + (coins * coins / 2) as u128;
     let mut done = 0;
-    while done < space.cases.len() as u32 {
-        if placements + calls_a_case * space.cases.len() as u128 > most_calls {
+    while done < numbered.cases.len() as u32 {
+        if placements + calls_a_case * numbered.cases.len() as u128 > most_calls {
             return Err(Stop::Open(Symmetry::TooCostly));
         }
         meter.spend(STEPS_A_CALL * coins)?;
-        neighbours(placed).for_each(|coin| _ = space.swapped(placed, done, coin, coin + 1));
+        neighbours(placed).for_each(|coin| _ = numbered.swapped(placed, done, coin, coin + 1));
         done += 1;
     }
     Ok(done)
@@ -87,7 +87,7 @@ fn affordable_cases<P: Problem>(
 
 /// The number of placements that the rules allow, if the promise holds.
 fn allowed_placements<P: Problem>(
-    space: &mut Space<P>,
+    numbered: &mut Numbered<P>,
     placed: &Placed<P::Case, P::Test>,
     meter: &mut Meter,
 ) -> Result<u128, Halt> {
@@ -103,8 +103,8 @@ fn allowed_placements<P: Problem>(
         ways
     };
     let mut allowed = 0;
-    let ended = space.for_each_test(&State::new(), |space, test| {
-        if let (Test::Placed(placement), Some(_)) = (&test, space.make(&test)) {
+    let ended = numbered.for_each_kind_of_test(|numbered, test| {
+        if let (Test::Placed(placement), Some(_)) = (&test, numbered.make(&test)) {
             allowed += renamings(placement);
         }
         meter.spend(STEPS_A_CALL).map_or_else(Break, Continue)
@@ -114,7 +114,7 @@ fn allowed_placements<P: Problem>(
 
 /// Checks that `swap` renames the cases consistently, and that this keeps their answers.
 fn check_cases<P: Problem>(
-    space: &mut Space<P>,
+    numbered: &mut Numbered<P>,
     placed: &Placed<P::Case, P::Test>,
     cases: u32,
     meter: &mut Meter,
@@ -122,13 +122,14 @@ fn check_cases<P: Problem>(
     for (a, b) in groups(placed).flat_map(Itertools::tuple_combinations) {
         for case in 0..cases {
             meter.spend(STEPS_A_CALL)?;
-            let image = space.swapped(placed, case, a, b);
+            let image = numbered.swapped(placed, case, a, b);
             // These exchanges together undo that of `a` and `b`.
             let undoing = match b - a {
                 1 => &[(a, b)][..],
                 _ => &[(b - 1, b), (a, b - 1), (b - 1, b)],
             };
-            if undoing.iter().fold(image, |it, &(a, b)| space.swapped(placed, it, a, b)) != case {
+            if undoing.iter().fold(image, |it, &(a, b)| numbered.swapped(placed, it, a, b)) != case
+            {
                 return Err(Stop::Broken(Error::bad_input(format!(
                     "`swap` does not exchange coins {a} and {b} in some case"
                 ))));
@@ -136,10 +137,11 @@ fn check_cases<P: Problem>(
         }
     }
     let all = (0..cases).collect_vec();
-    let sharing = agreeing(space, &all);
+    let sharing = agreeing(numbered, &all);
     for coin in neighbours(placed) {
-        let images = all.iter().map(|&it| space.swapped(placed, it, coin, coin + 1)).collect_vec();
-        if agreeing(space, &images) != sharing {
+        let images =
+            all.iter().map(|&it| numbered.swapped(placed, it, coin, coin + 1)).collect_vec();
+        if agreeing(numbered, &images) != sharing {
             return Err(Stop::Broken(unlike(coin, ANSWERS)));
         }
     }
@@ -151,14 +153,14 @@ fn check_cases<P: Problem>(
 /// The placements are taken in the order of their numbers, in which each coin's place is a digit. Each is
 /// compared with the earlier ones that one exchange turns it into.
 fn check_results<P: Problem>(
-    space: &mut Space<P>,
+    numbered: &mut Numbered<P>,
     placed: &Placed<P::Case, P::Test>,
     cases: u32,
     meter: &mut Meter,
 ) -> Result<(), Stop> {
     let (coins, base) = (placed.groups.iter().sum::<usize>(), u64::from(placed.places) + 1);
     let powers = (0..=coins as u32).map(|coin| base.pow(coin)).collect_vec();
-    let mut image = |case, coin| space.swapped(placed, case, coin, coin + 1) as usize;
+    let mut image = |case, coin| numbered.swapped(placed, case, coin, coin + 1) as usize;
     let exchanges = neighbours(placed)
         .map(|coin| (coin, (0..cases).map(|case| image(case, coin)).collect_vec()))
         .collect_vec();
@@ -169,9 +171,9 @@ fn check_results<P: Problem>(
         let placement: Placement =
             powers[..coins].iter().map(|power| (number / power % base) as u8).collect();
         meter.spend(STEPS_A_CALL)?;
-        if let Some(test) = space.make(&Test::Placed(placement.clone())) {
+        if let Some(test) = numbered.make(&Test::Placed(placement.clone())) {
             meter.spend(STEPS_A_CALL * cases as usize)?;
-            let row = (0..cases).map(|case| known.position(space.ask(case, &test)));
+            let row = (0..cases).map(|case| known.position(numbered.ask(case, &test)));
             rows.insert(number, row.collect());
         }
         for &(coin, ref images) in &exchanges {
@@ -179,7 +181,7 @@ fn check_results<P: Problem>(
             let earlier = number - u64::from(rise) * (powers[coin + 1] - powers[coin]);
             let is_alike = match (rows.get(&number), rows.get(&earlier)) {
                 (Some(row), Some(other)) => row.iter().zip(images).all(|(&results, &image)| {
-                    known.exchanged(space, placed, results, coin) == other[image]
+                    known.exchanged(numbered, placed, results, coin) == other[image]
                 }),
                 (row, other) => row.is_none() && other.is_none(),
             };
@@ -206,7 +208,7 @@ impl KnownResults {
     /// The position of these results with a coin and the next one exchanged.
     fn exchanged<P: Problem>(
         &mut self,
-        space: &mut Space<P>,
+        numbered: &mut Numbered<P>,
         placed: &Placed<P::Case, P::Test>,
         position: u32,
         coin: usize,
@@ -215,7 +217,8 @@ impl KnownResults {
             return known;
         }
         let results = self.all[position as usize].iter();
-        let image = results.map(|&(shown, it)| (shown, space.swapped(placed, it, coin, coin + 1)));
+        let image =
+            results.map(|&(shown, it)| (shown, numbered.swapped(placed, it, coin, coin + 1)));
         let image = self.position(image.sorted_unstable().collect());
         *self.images.entry((position, coin)).or_insert(image)
     }

@@ -13,7 +13,7 @@ use itertools::Itertools;
 use oddcoin_model::custom::problem::{Placed, Problem};
 use oddcoin_model::error::Error;
 
-use super::space::Space;
+use super::numbered::Numbered;
 
 const ANSWERS: &str = "which cases share an answer";
 const RESULTS: &str = "what a test shows, or whether it is allowed";
@@ -37,10 +37,9 @@ fn unlike(coin: usize, what: &str) -> Error {
 }
 
 /// For each answer, the positions of the cases in which it is right; sorted.
-fn agreeing<P: Problem>(space: &Space<P>, cases: &[u32]) -> Vec<Vec<usize>> {
-    let right = cases
-        .iter()
-        .enumerate()
-        .flat_map(|(at, &case)| space.right[case as usize].iter().map(move |&answer| (answer, at)));
+fn agreeing<P: Problem>(numbered: &Numbered<P>, cases: &[u32]) -> Vec<Vec<usize>> {
+    let right = cases.iter().enumerate().flat_map(|(at, &case)| {
+        numbered.right[case as usize].iter().map(move |&answer| (answer, at))
+    });
     right.into_group_map().into_values().sorted().dedup().collect()
 }

@@ -1,91 +1,121 @@
-//! Plans for any puzzle: fakes that change or pass, and balances with many pans.
+//! Fixed plans for the puzzles that no [code](super::code) can state: those with fakes that change or
+//! pass, and balances with more than two pans.
 //!
-//! It knows a puzzle only through the model: what a round may show in a case, and what the case becomes.
-//! As for codes, a finder and a refuter take turns.
+//! It knows a puzzle only through the model, which says what a round may show in a case and what the
+//! case then becomes. That is slow, but it serves every puzzle.
 
 mod anneal;
-mod exhaust;
+mod space;
+
+use std::sync::Mutex;
 
 use itertools::Itertools;
 use oddcoin_model::error::{Error, Result};
 use oddcoin_model::puzzle::{CaseList, Errors};
-use oddcoin_model::run::{Meter, Watch};
+use oddcoin_model::run::{Halt, Meter, Watch};
 use oddcoin_model::{Fake, Plan, Puzzle, Reading, Reason, Round, Strategy, Weighing, limits};
 use rayon::prelude::*;
 
-use super::{CHAINS, FIRST_BUDGET, TURNS};
+use super::CHAINS;
+use crate::exact::prover::Prover;
 use crate::finding::{Draft, Finding, Keeper, Ruling};
-use crate::race::Race;
+use crate::portfolio::{self, Entry, Portfolio, Schedule, Task, Turn};
 use crate::search::{self, Adviser};
-use exhaust::Refuter;
+use space::{Memory, Plans};
 
 /// The limit on the runs of results of all the cases together.
 const MOST_RUNS: usize = 2_000_000;
-/// Each step of the refuter asks the model and the prover, so it needs more of them.
-const REFUTER_SHARE: u64 = 4;
+/// The prover gets this many times a turn's steps, as much as all the annealing chains together.
+const PROVER_SHARE: u64 = CHAINS;
+
+type Bounds<'a> = portfolio::Bounds<'a, Vec<Round>>;
 
 pub(super) fn solve(puzzle: &Puzzle, watch: &Watch, keeper: &dyn Keeper) -> Result<Finding> {
-    let mut race = Race::new(watch, watch.options.weighings);
-    race.raise(search::quick_bound(puzzle, watch)?);
-    if race.is_over() {
-        return Ok(race.finish().0);
+    let mut bounds = Bounds::new(watch, watch.options.weighings);
+    bounds.raise(search::quick_bound(puzzle, watch)?);
+    if bounds.is_over() {
+        return Ok(bounds.finish().0);
     }
     limits::check(puzzle.case_count(), MOST_RUNS as u64, "cases in a plan of this kind")?;
-    let cases = &puzzle.list_cases()?;
+    let plans @ Plans { cases, .. } = Plans { puzzle, cases: &puzzle.list_cases()? };
     let write = |rounds: &Vec<Round>, watch: &Watch| {
         with_table(puzzle, cases, rounds, watch).map(|plan| plan.map(Strategy::Plan))
     };
     let submit = |length, rounds: &Vec<Round>| {
         keeper.offer(length, &|watch| Ok(write(rounds, watch)?.map(Draft::Whole)))
     };
-    let mut race = Race { submit: Some(&submit), ..race };
-    Adviser::consult(&*puzzle.adaptive()?, watch, |adviser| {
-        let mut refuter = Refuter::new(puzzle, cases, adviser, watch.options.memory_limit / 4);
-        (0..TURNS).try_for_each(|turn| take_turn(puzzle, cases, &mut refuter, &mut race, turn))
-    })??;
-    let (bound, best) = race.finish_unkept();
+    bounds.submit = Some(&submit);
+    let adaptive = puzzle.adaptive()?;
+    let game = search::Game::new(&adaptive)?;
+    let memory = Memory { adviser: Adviser::new(&game, watch), choices: Default::default() };
+    let prover = Prover::new(plans, memory, watch.options.memory_limit / 4).into();
+    Portfolio::new(Search { plans, prover }).run(&mut bounds)?;
+    let (bound, best) = bounds.finish_unkept();
     let strategy = best.map_or(Ok(None), |rounds| write(&rounds, watch))?;
     Ok(Finding { strategy, ..bound })
 }
 
-fn take_turn(
-    puzzle: &Puzzle,
-    cases: &CaseList,
-    refuter: &mut Refuter,
-    race: &mut Race<Vec<Round>>,
-    turn: u32,
-) -> Result<()> {
-    race.submit_best();
-    let (watch, steps) = (race.watch, (8 * FIRST_BUDGET) << turn);
-    let meter = &mut Meter::new(watch, REFUTER_SHARE * steps);
-    // Each round uses a coin.
-    let longest = puzzle.rules().uses.map(|uses| uses.saturating_mul(puzzle.all_coins()));
-    while !race.is_over() {
-        limits::check_length(race.lower_bound)?;
-        match refuter.search(race.lower_bound, meter) {
-            Ruling::Solved(rounds) => race.offer(rounds.len() as u32, rounds),
-            Ruling::Refuted if longest.is_some_and(|it| race.lower_bound >= it) => {
-                race.rule_out_all(Reason::Inseparable(None));
+struct Search<'a> {
+    plans: Plans<'a>,
+    prover: Mutex<Prover<Plans<'a>>>,
+}
+
+impl Task for Search<'_> {
+    type Strategy = Vec<Round>;
+
+    fn entries() -> Vec<Entry<Self>> {
+        vec![
+            Entry::new(Schedule::Prover, "prover", Self::prove),
+            Entry::new(Schedule::Prover, "adaptive bound", Self::bound_adaptively),
+            Entry::new(Schedule::Finder, "annealer, by the model", Self::anneal),
+        ]
+    }
+}
+
+impl Search<'_> {
+    fn prove(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        let (puzzle, start) = (self.plans.puzzle, &self.plans.start());
+        let mut prover = self.prover.lock().expect("the prover does not panic");
+        let meter = &mut Meter::new(bounds.watch, PROVER_SHARE * turn.steps);
+        // Each round uses some coin, so limited uses limit the rounds.
+        let longest = puzzle.rules().uses.map(|uses| uses.saturating_mul(puzzle.all_coins()));
+        while !bounds.is_over() {
+            let rounds = bounds.lower_bound;
+            limits::check_length(rounds)?;
+            match prover.settle(start, rounds, rounds, meter) {
+                Ok(Ruling::Solved(plan)) => bounds.offer(plan.len() as u32, plan),
+                Ok(Ruling::Refuted) if longest.is_some_and(|longest| rounds >= longest) => {
+                    bounds.rule_out_all(Reason::Inseparable(None));
+                }
+                Ok(Ruling::Refuted) => bounds.raise(Finding::bound(rounds + 1, Reason::Search)),
+                Ok(Ruling::Open) | Err(Halt) => break,
             }
-            Ruling::Refuted => race.raise(Finding::bound(race.lower_bound + 1, Reason::Search)),
-            Ruling::Open => break,
         }
+        Ok(())
     }
-    while !race.is_over() {
-        let longer = race.lower_bound + (1 + race.lower_bound / 4) * (turn + 1);
-        let rounds = race.within.or(race.length().map(|it| it - 1)).unwrap_or(longer);
-        let chain = |chain: u64| {
-            let seed = watch.options.seed.wrapping_add(u64::from(turn) * CHAINS + chain);
-            let rounds = rounds.min(2 * longer).min(limits::WEIGHINGS);
-            anneal::search(puzzle, cases, rounds, seed, Meter::new(watch, steps))
-        };
-        let Some(found) = (0..CHAINS).into_par_iter().find_map_first(chain) else { break };
-        race.offer(found.len() as u32, found);
+
+    /// A plan is also an adaptive strategy, so a lower bound on those holds for plans.
+    fn bound_adaptively(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        search::bound_within(self.plans.puzzle, turn.steps, bounds.watch).map(|it| bounds.raise(it))
     }
-    if !race.is_over() {
-        race.raise(search::bound_within(puzzle, steps, watch)?);
+
+    /// Anneals for shorter and shorter plans, until it fails.
+    fn anneal(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        let (Plans { puzzle, cases }, watch) = (self.plans, bounds.watch);
+        while !bounds.is_over() {
+            // Without any plan so far, the length to aim for grows with each turn.
+            let first = bounds.lower_bound + (1 + bounds.lower_bound / 3) * (turn.number + 1);
+            let rounds = bounds.within.or(bounds.length().map(|it| it - 1)).unwrap_or(first);
+            let rounds = rounds.min(2 * first).min(limits::WEIGHINGS);
+            let chain = |chain: u64| {
+                let seed = turn.seed(watch).wrapping_add(chain);
+                anneal::search(puzzle, cases, rounds, seed, Meter::new(watch, turn.steps))
+            };
+            let Some(found) = (0..CHAINS).into_par_iter().find_map_first(chain) else { break };
+            bounds.offer(found.len() as u32, found);
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 /// The places that a round has for a coin.

@@ -4,6 +4,7 @@
 
 mod errors;
 mod handling;
+mod reason;
 mod volume;
 
 use std::convert::Infallible;
@@ -16,12 +17,11 @@ use oddcoin_model::run::{Meter, Watch};
 
 use super::listing::{Tally, for_each_move};
 use super::state::{Game, State, families, outcomes, verdict};
+pub(crate) use crate::exact::ANY_ROUNDS;
 pub(crate) use errors::{cost_of_an_error, with_an_error_fewer};
-pub(crate) use handling::{are_pans_too_small, is_worn_out, placements_beyond, room_on_pans};
+pub(crate) use handling::{are_pans_too_small, is_worn_out, room_on_pans};
+pub(crate) use reason::reason_for;
 use volume::runs_needed;
-
-/// The rounds of a search that has no limit on them.
-pub(crate) const ANY_ROUNDS: u32 = u32::MAX;
 
 /// Runs of results that are needed, and those on offer. Where either is too large to count, the
 /// first is understated and the second is `u128::MAX`.
@@ -116,7 +116,8 @@ fn demands_with_few_uses(game: &Game, state: &State, rounds: u32) -> impl Iterat
         of_share.fold(0, u64::saturating_add)
     };
     let by_uses = families(game, state).into_iter().filter_map(|family| {
-        let fewest = family.patterns.iter().map(uses).min().filter(|&uses| uses < rounds.into())?;
+        let fewest =
+            family.patterns.iter().map(uses).min().filter(|&uses| uses < u64::from(rounds))?;
         Some((fewest as u32, family.answers))
     });
     let mut needed: u128 = 0;

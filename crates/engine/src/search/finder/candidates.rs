@@ -254,6 +254,6 @@ fn digits(game: &Game, state: &State) -> Option<Move> {
     let rules = game.puzzle.rules();
     (game.kind.shows_number()
         && rules.uses.is_none()
-        && rules.pan.is_none_or(|pan| mv.coins(game) <= pan.into()))
+        && rules.pan.is_none_or(|pan| mv.coins(game) <= i64::from(pan)))
     .then_some(mv)
 }

@@ -14,19 +14,19 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use fastrand::Rng;
+use oddcoin_model::limits;
 use oddcoin_model::run::{Halt, Meter, Watch};
-use oddcoin_model::{Options, limits};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
 use super::bounds::{ANY_ROUNDS, least_rounds};
 use super::state::{Child, Game, Move, State, Witness, answer_count, verdict};
+use crate::portfolio::Turn;
 use crate::scope;
 use crate::table::Table;
 use candidates::Candidates;
 
-/// The steps that the first turn may waste, and so many more for each answer that it has to reach.
-const FIRST_STEPS: u64 = 400_000;
+/// The finder may waste a turn's steps, and this many more for each answer that it has to reach.
 const STEPS_AN_ANSWER: u64 = 300;
 /// The most draws for a move that is wanted on its own.
 const MOST_DRAWS: usize = 30;
@@ -139,14 +139,16 @@ pub(crate) struct Effort {
 }
 
 impl Effort {
-    /// Each turn has three times the steps of the one before.
-    pub fn new(game: &Game, state: &State, turn: u32, options: &Options) -> Self {
-        let answers = answer_count(game, state).min(limits::LISTED_CASES.into()) as u64;
+    pub fn steps_for(answers: u128, turn: Turn) -> u64 {
+        let answers = answers.min(limits::LISTED_CASES.into()) as u64;
+        turn.steps.saturating_add(turn.scaled(STEPS_AN_ANSWER * answers))
+    }
+
+    pub fn new(game: &Game, state: &State, turn: Turn, watch: &Watch) -> Self {
         Self {
-            steps: (FIRST_STEPS + STEPS_AN_ANSWER * answers)
-                .saturating_mul(3_u64.saturating_pow(turn)),
-            bytes: options.memory_limit / 8 * 3,
-            seed: options.seed.wrapping_add(u64::from(turn) << 40),
+            steps: Self::steps_for(answer_count(game, state), turn),
+            bytes: watch.options.memory_limit / 8 * 3,
+            seed: turn.seed(watch),
         }
     }
 }

@@ -28,6 +28,7 @@ use oddcoin_model::run::{Halt, Meter};
 use smallvec::smallvec;
 
 use super::state::{AllPans, Game, LoadedScales, Move, Pans, State, empty_pans, place};
+pub(crate) use crate::exact::Visit;
 pub(crate) use last_move::{has_shapes, last_move};
 use symmetry::Renamings;
 pub(crate) use tally::{Bins, Entry, Tally};
@@ -38,9 +39,6 @@ const MOST_GROUPS: usize = 400;
 /// With more ways than this to place a coin, the parts are too many and too small to screen.
 const MOST_SCREENED: usize = 40;
 const UNASKED: Limit = Limit { passed: 0, rejected: u32::MAX };
-
-/// What a visitor returns: go on, stop with a result, or give up.
-pub(crate) type Visit<T> = Result<ControlFlow<T>, Halt>;
 
 pub(crate) trait Visitor {
     type Found;

@@ -76,6 +76,21 @@ impl Dominance {
         });
     }
 
+    /// The groups of a refuted state that this one contains, each with its size there.
+    pub fn known_core(&mut self, state: &State, rounds: u32) -> Option<Vec<(usize, u32)>> {
+        let outline = Outline::of(state, rounds);
+        let (known, hard) = (self.0.get(&outline.shape)?, outline.row(outline.scarcity()));
+        let sizes =
+            known.refuted.chunks_exact(hard.len()).find(|refuted| within(refuted, &hard))?;
+        Some(
+            order_by_shape(state)
+                .into_iter()
+                .zip(sizes)
+                .map(|(at, &size)| (at as usize, size))
+                .collect(),
+        )
+    }
+
     /// Whether the state is refuted. Otherwise, whether one that contains it has outlasted a look
     /// so far ahead. That is only a hint, as the larger state may have had more padding.
     pub fn look_up(&mut self, outline: &Outline, ahead: u32) -> Lookup {

@@ -1,15 +1,16 @@
-//! The prover: an exhaustive search that refutes a state, or solves it on the way.
+//! The [prover](crate::exact::prover) on grouped states: its bounds, and what it learns from a ruling.
 //!
-//! A state is refuted if a bound says so, or if every move has an outcome that is refuted with
-//! one round fewer. Where counting is a good guide, most refutations are shallow while solutions
-//! are large, so the search looks one round ahead, then two, and so on: iterative deepening (Korf,
-//! 1985). Elsewhere it goes to the full depth at once, and learns from the parts of its [`moves`].
+//! Before it lists a state's [`moves`], it tries to refute the state more cheaply:
+//!
+//! - by the counting [bounds](super::bounds);
+//! - by [`dominance`], if a state with fewer coins in each group is refuted;
+//! - by refuting the same cases with one wrong result fewer, in fewer rounds;
+//! - with one of two tuned inner loops, for [`rows`] and for the [last weighing](last_move).
 
 mod dominance;
 mod endless;
 mod moves;
 mod obstacles;
-mod outcomes;
 mod rows;
 mod team;
 #[cfg(test)]
@@ -22,70 +23,110 @@ use rustc_hash::FxHashSet;
 
 use super::bounds::{rules_out, with_an_error_fewer};
 use super::listing::{has_shapes, last_move};
-use super::state::{Game, Move, State, Witness, mirror_image, verdict};
+use super::rank::hardest_first;
+use super::state::{Game, Move, State, Witness, children, mirror_image, outcomes};
+use crate::exact::prover::{self, Look, Provable};
 use crate::finding;
 use crate::table::Table;
 use dominance::{Dominance, Lookup, Outline};
 pub(crate) use endless::Endless;
 pub(crate) use obstacles::plain_obstacle;
-use outcomes::{Judged, Look};
 use rows::RowProver;
 use team::Seat;
 pub(crate) use team::Team;
 
-/// It is open if some move survives as far as the search has looked ahead.
+pub(crate) type Prover<'a> = prover::Prover<&'a Game<'a>>;
 type Ruling = finding::Ruling<Arc<Witness>>;
 
-/// What a fast path says: a move that solves a state, that none does, or nothing.
-type Short = finding::Ruling<Move>;
-
-/// What took fewer steps than these is not worth telling, or keeping apart from the tables.
+/// A result that took fewer steps than this is cheaper to find again than to store or pass on.
 const NOTABLE_STEPS: u64 = 2_000;
+/// The steps that an outcome is first allowed, before this is doubled for each round that is left.
 const FIRST_ALLOWANCE: u64 = 25_000;
 
-#[derive(Clone, Default)]
-struct Known {
-    /// The fewest rounds that are not refuted.
-    least: u32,
-    witness: Option<Arc<Witness>>,
-    /// Rounds, and a look-ahead at which the state is still open with them.
-    open: (u32, u32),
-    /// Rounds, and steps that were too few to settle them.
-    tried: (u32, u64),
-}
-
-/// A state with its rounds, and how far ahead the search looks.
-type Task = (State, u32, u32);
-
-/// The begun moves, of a pass that was cut short, that cannot be finished without being refuted.
-type Closed = FxHashSet<Move>;
+/// A state, its rounds, and how many of those the search looks ahead.
+type Question = (State, u32, u32);
 
 /// What a prover has learnt that the others of its [`team`] have not heard yet.
 #[derive(Default)]
 struct News {
-    rulings: Vec<(Task, Ruling)>,
-    closed: Vec<(Task, Vec<Move>)>,
+    rulings: Vec<(Question, Ruling)>,
+    closed: Vec<(Question, Vec<Move>)>,
 }
 
-pub(crate) struct Prover<'a> {
-    game: &'a Game<'a>,
-    known: Table<State, Known>,
-    unfinished: Table<Task, Closed>,
+/// What a prover keeps besides its transposition table.
+pub(crate) struct Memory<'a> {
+    /// For each pass over a state's moves that ran out of steps: the partial moves that it had refuted.
+    unfinished: Table<Question, FxHashSet<Move>>,
     dominance: Option<Dominance>,
     rows: Option<RowProver<'a>>,
-    /// The steps that an outcome is first given, doubled for each round.
     first_allowance: u64,
     seat: Seat,
     news: News,
 }
 
+impl<'a> Provable for &'a Game<'a> {
+    type Memory = Memory<'a>;
+
+    fn deepens_gradually(self) -> bool {
+        self.is_guided()
+    }
+
+    fn bound(
+        prover: &mut Prover<'a>,
+        state: &State,
+        look: Look,
+        meter: &mut Meter,
+    ) -> Result<Option<Ruling>, Halt> {
+        meter.spend(20 + 4 * state.shares().len())?;
+        let look_up = |it: &mut Dominance| it.look_up(&Outline::of(state, look.rounds), look.ahead);
+        Ok(match prover.memory.dominance.as_mut().map_or(Lookup::New, look_up) {
+            Lookup::Refuted => Some(Ruling::Refuted),
+            Lookup::Outlasts if look.is_only_refuting => Some(Ruling::Open),
+            _ => rules_out(prover.space, state, look.rounds).then_some(Ruling::Refuted),
+        })
+    }
+
+    fn search(
+        prover: &mut Prover<'a>,
+        state: &State,
+        look @ Look { rounds, ahead, .. }: Look,
+        meter: &mut Meter,
+    ) -> Result<Ruling, Halt> {
+        let before = meter.spent();
+        let ruling = match prover.ask_inner_loops(state, look, meter)? {
+            Ruling::Open if prover.fails_with_an_error_fewer(state, look, meter)? => {
+                Ruling::Refuted
+            }
+            Ruling::Open => moves::judge_all(prover, state, rounds, ahead, meter)?,
+            ruling => ruling,
+        };
+        if prover.memory.seat.has_company() && meter.spent() - before >= NOTABLE_STEPS {
+            prover.memory.news.rulings.push(((state.clone(), rounds, ahead), ruling.clone()));
+        }
+        Ok(ruling)
+    }
+
+    fn learn(prover: &mut Prover<'a>, state: &State, look: Look, ruling: &Ruling) {
+        let (game, is_refuted) = (prover.space, matches!(ruling, Ruling::Refuted));
+        let image = (is_refuted && look.rounds > 1).then(|| mirror_image(game, state)).flatten();
+        image.iter().for_each(|image| prover.store(image, look, ruling));
+        let Some(dominance) = &mut prover.memory.dominance else { return };
+        for outline in std::iter::once(state).chain(&image).map(|it| Outline::of(it, look.rounds)) {
+            match ruling {
+                Ruling::Refuted => dominance.add_refuted(game, &outline),
+                Ruling::Open => dominance.add_survivor(&outline, look.ahead),
+                Ruling::Solved(_) => dominance.add_survivor(&outline, u32::MAX),
+            }
+        }
+    }
+}
+
 impl<'a> Prover<'a> {
-    pub fn new(game: &'a Game, bytes: u64) -> Self {
+    /// A prover whose tables together may fill this many bytes.
+    pub fn of(game: &'a Game, bytes: u64) -> Self {
         let rows = RowProver::new(game, bytes / 8 * 7);
         let bytes = if rows.is_some() { bytes / 8 } else { bytes };
-        let mut prover = Self {
-            game,
-            known: Table::new(bytes),
+        let memory = Memory {
             unfinished: Table::new(bytes),
             dominance: Dominance::new(game, bytes),
             rows,
@@ -93,186 +134,118 @@ impl<'a> Prover<'a> {
             seat: Seat::ALONE,
             news: News::default(),
         };
+        let mut prover = Self::new(game, memory, bytes);
         prover.limit(bytes);
         prover
     }
 
-    /// Shares so much memory out among the tables.
-    fn limit(&mut self, bytes: u64) {
-        self.known.shrink(bytes / 16 * 11);
-        self.unfinished.shrink(bytes / 16);
-        self.dominance.iter_mut().for_each(|it| it.shrink(bytes / 4));
+    pub fn has_rows(&self) -> bool {
+        self.memory.rows.is_some()
     }
 
-    /// Another prover that knows as much, but for the [`rows`].
+    /// If the state is known to be refuted: the groups of a refuted state within it, each with its size.
+    pub fn known_core(&mut self, state: &State, rounds: u32) -> Option<Vec<(usize, u32)>> {
+        let Memory { rows, dominance, .. } = &mut self.memory;
+        let smaller = rows.as_mut().and_then(|rows| rows.known_core(state, rounds));
+        let smaller = smaller.or_else(|| dominance.as_mut()?.known_core(state, rounds));
+        smaller.or_else(|| {
+            let is_refuted =
+                self.has_refuted(state, rounds) || rules_out(self.space, state, rounds);
+            is_refuted
+                .then(|| state.placed_groups().map(|at| (at, state.groups[at].size)).collect())
+        })
+    }
+
+    /// Shares this many bytes out among the tables.
+    fn limit(&mut self, bytes: u64) {
+        self.shrink(bytes / 16 * 11);
+        self.memory.unfinished.shrink(bytes / 16);
+        self.memory.dominance.iter_mut().for_each(|it| it.shrink(bytes / 4));
+    }
+
+    /// A copy for a growing team. It has no tables of [`rows`], since those are never shared.
     fn twin(&self) -> Self {
-        Self {
-            known: self.known.clone(),
-            unfinished: self.unfinished.clone(),
-            dominance: self.dominance.clone(),
+        self.with_memory(Memory {
+            unfinished: self.memory.unfinished.clone(),
+            dominance: self.memory.dominance.clone(),
             rows: None,
             news: News::default(),
-            ..*self
-        }
+            ..self.memory
+        })
     }
 
     fn read(&mut self, news: &News) {
         for ((state, rounds, ahead), ruling) in &news.rulings {
-            self.remember(state, *rounds, *ahead, ruling);
+            self.remember(state, Look::new(*rounds, *ahead), ruling);
         }
-        news.closed.iter().for_each(|(task, closed)| self.put_aside(task, closed));
+        news.closed.iter().for_each(|(question, closed)| self.put_aside(question, closed));
     }
 
-    /// Keeps what a pass has done so far, for when it is taken up again.
-    fn put_aside(&mut self, task: &Task, more: &[Move]) {
-        let mut closed = self.unfinished.get(task).map(std::mem::take).unwrap_or_default();
+    /// Keeps the partial moves that a pass has refuted so far, for when the pass is resumed.
+    fn put_aside(&mut self, question: &Question, more: &[Move]) {
+        let unfinished = &mut self.memory.unfinished;
+        let mut closed = unfinished.get(question).map(std::mem::take).unwrap_or_default();
         closed.extend(more.iter().cloned());
-        let bytes = task.0.bytes() + closed.len() * 100 * task.0.groups.len();
-        self.unfinished.insert(task.clone(), closed, bytes);
+        let bytes = question.0.bytes() + closed.len() * 100 * question.0.groups.len();
+        unfinished.insert(question.clone(), closed, bytes);
     }
 
-    /// Looks further and further ahead, up to `horizon` rounds, until the state is decided.
-    pub fn settle(
+    /// The ruling of a tuned inner loop. It is open if neither serves the state.
+    fn ask_inner_loops(
         &mut self,
         state: &State,
-        rounds: u32,
-        horizon: u32,
+        look: Look,
         meter: &mut Meter,
     ) -> Result<Ruling, Halt> {
-        let mut ahead = if self.game.is_guided() { 1 } else { horizon.min(rounds).max(1) };
-        loop {
-            match self.judge(state, rounds, ahead, meter)? {
-                Ruling::Open if ahead < horizon.min(rounds) => ahead += 1 + ahead / 4,
-                ruling => return Ok(ruling),
+        let first_move = match &mut self.memory.rows {
+            Some(rows) if look.ahead >= look.rounds => {
+                rows.first_move(state, look.rounds, meter)?
             }
-        }
-    }
-
-    fn judge(
-        &mut self,
-        state: &State,
-        rounds: u32,
-        ahead: u32,
-        meter: &mut Meter,
-    ) -> Result<Ruling, Halt> {
-        match self.recall(state, (rounds, ahead), false, meter)? {
-            Some(ruling) => Ok(ruling),
-            None => self.expand(state, rounds, ahead, meter),
-        }
-    }
-
-    /// The ruling, if it takes no search. If `only_refuting`, a state that is unlikely to be
-    /// refuted is left open.
-    fn recall(
-        &mut self,
-        state: &State,
-        (rounds, ahead): (u32, u32),
-        only_refuting: bool,
-        meter: &mut Meter,
-    ) -> Result<Option<Ruling>, Halt> {
-        meter.spend(20 + 2 * state.shares().len())?;
-        if let Some(known) = self.known.get(state) {
-            if let Some(witness) = known.witness.as_ref().filter(|witness| witness.depth <= rounds)
-            {
-                return Ok(Some(Ruling::Solved(Arc::clone(witness))));
-            } else if rounds < known.least {
-                return Ok(Some(Ruling::Refuted));
-            } else if known.open.0 == rounds && ahead <= known.open.1 {
-                return Ok(Some(Ruling::Open));
+            _ if look.rounds == 1 && has_shapes(self.space, state) => {
+                let found = last_move(self.space, state, meter)?;
+                found.map_or(finding::Ruling::Refuted, finding::Ruling::Solved)
             }
-        }
-        if let Some(verdict) = verdict(self.game, state) {
-            return Ok(Some(Ruling::Solved(Witness::stop(verdict))));
-        }
-        meter.spend(20 + 4 * state.shares().len())?;
-        let look_up = |it: &mut Dominance| it.look_up(&Outline::of(state, rounds), ahead);
-        Ok(match self.dominance.as_mut().map_or(Lookup::New, look_up) {
-            Lookup::Refuted => Some(Ruling::Refuted),
-            Lookup::Outlasts if only_refuting => Some(Ruling::Open),
-            _ if rules_out(self.game, state, rounds) => Some(Ruling::Refuted),
-            Lookup::Outlasts | Lookup::New => (ahead == 0).then_some(Ruling::Open),
+            _ => finding::Ruling::Open,
+        };
+        Ok(match first_move {
+            finding::Ruling::Solved(mv) => {
+                let found = self.try_move(state, mv, look, meter)?.and_then(Ruling::solved);
+                found.map_or(Ruling::Open, Ruling::Solved)
+            }
+            finding::Ruling::Refuted => Ruling::Refuted,
+            finding::Ruling::Open => Ruling::Open,
         })
     }
 
-    /// Searches the moves of a state that has no verdict, and remembers the ruling.
-    fn expand(
+    /// Makes a move and judges it. It is `None` if the move is put off.
+    fn try_move(
         &mut self,
         state: &State,
-        rounds: u32,
-        ahead: u32,
+        mv: Move,
+        look: Look,
         meter: &mut Meter,
-    ) -> Result<Ruling, Halt> {
-        let before = meter.spent();
-        let short_cut = match &mut self.rows {
-            Some(rows) if ahead >= rounds => rows.first_move(state, rounds, meter)?,
-            _ if rounds == 1 && has_shapes(self.game, state) => {
-                last_move(self.game, state, meter)?.map_or(Short::Refuted, Short::Solved)
-            }
-            _ => Short::Open,
+    ) -> Result<Option<Ruling>, Halt> {
+        let (game, rounds) = (self.space, look.rounds - 1);
+        // The bounds are asked first, as they are cheaper than putting the outcomes in canonical form.
+        let fits = |all: &Vec<(_, State)>| !all.iter().any(|it| rules_out(game, &it.1, rounds));
+        let Some(outcomes) = outcomes(game, state, &mv, meter)?.filter(fits) else {
+            return Ok(Some(Ruling::Refuted));
         };
-        let ruling = match short_cut {
-            Short::Refuted => Ruling::Refuted,
-            Short::Solved(mv)
-                if let Some(found @ Ruling::Solved(_)) = self.judge_move(
-                    state,
-                    mv.clone(),
-                    Look { rounds, ahead, allowance: u64::MAX },
-                    meter,
-                )? =>
-            {
-                found
-            }
-            _ if self.fails_with_an_error_fewer(state, rounds, ahead, meter)? => Ruling::Refuted,
-            _ => moves::judge_all(self, state, rounds, ahead, meter)?,
-        };
-        self.remember(state, rounds, ahead, &ruling);
-        if self.seat.has_company() && meter.spent() - before >= NOTABLE_STEPS {
-            self.news.rulings.push(((state.clone(), rounds, ahead), ruling.clone()));
-        }
-        Ok(ruling)
+        let mut children = children(game, &mv, outcomes, rounds, meter)?;
+        hardest_first(game, &mut children, rounds);
+        self.judge_move((mv, children), look, meter)
     }
 
     fn fails_with_an_error_fewer(
         &mut self,
         state: &State,
-        rounds: u32,
-        ahead: u32,
+        look: Look,
         meter: &mut Meter,
     ) -> Result<bool, Halt> {
-        let eased = (!self.game.is_guided()).then(|| with_an_error_fewer(self.game, state));
+        let eased = (!self.space.is_guided()).then(|| with_an_error_fewer(self.space, state));
         let Some((eased, saved)) = eased.flatten() else { return Ok(false) };
         meter.spend(60 + 12 * eased.shares().len())?;
-        Ok(matches!(
-            self.judge(&eased, rounds.saturating_sub(saved), ahead, meter)?,
-            Ruling::Refuted
-        ))
-    }
-
-    fn remember(&mut self, state: &State, rounds: u32, ahead: u32, ruling: &Ruling) {
-        let bytes = state.bytes();
-        if let Some(dominance) = &mut self.dominance {
-            match ruling {
-                Ruling::Open => dominance.add_survivor(&Outline::of(state, rounds), ahead),
-                Ruling::Solved(_) => dominance.add_survivor(&Outline::of(state, rounds), u32::MAX),
-                Ruling::Refuted => {}
-            }
-        }
-        match ruling {
-            Ruling::Open => self.known.update(state, bytes, |known| known.open = (rounds, ahead)),
-            Ruling::Solved(witness) => self.known.update(state, bytes + witness.bytes(), |known| {
-                known.witness.take_if(|old| old.depth > witness.depth);
-                known.witness.get_or_insert_with(|| Arc::clone(witness));
-            }),
-            Ruling::Refuted => {
-                let image = (rounds > 1).then(|| mirror_image(self.game, state)).flatten();
-                for state in std::iter::once(state).chain(&image) {
-                    self.known
-                        .update(state, bytes, |known| known.least = known.least.max(rounds + 1));
-                    if let Some(dominance) = &mut self.dominance {
-                        dominance.add_refuted(self.game, &Outline::of(state, rounds));
-                    }
-                }
-            }
-        }
+        let look = Look::new(look.rounds.saturating_sub(saved), look.ahead);
+        Ok(matches!(self.judge(&eased, look, meter)?, Ruling::Refuted))
     }
 }

@@ -17,10 +17,11 @@ use std::ops::Range;
 
 use oddcoin_model::puzzle::Part;
 use oddcoin_model::run::{Halt, Meter};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Closed, Judged, Look, NOTABLE_STEPS, Prover, Ruling};
+use super::{NOTABLE_STEPS, Prover, Ruling};
+use crate::exact::prover::{Judged, Look};
 use crate::search::bounds::room;
 use crate::search::listing::{Bins, Tally, Visit, Visitor, show_moves};
 use crate::search::rank::{hardness, placing_order};
@@ -40,7 +41,7 @@ pub(super) fn judge_all(
     ahead: u32,
     meter: &mut Meter,
 ) -> Result<Ruling, Halt> {
-    let (game, order) = (prover.game, &placing_order(state));
+    let (game, order) = (prover.space, &placing_order(state));
     let ordered = &state.reordered(order);
     let (tally, room) = (&Tally::new(game, ordered, rounds - 1), room(game, state, rounds - 1));
     let is_ranked = game.is_guided() && ahead.min(rounds) > 1;
@@ -49,14 +50,14 @@ pub(super) fn judge_all(
     for share in ordered.patterns().filter_map(|pattern| pattern.shares.last()) {
         settles[share.group as usize] = true;
     }
-    let closed = match prover.unfinished.is_empty() {
+    let closed = match prover.memory.unfinished.is_empty() {
         true => None,
-        false => prover.unfinished.get(&(state.clone(), rounds, ahead)).cloned(),
+        false => prover.memory.unfinished.get(&(state.clone(), rounds, ahead)).cloned(),
     };
     let shared_groups =
-        if closed.is_some() && prover.seat.has_company() { SHARED_GROUPS } else { 0 };
+        if closed.is_some() && prover.memory.seat.has_company() { SHARED_GROUPS } else { 0 };
     let allowance =
-        if ahead < rounds { u64::MAX } else { prover.first_allowance << rounds.min(20) };
+        if ahead < rounds { u64::MAX } else { prover.memory.first_allowance << rounds.min(20) };
     let mut pass = Pass {
         prover,
         closed: closed.unwrap_or_default(),
@@ -67,7 +68,7 @@ pub(super) fn judge_all(
         ordered,
         settles,
         tally,
-        look: Look { rounds, ahead, allowance },
+        look: Look { allowance, ..Look::new(rounds, ahead) },
         batch,
         batch_size,
         most_fakes: ordered.most_fakes(),
@@ -113,7 +114,7 @@ struct Pass<'a, 'game> {
     viable: FxHashMap<Move, (bool, bool)>,
     /// The meter when a move was last put off.
     last_put_off: Option<u64>,
-    closed: Closed,
+    closed: FxHashSet<Move>,
     newly_closed: Vec<Move>,
     /// While it keeps to its own share: the group whose parts decide whose a move is.
     shared_by: Option<usize>,
@@ -129,10 +130,10 @@ impl Pass<'_, '_> {
     }
 
     fn put_aside(self) -> Halt {
-        let task = (self.state.clone(), self.look.rounds, self.look.ahead);
-        self.prover.put_aside(&task, &self.newly_closed);
-        if self.prover.seat.has_company() {
-            self.prover.news.closed.push((task, self.newly_closed));
+        let question = (self.state.clone(), self.look.rounds, self.look.ahead);
+        self.prover.put_aside(&question, &self.newly_closed);
+        if self.prover.memory.seat.has_company() {
+            self.prover.memory.news.closed.push((question, self.newly_closed));
         }
         Halt
     }
@@ -140,7 +141,7 @@ impl Pass<'_, '_> {
     fn judge_batch(&mut self, meter: &mut Meter) -> Visit<Ruling> {
         self.batch.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (_, mv) in std::mem::take(&mut self.batch) {
-            match self.prover.judge_move(self.state, mv, self.look, meter)? {
+            match self.prover.try_move(self.state, mv, self.look, meter)? {
                 Some(Ruling::Refuted) => {}
                 Some(ruling) => return Ok(Break(ruling)),
                 None => self.last_put_off = Some(meter.spent()),
@@ -167,7 +168,7 @@ impl Visitor for Pass<'_, '_> {
     }
 
     fn passes_over(&self, begun: &Move, group: usize) -> bool {
-        self.shared_by == Some(group) && !self.prover.seat.owns(begun)
+        self.shared_by == Some(group) && !self.prover.memory.seat.owns(begun)
             || !self.closed.is_empty() && self.closed.contains(begun)
     }
 
@@ -185,14 +186,14 @@ impl Visitor for Pass<'_, '_> {
     }
 
     fn screens(&self) -> bool {
-        let game = self.prover.game;
+        let game = self.prover.space;
         // Where many suspects may stay, a part of an outcome is seldom refuted.
         game.most_suspects.is_none_or(|most| 2 * most < self.state.suspects())
             && (self.look.ahead.min(self.look.rounds) > 1 || !game.has_one_answer_a_case())
     }
 
     fn rejects(&mut self, begun: &Move, group: usize, meter: &mut Meter) -> Result<bool, Halt> {
-        let game = self.prover.game;
+        let game = self.prover.space;
         let rough_moves_tell = !game.names_coins() && game.most_suspects.is_none();
         if rough_moves_tell && group + 1 < self.ordered.placed_groups().end {
             let mut rough = begun.clone();
@@ -217,7 +218,7 @@ impl Pass<'_, '_> {
         group: usize,
         meter: &mut Meter,
     ) -> Result<bool, Halt> {
-        let (game, next) = (self.prover.game, group + 1);
+        let (game, next) = (self.prover.space, group + 1);
         meter.spend(10)?;
         if next == self.ordered.placed_groups().end {
             return Ok(true);
@@ -249,7 +250,7 @@ impl Pass<'_, '_> {
         if !self.settles[group] {
             return Ok(false);
         }
-        let (game, rounds) = (self.prover.game, self.look.rounds - 1);
+        let (game, rounds) = (self.prover.space, self.look.rounds - 1);
         let outcomes = sure_outcomes(game, self.ordered, begun, group, meter)?;
         let mut outcomes: SmallVec<[_; 3]> =
             outcomes.filter(|it| verdict(game, it).is_none()).collect();
@@ -257,7 +258,11 @@ impl Pass<'_, '_> {
         meter.spend(outcomes.iter().map(|it| 60 + 12 * it.shares().len()).sum())?;
         outcomes.iter_mut().for_each(|it| it.forget_wear(rounds));
         let states = outcomes.iter().map(|it| Cow::Owned(reduce(game, it).0));
-        let judged = self.prover.judge_each(states, self.look.after_a_round(), true, meter)?;
+        let judged = self.prover.judge_each(
+            states,
+            Look { is_only_refuting: true, ..self.look.after_a_round() },
+            meter,
+        )?;
         if let Judged::PutOff = judged {
             self.last_put_off = Some(meter.spent());
         }

@@ -12,7 +12,7 @@ use oddcoin_model::run::{Halt, Meter};
 use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::{Prover, Ruling};
+use super::{Prover, RowProver, Ruling};
 use crate::search::state::{Game, State};
 
 /// The steps of the shortest shift. Taking a pass up again has a cost, so it must not be short.
@@ -62,16 +62,16 @@ impl<'a> Team<'a> {
     }
 
     pub(super) fn with_shifts(game: &'a Game, bytes: u64, shortest_shift: u64) -> Self {
-        let first = Prover::new(game, bytes);
+        let first = Prover::of(game, bytes);
         // Each refutation of rows builds on the last, so a second prover would only repeat them.
         let doubles_at =
-            if first.rows.is_some() { u64::MAX } else { SHIFTS_ALONE * shortest_shift };
+            if first.memory.rows.is_some() { u64::MAX } else { SHIFTS_ALONE * shortest_shift };
         Self { members: vec![first], bytes, spent: 0, shortest_shift, doubles_at }
     }
 
     /// About the most rounds that it refutes, where all the fakes are named and counting leaves room.
-    pub fn reach(&self) -> u32 {
-        if self.members[0].rows.is_some() { u32::MAX } else { USUAL_REACH }
+    pub fn reach(game: &Game) -> u32 {
+        if RowProver::serves(game) { u32::MAX } else { USUAL_REACH }
     }
 
     /// As [`Prover::settle`].
@@ -91,7 +91,7 @@ impl<'a> Team<'a> {
                 members => self.shortest_shift.max(self.spent / SHIFTS / members as u64),
             };
             let (shift, watch) = (shift.min(meter.left()), meter.watch);
-            let news = self.members.iter_mut().map(|it| take(&mut it.news)).collect_vec();
+            let news = self.members.iter_mut().map(|it| take(&mut it.memory.news)).collect_vec();
             let work = |(number, prover): (usize, &mut Prover)| {
                 let of_others = news.iter().enumerate().filter(|&(from, _)| from != number);
                 of_others.for_each(|(_, news)| prover.read(news));
@@ -118,7 +118,7 @@ impl<'a> Team<'a> {
         self.members.iter_mut().for_each(|it| it.limit(self.bytes / members as u64));
         self.members.extend(self.members.iter().map(Prover::twin).collect_vec());
         for (number, prover) in self.members.iter_mut().enumerate() {
-            prover.seat = Seat { number, members };
+            prover.memory.seat = Seat { number, members };
         }
         let growth = if members < MOST_MEMBERS { GROWTH } else { u64::MAX };
         self.doubles_at = self.doubles_at.saturating_mul(growth);

@@ -22,7 +22,8 @@ fn least(mut settle: impl FnMut(u32, &mut Meter) -> Result<Ruling, Halt>) -> u32
 }
 
 fn plainly(game: &Game, state: &State) -> u32 {
-    let mut prover = Prover { rows: None, first_allowance: 1 << 40, ..Prover::new(game, BYTES) };
+    let mut prover = Prover::of(game, BYTES);
+    (prover.memory.rows, prover.memory.first_allowance) = (None, 1 << 40);
     least(|rounds, meter| prover.settle(state, rounds, ANY_ROUNDS, meter))
 }
 
@@ -50,8 +51,8 @@ fn rows_rule_as_the_plain_prover_does() {
             "coins = {coins}\nweight = 10\nfind = '{goal}'\nscale.kind = 'digital'\n[[fakes]]\n{sort}"
         );
         with_start(&toml, |game, state| {
-            let mut prover = Prover::new(game, BYTES);
-            served += usize::from(prover.rows.is_some());
+            let mut prover = Prover::of(game, BYTES);
+            served += usize::from(prover.memory.rows.is_some());
             let by_rows = least(|rounds, meter| prover.settle(state, rounds, ANY_ROUNDS, meter));
             assert_eq!(by_rows, plainly(game, state), "{toml}");
         });
@@ -72,7 +73,8 @@ fn one_or_two_light() -> impl Iterator<Item = String> {
 fn putting_nearly_every_move_off_changes_no_ruling() {
     for toml in one_or_two_light() {
         with_start(&toml, |game, state| {
-            let mut prover = Prover { first_allowance: 10, ..Prover::new(game, BYTES) };
+            let mut prover = Prover::of(game, BYTES);
+            prover.memory.first_allowance = 10;
             let hasty = least(|rounds, meter| prover.settle(state, rounds, ANY_ROUNDS, meter));
             assert_eq!(hasty, plainly(game, state), "{toml}");
         });

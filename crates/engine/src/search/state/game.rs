@@ -184,7 +184,7 @@ impl<'a> Game<'a> {
             return self.loads.contains(&load);
         }
         (self.kind.has_two_pans() || self.unpack(load).all(|value| value >= 0))
-            && self.unpack(load).map(i64::abs).sum::<i64>() <= self.puzzle.rules().take.into()
+            && self.unpack(load).map(i64::abs).sum::<i64>() <= i64::from(self.puzzle.rules().take)
     }
 
     pub fn is_honest(&self) -> bool {

@@ -122,7 +122,7 @@ impl Move {
         let lacking = [on_first].into_iter().chain(pans.iter().map(|it| on_first - it.excess));
         let unused = i64::from(state.padding()) - lacking.clone().sum::<i64>();
         let fullest = pans[0].right + on_first + i64::from(self.setup > 0);
-        if unused < 0 || game.puzzle.rules().pan.is_some_and(|pan| fullest > pan.into()) {
+        if unused < 0 || game.puzzle.rules().pan.is_some_and(|pan| fullest > i64::from(pan)) {
             return false;
         }
         if let Some(parts) = self.parts.last_mut().filter(|_| state.is_padded) {

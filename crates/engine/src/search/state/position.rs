@@ -11,6 +11,7 @@ use super::witness::{Members, gather, sizes};
 use super::{Group, Kind, Pattern, State};
 
 /// A state with its actual coins.
+#[derive(Clone)]
 pub(crate) struct Position {
     pub state: State,
     pub members: Members,

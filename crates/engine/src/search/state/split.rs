@@ -118,7 +118,7 @@ fn shown_by_any(
 
 impl State {
     /// A case that was here with two trusts may be left with the same one twice.
-    fn drop_repeats(&mut self) {
+    pub fn drop_repeats(&mut self) {
         let mut once = Self::new(self.groups.clone());
         for (shares, trust) in self.patterns().map(|it| (it.shares, it.trust)).unique() {
             once.push_pattern(shares.iter().copied(), trust);

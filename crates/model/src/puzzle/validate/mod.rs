@@ -195,7 +195,8 @@ impl<'a> Checker<'a> {
             }
             self.need(self.file.weight.is_some() || scale.kind.senses(), "scale.kind", || {
                 "a scale that shows a number needs `weight`, the coins' true weight".into()
-            })?;
+            })
+            .map_err(|error| error.for_want_of("weight"))?;
         }
         self.need(self.file.sizes.is_none() || scale.kind.tilts(), "sizes", || {
             "unknown sizes are for balances only".into()
@@ -239,9 +240,11 @@ impl<'a> Checker<'a> {
 
     fn how_many(&self, puzzle: &Puzzle) -> Result<()> {
         let Some(how_many) = self.file.how_many else {
-            return self.need(!puzzle.goal().has_count(), "find", || {
-                "this goal needs `how_many`, the number of coins to name".into()
-            });
+            return self
+                .need(!puzzle.goal().has_count(), "find", || {
+                    "this goal needs `how_many`, the number of coins to name".into()
+                })
+                .map_err(|error| error.for_want_of("how_many"));
         };
         self.need(puzzle.goal().has_count(), "how_many", || {
             "`how_many` is for the goals genuine-coins, fake-coins and suspects".into()
@@ -255,9 +258,11 @@ impl<'a> Checker<'a> {
 
     fn weights(&self, names: &Names) -> Result<()> {
         let Some(weight) = &self.file.weight else {
-            return self.need(!self.file.goal().question().asks_sizes(), "find", || {
-                "to find the weights, the puzzle needs `weight`".into()
-            });
+            return self
+                .need(!self.file.goal().question().asks_sizes(), "find", || {
+                    "to find the weights, the puzzle needs `weight`".into()
+                })
+                .map_err(|error| error.for_want_of("weight"));
         };
         for (position, &each) in weight.all().iter().enumerate() {
             self.in_range(&format!("weight.{position}"), each.into(), 0..=limits::WEIGHT.into())?;

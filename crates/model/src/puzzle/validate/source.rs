@@ -32,7 +32,8 @@ impl<'a> Checker<'a> {
             _ => {
                 self.need(!file.shuffled, key, || {
                     "`shuffled` needs `weight` as a list, with one for each coin".into()
-                })?;
+                })
+                .map_err(|error| error.for_want_of("weight"))?;
                 self.sorts(names, phases)
             }
         }
@@ -135,7 +136,8 @@ impl<'a> Checker<'a> {
             }
         }
         let Some(cycle) = &sort.cycle else {
-            self.need(sort.start.is_none(), &path("start"), || "`start` needs `cycle`".into())?;
+            self.need(sort.start.is_none(), &path("start"), || "`start` needs `cycle`".into())
+                .map_err(|error| error.for_want_of("cycle"))?;
             let offsets = self.file.off(sort).offsets();
             self.need(!offsets.is_empty(), &path("off"), || "`off` lists no offset".into())?;
             self.need(!offsets.contains(&0), &path("off"), || {

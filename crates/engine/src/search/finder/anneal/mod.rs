@@ -33,7 +33,7 @@ pub(crate) fn serves(game: &Game) -> bool {
 /// Where directions are not asked it finds them anyway, if the rounds leave room for that.
 pub(crate) fn suits(game: &Game, state: &State, rounds: u32) -> bool {
     serves(game)
-        && largest_tilt(state) <= i8::MAX.into()
+        && largest_tilt(state) <= i64::from(i8::MAX)
         && state.case_count() <= game.capacity(rounds)
 }
 

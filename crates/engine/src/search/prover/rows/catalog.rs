@@ -121,6 +121,13 @@ impl<'a> Catalog<'a> {
         (long <= other_long) & (short <= other_short) && (fits(0) || fits(1) && long <= other_short)
     }
 
+    /// The sizes that a row has within another, in the order of the other's groups.
+    pub fn sizes_within(&self, row: Row, other: Row) -> [u32; 2] {
+        let [long, short] = row.sizes();
+        let is_straight = self.shape(row).within[0] >> other.shape() & 1 == 1;
+        if is_straight { [long, short] } else { [short, long] }
+    }
+
     /// A state's rows, each with its larger and its smaller group; `None` if it is not made of rows.
     pub fn rows(&mut self, state: &State) -> Option<Vec<(Row, [Option<usize>; 2])>> {
         let size = |group: usize| state.groups[group].size;

@@ -71,7 +71,19 @@ impl Index {
         steps: &mut usize,
     ) -> bool {
         let rows = &rows[..rows.len().min(MOST_ROWS)];
-        self.within(catalog, (rows, pressure), Rest::all(rows), steps)
+        self.within(catalog, (rows, pressure), Rest::all(rows), steps, &mut |_, _| {})
+    }
+
+    /// The rows of such a set from the largest down, each with the position of the row that it lies in.
+    pub fn find_within(
+        &self,
+        catalog: &Catalog,
+        rows: &[Row],
+        pressure: f32,
+    ) -> Option<Vec<(Row, usize)>> {
+        let (rows, mut matches) = (&rows[..rows.len().min(MOST_ROWS)], Vec::new());
+        let record = &mut |row, position| matches.insert(0, (row, position));
+        self.within(catalog, (rows, pressure), Rest::all(rows), &mut 0, record).then_some(matches)
     }
 
     fn within(
@@ -80,6 +92,7 @@ impl Index {
         set @ (rows, pressure): (&[Row], f32),
         rest: Rest,
         steps: &mut usize,
+        record: &mut impl FnMut(Row, usize),
     ) -> bool {
         let Some(&largest) = rows.get(rest.0.trailing_zeros() as usize) else { return false };
         let edges = &self.0[..self.0.partition_point(|edge| edge.row <= largest)];
@@ -90,8 +103,14 @@ impl Index {
             .filter(|edge| (edge.answers.0 <= rest.1) & (edge.pressure <= pressure))
             .any(|edge| {
                 let needed = edge.answers.0 - edge.row.answers();
-                rest.without(rows, |row| catalog.is_within(edge.row, row)).is_some_and(|rest| {
-                    needed == 0 || needed <= rest.1 && edge.next.within(catalog, set, rest, steps)
+                rest.without(rows, |row| catalog.is_within(edge.row, row)).is_some_and(|after| {
+                    let is_found = needed == 0
+                        || needed <= after.1
+                            && edge.next.within(catalog, set, after, steps, record);
+                    if is_found {
+                        record(edge.row, (rest.0 ^ after.0).trailing_zeros() as usize);
+                    }
+                    is_found
                 })
             })
     }

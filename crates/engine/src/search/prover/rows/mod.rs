@@ -80,9 +80,15 @@ pub(super) struct RowProver<'a> {
 }
 
 impl<'a> RowProver<'a> {
+    pub fn serves(game: &Game) -> bool {
+        game.puzzle.is_in(scope::rows)
+            && game.puzzle.most_fakes() == 2
+            && Catalog::new(game).is_some()
+    }
+
     pub fn new(game: &'a Game, bytes: u64) -> Option<Self> {
-        let serves = game.puzzle.is_in(scope::rows) && game.puzzle.most_fakes() == 2;
-        let (catalog, limit) = (serves.then(|| Catalog::new(game))??, bytes.try_into().ok()?);
+        let catalog = Self::serves(game).then(|| Catalog::new(game))??;
+        let limit = bytes.try_into().unwrap_or(usize::MAX);
         Some(Self { game, catalog, levels: levels(), is_tangled: false, bytes: (0, limit) })
     }
 
@@ -118,6 +124,20 @@ impl<'a> RowProver<'a> {
             }
         }
         Ok(Ruling::Solved(mv))
+    }
+
+    /// The groups of some refuted rows that lie within the state, each with its size there.
+    pub fn known_core(&mut self, state: &State, rounds: u32) -> Option<Vec<(usize, u32)>> {
+        let rounds = Some(rounds as usize).filter(|&it| it < self.levels.len())?;
+        let sites = self.catalog.rows(state)?.into_iter().sorted().rev().collect_vec();
+        let rows: Rows = sites.iter().map(|site| site.0).collect();
+        let refuted = &self.levels[rounds].refuted;
+        let matches = refuted.find_within(&self.catalog, &rows, self.pressure(&rows, rounds))?;
+        let groups = matches.into_iter().flat_map(|(row, at)| {
+            let sized = sites[at].1.into_iter().zip(self.catalog.sizes_within(row, rows[at]));
+            sized.filter_map(|(group, size)| Some((group?, size)))
+        });
+        Some(groups.collect())
     }
 
     /// The first move of a solution, if there is one.

@@ -1,25 +1,16 @@
-//! Putting a solution together from a strategy that was verified here, and bounds that were proved here.
-//!
-//! A result file and a worker's message both state a status and a lower bound. Neither is taken over.
+//! Puts a solution together from a strategy that is verified here, and from bounds that are proved here.
 
-use oddcoin::proof::Proof;
-use oddcoin::{ErrorKind, Minimize, Options, Puzzle, Reason, Solution, Status};
-use pyo3::exceptions::PyRuntimeError;
-use pyo3::prelude::*;
+use oddcoin_model::error::{Error, ErrorKind, Result};
 
-use crate::{PuzzleError, raised};
-
-fn rules_out_all(reason: &Reason) -> bool {
-    matches!(reason, Reason::NoRightAnswer(_) | Reason::Inseparable(_))
-}
+use crate::proof::Proof;
+use crate::{Minimize, Options, Puzzle, Reason, Solution, Status, format, solve};
 
 /// Sets the status that a solution's figures justify. `is_least_average` says that no lower average exists.
-fn judge(solution: &mut Solution, is_least_average: bool) -> PyResult<()> {
-    let (bound, is_hopeless) = (solution.lower_bound, rules_out_all(&solution.reason));
+fn judge(solution: &mut Solution, is_least_average: bool) -> Result<()> {
+    let (bound, is_hopeless) = (solution.lower_bound, solution.reason.is_final());
     solution.status = match solution.weighings {
         Some(worst) if is_hopeless || worst < bound => {
-            let fault = "a fault in oddcoin: a verified strategy beats its lower bound";
-            return Err(PyRuntimeError::new_err(fault));
+            return Err(Error::internal("a verified strategy beats its lower bound"));
         }
         Some(_) if is_least_average => Status::Optimal,
         Some(worst) if worst == bound && solution.average.is_none() => Status::Optimal,
@@ -34,16 +25,38 @@ fn has_least_average(solution: &Solution) -> bool {
     solution.status == Status::Optimal && solution.average.is_some()
 }
 
-fn raise_bound(solution: &mut Solution, lower_bound: u32, reason: &Reason) {
-    if !rules_out_all(&solution.reason)
-        && (rules_out_all(reason) || lower_bound > solution.lower_bound)
-    {
+fn raise_bound(solution: &mut Solution, (lower_bound, reason): (u32, &Reason), is_checked: bool) {
+    if !solution.reason.is_final() && (reason.is_final() || lower_bound > solution.lower_bound) {
         (solution.lower_bound, solution.reason) = (lower_bound, reason.clone());
+        solution.bound_checked = is_checked;
     }
 }
 
+/// The strategy of a result file, verified, without the status and the lower bound that the file states.
+pub fn read_strategy(puzzle: &Puzzle, json: &str) -> Result<Solution> {
+    without_claims(format::read_solution(puzzle, json)?)
+}
+
+/// A result file as far as its `proof`, if there is one, and a new search confirm it. If the file states
+/// more than that, its claims come second.
+pub fn read_confirmed(
+    puzzle: &Puzzle,
+    json: &str,
+    proof: Option<&Proof>,
+    options: &Options,
+) -> Result<(Solution, Option<Claims>)> {
+    let read = format::read_solution(puzzle, json)?;
+    let (stated, mut kept) = (Claims::of(&read), without_claims(read)?);
+    if let Some(proof) = proof {
+        kept = with_proof(puzzle, kept, proof, options)?;
+    }
+    let found = confirmed(puzzle, kept, stated, options)?;
+    let is_open = !stated.are_met_by(&found);
+    Ok((found, is_open.then_some(stated)))
+}
+
 /// What is left of a result that was read back, without all that its strategy does not show.
-pub fn without_claims(mut read: Solution) -> PyResult<Solution> {
+fn without_claims(mut read: Solution) -> Result<Solution> {
     if read.strategy.is_none() {
         (read.weighings, read.average) = (None, None);
     }
@@ -53,79 +66,85 @@ pub fn without_claims(mut read: Solution) -> PyResult<Solution> {
 }
 
 /// The shorter strategy and the higher bound of two solutions for the worst case.
-pub fn joined(mut kept: Solution, other: &Solution) -> PyResult<Solution> {
+pub fn joined(mut kept: Solution, other: &Solution) -> Result<Solution> {
     let is_better = |worst: u32| {
         kept.weighings.is_none_or(|it| worst < it) && kept.within.is_none_or(|it| worst <= it)
     };
     if other.weighings.is_some_and(is_better) {
         (kept.strategy, kept.weighings) = (other.strategy.clone(), other.weighings);
     }
-    raise_bound(&mut kept, other.lower_bound, &other.reason);
+    raise_bound(&mut kept, (other.lower_bound, &other.reason), other.bound_checked);
     judge(&mut kept, false).map(|()| kept)
 }
 
-/// A proof, whole or in parts, once it is seen to hold.
-pub fn checked_proof(puzzle: &Puzzle, parts: &[String], options: &Options) -> PyResult<Proof> {
-    let parts = parts.iter().map(|it| Proof::from_json(it)).collect::<Result<Vec<_>, _>>();
-    let proof = match <[Proof; 1]>::try_from(parts.map_err(raised)?) {
-        Ok([whole]) => whole,
-        Err(parts) => Proof::join(parts).map_err(raised)?,
-    };
-    let verdict = proof.check(puzzle, options).map_err(raised)?;
-    verdict.map_err(|gap| PuzzleError::new_err(format!("the proof does not hold: {gap}")))?;
-    Ok(proof)
+pub(super) fn ensure_it_holds(puzzle: &Puzzle, proof: &Proof, options: &Options) -> Result<()> {
+    proof
+        .check(puzzle, options)?
+        .map_err(|gap| Error::bad_input(format!("the proof does not hold: {gap}")))
 }
 
-/// The solution with what a checked proof shows.
-pub fn with_proof(mut kept: Solution, proof: &Proof) -> PyResult<Solution> {
+/// The solution with what a proof shows. It is an error if the proof does not pass its check.
+pub fn with_proof(
+    puzzle: &Puzzle,
+    mut kept: Solution,
+    proof: &Proof,
+    options: &Options,
+) -> Result<Solution> {
+    ensure_it_holds(puzzle, proof, options)?;
     let mut is_least_average = has_least_average(&kept);
     match (proof.least_total(), proof.weighings()) {
         (Some(total), within) => {
             let covers = within.is_none_or(|most| kept.within.is_some_and(|it| it <= most));
             is_least_average |= covers && kept.average.is_some_and(|it| it.total == total);
         }
-        (None, Some(too_few)) => raise_bound(&mut kept, too_few.saturating_add(1), &Reason::Search),
+        (None, Some(too_few)) => {
+            raise_bound(&mut kept, (too_few.saturating_add(1), &Reason::Search), true)
+        }
         (None, None) => {
             let bound = kept.within.map_or(0, |most| most.saturating_add(1));
-            raise_bound(&mut kept, bound, &Reason::Inseparable(None));
+            raise_bound(&mut kept, (bound, &Reason::Inseparable(None)), true);
         }
     }
     judge(&mut kept, is_least_average).map(|()| kept)
 }
 
 /// What a result file states.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Claims {
+    /// The status that it states.
     pub status: Status,
+    /// The worst case that it states.
     pub weighings: Option<u32>,
+    /// The lower bound that it states.
     pub lower_bound: u32,
     total: Option<u128>,
 }
 
 impl Claims {
-    pub fn of(read: &Solution) -> Self {
+    fn of(read: &Solution) -> Self {
         let Solution { status, weighings, lower_bound, average, .. } = *read;
         Self { status, weighings, lower_bound, total: average.map(|it| it.total) }
     }
 
     /// Whether a solution says all that these do.
-    pub fn are_met_by(self, found: &Solution) -> bool {
+    fn are_met_by(self, found: &Solution) -> bool {
         let is_settled = matches!(self.status, Status::Optimal | Status::Impossible);
         let total = found.average.map(|it| it.total);
         (!is_settled || found.status == self.status)
-            && (rules_out_all(&found.reason) || found.lower_bound >= self.lower_bound)
+            && (found.reason.is_final() || found.lower_bound >= self.lower_bound)
             && self.weighings.is_none_or(|stated| found.weighings.is_some_and(|it| it <= stated))
             && self.total.is_none_or(|stated| total.is_some_and(|it| it <= stated))
     }
 }
 
 /// The solution with as much of the claims as a new search confirms within the limits of `options`.
-pub fn confirmed(
+fn confirmed(
     puzzle: &Puzzle,
     mut kept: Solution,
     claims: Claims,
     options: &Options,
-) -> PyResult<Solution> {
+) -> Result<Solution> {
     if claims.are_met_by(&kept) {
         return Ok(kept);
     }
@@ -140,10 +159,9 @@ pub fn confirmed(
     };
     let aim = if seeks_average { Minimize::Average } else { Minimize::Worst };
     let options = options.clone().summary(true).minimize(aim);
-    let found = match oddcoin::solve(puzzle, &within.into_iter().fold(options, Options::weighings))
-    {
+    let found = match solve(puzzle, &within.into_iter().fold(options, Options::weighings)) {
         Ok(found) => found,
-        Err(error) if error.kind() == ErrorKind::Internal => return Err(raised(error)),
+        Err(error) if error.kind() == ErrorKind::Internal => return Err(error),
         // A puzzle that this search does not serve confirms nothing.
         Err(_) => return Ok(kept),
     };
@@ -152,6 +170,6 @@ pub fn confirmed(
     }
     let is_least_average =
         has_least_average(&kept) || has_least_average(&found) && found.average == kept.average;
-    raise_bound(&mut kept, found.lower_bound, &found.reason);
+    raise_bound(&mut kept, (found.lower_bound, &found.reason), found.bound_checked);
     judge(&mut kept, is_least_average).map(|()| kept)
 }

@@ -1,7 +1,7 @@
 //! A problem with its cases, tests, readings and answers numbered, so that each is asked for once.
 
 use std::collections::BTreeMap;
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -10,6 +10,7 @@ use oddcoin_model::run::{Halt, Meter};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use super::survey::Survey;
 use crate::placements::{Placement, for_each_placement};
 use crate::table::Table;
 
@@ -31,12 +32,13 @@ pub(super) enum Test {
 }
 
 /// A test, and the state after each of its readings.
+#[derive(Clone)]
 pub(super) struct Move {
     pub test: Test,
     pub outcomes: Vec<(u32, State)>,
 }
 
-pub(super) struct Space<'a, P: Problem> {
+pub(super) struct Numbered<'a, P: Problem> {
     problem: &'a P,
     pub offer: &'a Offer<'a, P::Case, P::Test>,
     pub cases: IndexSet<P::Case, FxBuildHasher>,
@@ -47,12 +49,14 @@ pub(super) struct Space<'a, P: Problem> {
     numbers: BTreeMap<P::Reading, u32>,
     results: Table<Test, FxHashMap<u32, Results>>,
     swaps: FxHashMap<(u32, usize, usize), u32>,
+    pub survey: Survey,
+    /// Whether a case that is reached twice stands twice in a state, as it must for an average.
     pub keeps_repeats: bool,
     /// Whether some test has been seen to have several results in one case.
     pub has_choices: bool,
 }
 
-impl<'a, P: Problem> Space<'a, P> {
+impl<'a, P: Problem> Numbered<'a, P> {
     pub fn new(problem: &'a P, offer: &'a Offer<'a, P::Case, P::Test>, bytes: u64) -> Self {
         let (cases, right, answers, readings, numbers, swaps) = Default::default();
         let (results, keeps_repeats, has_choices) = (Table::new(bytes), false, false);
@@ -66,6 +70,7 @@ impl<'a, P: Problem> Space<'a, P> {
             numbers,
             results,
             swaps,
+            survey: Survey::default(),
             keeps_repeats,
             has_choices,
         }
@@ -131,7 +136,7 @@ impl<'a, P: Problem> Space<'a, P> {
 
     /// The move that a test makes, unless it is not allowed or some outcome leaves all as it is. A
     /// strategy that met such an outcome would only have lost a test.
-    fn after(
+    pub fn after(
         &mut self,
         state: &State,
         test: Test,
@@ -172,7 +177,8 @@ impl<'a, P: Problem> Space<'a, P> {
     }
 
     /// The sets of coins of one group that can change places without changing the state.
-    fn classes(&mut self, placed: &Placed<P::Case, P::Test>, state: &State) -> Vec<Vec<usize>> {
+    pub fn classes(&mut self, state: &State) -> Vec<Vec<usize>> {
+        let Offer::Placed(placed) = self.offer else { return Vec::new() };
         let (mut classes, mut coins) = (Vec::<Vec<usize>>::new(), 0..);
         for &size in &placed.groups {
             let first = classes.len();
@@ -191,52 +197,12 @@ impl<'a, P: Problem> Space<'a, P> {
         classes
     }
 
-    /// Visits the tests, but for those that differ from an earlier one by a renaming that keeps the state.
-    pub fn for_each_test<B>(
+    /// Visits one of each set of tests that differ only by a renaming of the coins within their groups.
+    pub fn for_each_kind_of_test<B>(
         &mut self,
-        state: &State,
         mut visit: impl FnMut(&mut Self, Test) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        match self.offer {
-            Offer::Listed(all) => (0..all.len()).try_for_each(|at| visit(self, Test::Listed(at))),
-            Offer::Placed(placed) => {
-                let classes = self.classes(placed, state);
-                for_each_placement(&classes, placed.places, &mut |it| {
-                    visit(self, Test::Placed(it.into()))
-                })
-            }
-        }
-    }
-
-    /// Offers the moves that are `wanted` to `attempt` until it succeeds: in growing batches, and in each
-    /// the most even move first.
-    pub fn try_moves<T>(
-        &mut self,
-        state: &State,
-        meter: &mut Meter,
-        is_wanted: impl Fn(&Self, &Move) -> bool,
-        mut attempt: impl FnMut(&mut Self, Move, &mut Meter) -> Result<Option<T>, Halt>,
-    ) -> Result<Option<T>, Halt> {
-        let (mut batch, mut seen, mut next_try) = (Vec::new(), 0_usize, 256);
-        let mut try_batch = |space: &mut Self, batch: &mut Vec<Move>, meter: &mut Meter| {
-            batch.sort_by_cached_key(|it| {
-                it.outcomes.iter().map(|it| it.1.len().pow(2)).sum::<usize>()
-            });
-            batch.drain(..).find_map(|mv| attempt(space, mv, meter).transpose())
-        };
-        let ended = self.for_each_test(state, |space, test| {
-            match space.after(state, test, meter) {
-                Ok(mv) => batch.extend(mv.filter(|mv| is_wanted(space, mv))),
-                Err(Halt) => return Break(Err(Halt)),
-            }
-            seen += 1;
-            if seen < next_try {
-                return Continue(());
-            }
-            next_try += seen.min(4_096);
-            try_batch(space, &mut batch, meter).map_or(Continue(()), Break)
-        });
-        ended.break_value().or_else(|| try_batch(self, &mut batch, meter)).transpose()
+        for_each_test(self.offer, &self.classes(&State::new()), |test| visit(self, test))
     }
 
     /// An answer that is right in all of a state's cases.
@@ -262,5 +228,19 @@ impl<'a, P: Problem> Space<'a, P> {
             is_apart
         });
         apart.map(|_| 1).collect()
+    }
+}
+
+/// Visits the tests, but for those that differ from an earlier one by a renaming within `classes`.
+pub(super) fn for_each_test<C, T, B>(
+    offer: &Offer<C, T>,
+    classes: &[Vec<usize>],
+    mut visit: impl FnMut(Test) -> ControlFlow<B>,
+) -> ControlFlow<B> {
+    match offer {
+        Offer::Listed(all) => (0..all.len()).try_for_each(|at| visit(Test::Listed(at))),
+        Offer::Placed(placed) => {
+            for_each_placement(classes, placed.places, &mut |it| visit(Test::Placed(it.into())))
+        }
     }
 }

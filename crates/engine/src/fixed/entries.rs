@@ -1,0 +1,275 @@
+//! The [portfolio](crate::portfolio) for fixed plans that can be written as a [`Code`].
+
+use std::sync::{Mutex, OnceLock};
+
+use fastrand::Rng;
+use oddcoin_model::error::Result;
+use oddcoin_model::run::{Meter, Watch};
+use oddcoin_model::{Puzzle, Reason, limits};
+use rayon::prelude::*;
+
+use super::anneal::{self, Origin};
+use super::code::Code;
+use super::construct::OneFake;
+use super::exhaust::{self, Bookmark};
+use super::honest::Honest;
+use super::instance::Instance;
+use super::{Bounds, CHAINS, bounds, coarse, cover, direct, greedy, memory};
+use crate::finding::{Finding, Ruling};
+use crate::portfolio::Schedule::{Finder, Opening, Prover};
+use crate::portfolio::{Entry, Task, Turn};
+use crate::{scope, search};
+
+/// A turn has about this many annealing chains and exhaustive searches, which share its steps.
+const SEARCHES_A_TURN: u64 = 8;
+/// With at most this many coins times weighings the annealer is soon done, and the exhaustive search
+/// gets [`EXHAUSTIVE_SHARE`] times its steps.
+const FEW_CELLS: usize = 100;
+const EXHAUSTIVE_SHARE: u64 = 16;
+/// About the cost of one conflict of the SAT solver.
+const STEPS_A_CONFLICT: u64 = 1_000;
+/// With fewer conflicts than this, it does not pay to write the 0-1 program out.
+const FEWEST_CONFLICTS: u64 = 200;
+
+pub(super) struct Search<'a> {
+    puzzle: &'a Puzzle,
+    /// The construction for one fake, if it serves the puzzle and may be used.
+    constructed: Option<OneFake<'a>>,
+    /// The cases are listed only if the constructions leave the puzzle open.
+    instance: OnceLock<Instance<'a>>,
+    bookmark: Mutex<Bookmark>,
+    honest: Option<Box<Honest<'a>>>,
+}
+
+impl Task for Search<'_> {
+    type Strategy = Code;
+
+    fn entries() -> Vec<Entry<Self>> {
+        vec![
+            Entry::new(Opening, "one-fake plan", Self::construct)
+                .only_if(|it| it.constructed.is_some()),
+            Entry::new(Opening, "quick bounds", Self::quick_bounds),
+            Entry::new(Opening, "direct codes", Self::try_direct_codes),
+            Entry::new(Opening, "bounds for plans", Self::count_runs),
+            Entry::new(Prover, "honest scales", Self::learn_from_honest_scales)
+                .only_if(|it| it.honest.is_some()),
+            Entry::new(Prover, "exhaustive plans", Self::exhaust),
+            Entry::new(Prover, "0-1 cover", Self::cover),
+            Entry::new(Prover, "adaptive bound", Self::bound_adaptively)
+                .only_if(Self::has_few_answers),
+            Entry::new(Finder, "greedy plan", Self::build_greedily),
+            Entry::new(Finder, "direct codes", Self::try_direct_codes),
+            Entry::new(Finder, "annealer, in bundles", Self::anneal_bundles)
+                .only_if(|it| coarse::serves(it.puzzle)),
+            Entry::new(Finder, "plan annealer", Self::anneal),
+        ]
+    }
+}
+
+impl<'a> Search<'a> {
+    /// `honest` is the same puzzle on honest scales, if its own scales may err.
+    pub fn new(
+        puzzle: &'a Puzzle,
+        honest: Option<&'a Puzzle>,
+        constructed: Option<OneFake<'a>>,
+        watch: &'a Watch,
+    ) -> Self {
+        let honest = honest.filter(|_| puzzle.is_in(scope::cost_of_errors));
+        let honest = honest.map(|honest| Box::new(Honest::new(honest, watch)));
+        Self { puzzle, constructed, instance: OnceLock::new(), bookmark: Mutex::default(), honest }
+    }
+
+    fn instance(&self) -> &Instance<'a> {
+        self.instance.get().expect("an opening entry lists the cases")
+    }
+
+    fn has_few_answers(&self) -> bool {
+        !self.puzzle.simplest_question().names_all_fakes()
+    }
+
+    /// Whether the search on honest scales is sure to settle this puzzle, so that no other is needed.
+    fn is_left_to_honest_scales(&self) -> bool {
+        self.honest.as_ref().is_some_and(|honest| honest.settles(self.instance()))
+    }
+
+    pub fn construct(&self, bounds: &mut Bounds, _: Turn) -> Result<()> {
+        let Some(one_fake) = &self.constructed else { return Ok(()) };
+        bounds.raise(one_fake.bound());
+        if !bounds.is_over() {
+            memory::check(self.puzzle, bounds.lower_bound, &bounds.watch.options)?;
+            let code = one_fake.code(bounds.watch)?.filter(|it| it.keeps_limits(self.puzzle));
+            code.into_iter().for_each(|code| bounds.offer(code.length(), code));
+        }
+        Ok(())
+    }
+
+    /// A plan is also an adaptive strategy, so a lower bound on those holds for plans.
+    pub fn quick_bounds(&self, bounds: &mut Bounds, _: Turn) -> Result<()> {
+        search::quick_bound(self.puzzle, bounds.watch).map(|bound| bounds.raise(bound))
+    }
+
+    /// Where answers are few, the searches for plans have little to count, and the adaptive prover helps.
+    fn bound_adaptively(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        search::bound_within(self.puzzle, turn.steps / 2, bounds.watch).map(|it| bounds.raise(it))
+    }
+
+    fn try_direct_codes(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        direct::offer(self.puzzle, bounds, bounds.length(), turn.steps / 2)
+    }
+
+    /// Lists the cases, and takes the [counting bounds](bounds) for plans.
+    fn count_runs(&self, bounds: &mut Bounds, _: Turn) -> Result<()> {
+        memory::check(self.puzzle, bounds.lower_bound, &bounds.watch.options)?;
+        let instance = Instance::new(self.puzzle)?;
+        bounds.raise(bounds::counting(self.instance.get_or_init(|| instance)));
+        if bounds.is_over() { Ok(()) } else { self.check_length(bounds) }
+    }
+
+    /// Ends the search if the lower bound has passed the longest plan that makes sense, or the limit.
+    fn check_length(&self, bounds: &mut Bounds) -> Result<()> {
+        if u64::from(bounds.lower_bound)
+            > self.puzzle.most_telling_rounds(self.instance().width as u32)
+        {
+            bounds.rule_out_all(Reason::Inseparable(None));
+        }
+        if bounds.is_over() { Ok(()) } else { limits::check_length(bounds.lower_bound) }
+    }
+
+    fn learn_from_honest_scales(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        self.honest.iter().try_for_each(|honest| honest.take_turn(self.instance(), bounds, turn))
+    }
+
+    fn build_greedily(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        if (bounds.best.is_none() || turn.number == 0) && !self.is_left_to_honest_scales() {
+            match greedy::code(self.instance(), turn.seed(bounds.watch), bounds.watch) {
+                Ruling::Solved(code) => bounds.offer_code(self.puzzle, code),
+                Ruling::Refuted => bounds.rule_out_all(Reason::Inseparable(None)),
+                Ruling::Open => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The steps for an exact search of the shortest length that is still open.
+    fn exact_steps(&self, bounds: &Bounds, turn: Turn) -> u64 {
+        let cells = self.instance().width * self.instance().even_layout(bounds.lower_bound).len();
+        turn.steps / SEARCHES_A_TURN * if cells <= FEW_CELLS { EXHAUSTIVE_SHARE } else { 1 }
+    }
+
+    fn exhaust(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        let meter = Meter::new(bounds.watch, self.exact_steps(bounds, turn));
+        let bookmark = &mut self.bookmark.lock().expect("the search does not panic");
+        self.climb(bounds, |rounds| {
+            Ok(exhaust::search(self.instance(), rounds, bookmark, meter.clone()))
+        })
+    }
+
+    fn cover(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        let (conflicts, watch) = (self.exact_steps(bounds, turn) / STEPS_A_CONFLICT, bounds.watch);
+        if conflicts < FEWEST_CONFLICTS {
+            return Ok(());
+        }
+        self.climb(bounds, |rounds| cover::search(self.instance(), rounds, conflicts, watch))
+    }
+
+    /// Asks an exact search about the shortest length that is still open, for as long as it can tell.
+    fn climb(
+        &self,
+        bounds: &mut Bounds,
+        mut search: impl FnMut(u32) -> Result<Ruling<Code>>,
+    ) -> Result<()> {
+        while !bounds.is_over() && !self.is_left_to_honest_scales() {
+            match search(bounds.lower_bound)? {
+                Ruling::Solved(code) => bounds.offer_code(self.puzzle, code),
+                Ruling::Refuted => {
+                    bounds.raise(Finding::bound(bounds.lower_bound + 1, Reason::Search))
+                }
+                Ruling::Open => break,
+            }
+            self.check_length(bounds)?;
+        }
+        Ok(())
+    }
+
+    fn anneal_bundles(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        let meter = &Meter::new(bounds.watch, turn.steps / SEARCHES_A_TURN / 2);
+        self.descend(bounds, turn, |_, rounds, seed| {
+            let chain = |chain| {
+                coarse::search(self.instance(), rounds, seed.wrapping_add(chain), meter.clone())
+            };
+            (0..2 * CHAINS).into_par_iter().find_map_first(chain)
+        });
+        Ok(())
+    }
+
+    fn anneal(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        let (meter, least) =
+            (&Meter::new(bounds.watch, turn.steps / SEARCHES_A_TURN), bounds.lower_bound);
+        // For one fake the lower bound is often tight, and aiming for it saves the long way down.
+        if aim(bounds, turn) > least
+            && OneFake::of(self.puzzle).is_ok()
+            && let Some(code) = self.run_chains(None, least, turn.seed(bounds.watch), meter)
+        {
+            bounds.offer_code(self.puzzle, code);
+        }
+        self.descend(bounds, turn, |best, rounds, seed| self.run_chains(best, rounds, seed, meter));
+        Ok(())
+    }
+
+    /// Asks a finder for shorter and shorter codes, until it fails. It is given the best code so far, the
+    /// length to aim for and a seed.
+    fn descend(
+        &self,
+        bounds: &mut Bounds,
+        turn: Turn,
+        find: impl Fn(Option<&Code>, u32, u64) -> Option<Code>,
+    ) {
+        let mut seeds = Rng::with_seed(turn.seed(bounds.watch));
+        while !bounds.is_over()
+            && !self.is_left_to_honest_scales()
+            && let Some(code) =
+                find(bounds.best.as_ref().map(|it| &it.1), aim(bounds, turn), seeds.u64(..))
+        {
+            bounds.offer_code(self.puzzle, code);
+        }
+    }
+
+    /// Anneals from several starts. The first chain in their order that succeeds counts, whichever thread
+    /// is done first.
+    fn run_chains(
+        &self,
+        best: Option<&Code>,
+        rounds: u32,
+        seed: u64,
+        meter: &Meter,
+    ) -> Option<Code> {
+        let draft = draft(self.puzzle, rounds, seed, meter);
+        (0..CHAINS).into_par_iter().find_map_first(|chain| {
+            let origin = match (chain, &draft, best) {
+                (0, Some(draft), _) => Origin::Draft(draft),
+                (0, None, Some(best)) => Origin::Code(best),
+                (0 | 2, ..) => Origin::Empty,
+                _ => Origin::Symmetric,
+            };
+            anneal::search(self.instance(), rounds, origin, seed.wrapping_add(chain), meter.clone())
+        })
+    }
+}
+
+/// The length for a finder to try next. Without any plan so far, it grows with each turn.
+fn aim(bounds: &Bounds, turn: Turn) -> u32 {
+    let least = bounds.lower_bound;
+    let rounds = match (bounds.within, bounds.length()) {
+        (Some(most), _) => most,
+        (None, Some(length)) => length - 1 - (length - least) / 8,
+        (None, None) => least + (1 + least / 5) * turn.number,
+    };
+    rounds.min(limits::WEIGHINGS)
+}
+
+/// A constructed code that is nearly right, for the annealer to start from.
+fn draft(puzzle: &Puzzle, rounds: u32, seed: u64, meter: &Meter) -> Option<Code> {
+    let (scales, honest) = (puzzle.scales(), puzzle.with_honest_scales().transpose().ok()?);
+    let one_fake = OneFake::of(honest.as_ref().unwrap_or(puzzle)).ok();
+    one_fake.filter(|_| scales.broken == 0)?.draft(rounds, scales.lies, seed, meter.clone())
+}

@@ -1,0 +1,325 @@
+//! The [portfolio](crate::portfolio) for adaptive strategies on grouped states.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use oddcoin_model::error::Result;
+use oddcoin_model::run::{Halt, Meter, Watch};
+use oddcoin_model::{Minimize, Reason, Strategy, limits};
+
+use super::bounds::{least_rounds, reason_for};
+use super::finder::{Effort, find};
+use super::prover::{Endless, Team, plain_obstacle};
+use super::state::{Game, Position, Witness, answer_count};
+use super::{Plans, blocks, parts, related, repeat};
+use crate::exact::ANY_ROUNDS;
+use crate::exact::average::Averager;
+use crate::finding::{Finding, Ruling};
+use crate::portfolio::Schedule::{AfterFirstTurn, Closing, Finder, Opening, Prover};
+use crate::portfolio::{self, Entry, Task, Turn};
+
+/// Where counting is a poor guide, the prover gets this many times a turn's steps.
+const UNGUIDED_SHARE: u64 = 6;
+/// The finder's steps grow with the number of answers. The prover gets at least one part in this many.
+const MOST_FINDER_SHARE: u64 = 100;
+/// The most steps for a check that goes through all the first moves, before the turns begin.
+pub(super) const OPENING_STEPS: u64 = 20_000_000;
+
+pub(super) type Bounds<'a> = portfolio::Bounds<'a, Arc<Witness>>;
+
+impl Bounds<'_> {
+    /// Offers a strategy. One that is too large to hold does not replace another, and a summary has no
+    /// use for it.
+    pub fn offer_witness(&mut self, witness: Arc<Witness>) {
+        let is_summary = self.watch.options.is_summary;
+        let can_keep =
+            witness.verdicts <= limits::LISTED_CASES || is_summary && witness.is_unfolded();
+        if can_keep || self.best.is_none() && !is_summary {
+            self.offer(witness.depth, witness);
+        }
+    }
+}
+
+/// What a search is for.
+#[derive(Clone, Copy)]
+pub(super) enum Purpose<'a> {
+    /// The caller's question.
+    Main {
+        /// Whether no round has been made yet, so that [`related`] puzzles can help.
+        is_start: bool,
+        plans: Option<&'a Plans<'a>>,
+        /// Whether a strategy would be too large to hold, so that only the opening entries run.
+        is_too_large: bool,
+    },
+    /// A side question of another search, which waits for only this many turns.
+    Side { turns: u32 },
+}
+
+pub(super) struct Search<'a> {
+    pub game: &'a Game<'a>,
+    position: &'a Position,
+    purpose: Purpose<'a>,
+    is_average: bool,
+    /// Only one entry at a time uses each of these, so nobody waits for a lock.
+    team: Mutex<Team<'a>>,
+    endless: Mutex<Endless<'a>>,
+}
+
+impl Task for Search<'_> {
+    type Strategy = Arc<Witness>;
+
+    fn entries() -> Vec<Entry<Self>> {
+        vec![
+            Entry::new(Opening, "quick bounds", Self::quick_bounds),
+            Entry::new(Opening, "direct codes", Self::follow_a_code).only_if(Self::has_plans),
+            Entry::new(Opening, "two parts", parts::offer).only_if(parts::serves),
+            Entry::new(Opening, "repetition", repeat::offer).only_if(repeat::serves),
+            Entry::new(Opening, "without limits", related::solve_without_limits)
+                .only_if(related::has_limits),
+            Entry::new(Prover, "easier puzzles", Self::inherit_bounds).only_if(Self::is_start),
+            Entry::new(Prover, "any length", Self::decide_any_length),
+            Entry::new(Prover, "prover", Self::prove),
+            Entry::new(Finder, "finder", Self::find),
+            Entry::new(Finder, "direct codes", Self::follow_a_code).only_if(Self::has_plans),
+            Entry::new(AfterFirstTurn, "name all fakes", related::name_all_fakes)
+                .only_if(related::has_few_answers),
+            Entry::new(AfterFirstTurn, "blocks", blocks::offer).only_if(blocks::serves),
+            Entry::new(Closing, "least average", Self::minimise_average)
+                .only_if(|search| search.is_average),
+        ]
+    }
+
+    /// Where counting is a good guide the finder usually meets the bound at once, so the prover waits.
+    fn finders_go_first(&self) -> bool {
+        self.game.is_guided()
+    }
+
+    fn stops_before(&self, turn: Turn, bounds: &Bounds) -> bool {
+        match self.purpose {
+            Purpose::Side { turns } => turn.number == turns,
+            Purpose::Main { is_too_large: true, .. } => true,
+            // For an average, the turns only have to supply some strategy to start from.
+            Purpose::Main { .. } => {
+                self.is_average
+                    && bounds.within.is_none()
+                    && turn.number > 0
+                    && bounds.best.is_some()
+            }
+        }
+    }
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        game: &'a Game,
+        position: &'a Position,
+        purpose: Purpose<'a>,
+        watch: &Watch,
+    ) -> Self {
+        let (bytes, is_main) =
+            (watch.options.memory_limit, matches!(purpose, Purpose::Main { .. }));
+        Self {
+            game,
+            position,
+            purpose,
+            is_average: is_main && watch.options.minimize == Minimize::Average,
+            team: Team::new(game, bytes / 2).into(),
+            endless: Endless::new(game, bytes / 8).into(),
+        }
+    }
+
+    pub fn is_start(&self) -> bool {
+        matches!(self.purpose, Purpose::Main { is_start: true, .. })
+    }
+
+    fn has_plans(&self) -> bool {
+        matches!(self.purpose, Purpose::Main { plans: Some(_), .. })
+    }
+
+    fn team(&self) -> MutexGuard<'_, Team<'a>> {
+        self.team.lock().expect("no prover panics")
+    }
+
+    /// The lower bound from the quick bounds and this many steps of each prover.
+    pub fn lower_bound<'w>(&self, steps: u64, watch: &'w Watch) -> Result<Bounds<'w>> {
+        let mut bounds = Bounds::new(watch, None);
+        self.quick_bounds(&mut bounds, Turn::FIRST)?;
+        self.ask_endless(&mut bounds, steps);
+        self.ask_team(&mut bounds, None, ANY_ROUNDS, steps);
+        Ok(bounds)
+    }
+
+    /// The bounds that need no search, and then a look one round ahead.
+    fn quick_bounds(&self, bounds: &mut Bounds, _: Turn) -> Result<()> {
+        let (game, scales) = (self.game, self.game.puzzle.scales());
+        if let Some(reason) = plain_obstacle(game, self.position, bounds.watch) {
+            bounds.rule_out_all(reason);
+            return Ok(());
+        }
+        // With half the scales broken there is usually no strategy, and then the bounds rise for ever.
+        if 2 * scales.broken >= scales.count {
+            self.ask_endless(bounds, OPENING_STEPS);
+        }
+        if let Some(too_few) = least_rounds(game, &self.position.state).checked_sub(1) {
+            self.refute(bounds, too_few);
+        }
+        let steps = match game.names_coins() {
+            true => OPENING_STEPS / 100 + 1_000 * u64::from(game.puzzle.coins()),
+            false => OPENING_STEPS / 1_000,
+        };
+        self.ask_team(bounds, None, 1, steps.min(OPENING_STEPS));
+        Ok(())
+    }
+
+    /// The steps of the provers in a turn.
+    fn prover_steps(&self, bounds: &Bounds, turn: Turn) -> u64 {
+        let game = self.game;
+        let is_too_deep = game.names_coins() && bounds.lower_bound > Team::reach(game);
+        let steps = match game.is_guided() || is_too_deep {
+            true => turn.steps.max(self.effort(bounds, turn).steps / MOST_FINDER_SHARE),
+            false => turn.steps * UNGUIDED_SHARE,
+        };
+        // In the first turn the finder has to wait for the provers, so they are kept short.
+        if turn.number == 0 && !self.finders_go_first() { steps / 3 } else { steps }
+    }
+
+    pub fn effort(&self, bounds: &Bounds, turn: Turn) -> Effort {
+        Effort::new(self.game, &self.position.state, turn, bounds.watch)
+    }
+
+    fn inherit_bounds(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        let steps = self.prover_steps(bounds, turn) / 4;
+        let inherited = related::bounds(self.game.puzzle, steps, bounds.watch)?;
+        inherited.into_iter().for_each(|bound| bounds.raise(bound));
+        Ok(())
+    }
+
+    fn decide_any_length(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        self.ask_endless(bounds, self.prover_steps(bounds, turn));
+        Ok(())
+    }
+
+    /// Asks whether there is any strategy at all, unless one is known.
+    fn ask_endless(&self, bounds: &mut Bounds, steps: u64) {
+        if bounds.best.is_some() || bounds.is_over() {
+            return;
+        }
+        let mut endless = self.endless.lock().expect("no prover panics");
+        match endless.decide(self.game, self.position, &mut Meter::new(bounds.watch, steps)) {
+            Ok(Ok(witness)) => bounds.offer_witness(witness),
+            Ok(Err(reason)) => bounds.rule_out_all(reason),
+            Err(Halt) => {}
+        }
+    }
+
+    fn prove(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        let steps = self.prover_steps(bounds, turn);
+        let asked = bounds.within.filter(|&most| most <= limits::WEIGHINGS);
+        if asked.is_some() {
+            // The lower bound is raised too, in case the question that was asked stays open.
+            self.ask_team(bounds, None, ANY_ROUNDS, steps / 3);
+        }
+        self.ask_team(bounds, asked, ANY_ROUNDS, steps);
+        Ok(())
+    }
+
+    /// Asks whether `rounds` are enough. Without that it asks of the lower bound, again and again for
+    /// as long as it is refuted. The provers look at most `horizon` rounds ahead.
+    fn ask_team(&self, bounds: &mut Bounds, rounds: Option<u32>, horizon: u32, steps: u64) {
+        let (mut team, meter) = (self.team(), &mut Meter::new(bounds.watch, steps));
+        while !bounds.is_over() && bounds.lower_bound <= limits::WEIGHINGS {
+            let rounds = rounds.unwrap_or(bounds.lower_bound);
+            match team.settle(&self.position.state, rounds, horizon, meter) {
+                Ok(Ruling::Refuted) => self.refute(bounds, rounds),
+                Ok(Ruling::Solved(witness)) => bounds.offer_witness(witness),
+                Ok(Ruling::Open) | Err(Halt) => break,
+            }
+            // The quick first look raises the bound only while that is cheap. The turns do the rest.
+            if horizon == 1 && !matches!(bounds.reason, Reason::FirstWeighing { .. }) {
+                break;
+            }
+        }
+    }
+
+    /// Records that this many rounds are too few.
+    fn refute(&self, bounds: &mut Bounds, too_few: u32) {
+        if !bounds.reason.is_final() {
+            let reason = reason_for(self.game, &self.position.state, too_few, bounds.watch);
+            bounds.raise(Finding::bound(too_few + 1, reason));
+        }
+    }
+
+    /// Chooses the lengths that the finder tries. It aims for the lower bound once, and after that it
+    /// works down from the best strategy.
+    fn find(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        let (effort, lower, turn) = (&self.effort(bounds, turn), bounds.lower_bound, turn.number);
+        let improves = |bounds: &mut Bounds, rounds: u32| {
+            let before = bounds.length();
+            if !bounds.is_over()
+                && let Some(found) =
+                    find(self.game, &self.position.state, rounds, effort, bounds.watch)
+            {
+                bounds.offer_witness(found);
+            }
+            bounds.length() != before
+        };
+        if let Some(most) = bounds.within {
+            let is_loose = most > lower + 2;
+            if is_loose && bounds.best.is_none() {
+                improves(bounds, ANY_ROUNDS);
+            }
+            improves(bounds, most.min(limits::WEIGHINGS));
+            return Ok(());
+        }
+        let is_guided = self.game.is_guided();
+        if bounds.best.is_none() || turn == 0 {
+            // Where counting is a poor guide, a first strategy must not wait for a short one.
+            let aims = [lower, ANY_ROUNDS, lower + 1 + turn, 2 * lower + 2 + turn].into_iter();
+            aims.skip(usize::from(!is_guided)).any(|rounds| improves(bounds, rounds));
+        }
+        let gap = |bounds: &Bounds| bounds.length().map_or(0, |it| it.saturating_sub(lower));
+        if self.game.names_coins() && !is_guided && gap(bounds) > 1 && turn == 0 {
+            improves(bounds, lower);
+        }
+        // Each try skips a quarter of the gap. After a failure it goes on one round at a time.
+        let mut stride = gap(bounds) / 4;
+        while gap(bounds) > u32::from(is_guided && turn == 0) {
+            stride = stride.min(gap(bounds) / 4);
+            if !improves(bounds, lower + gap(bounds) - 1 - stride) {
+                if stride == 0 {
+                    break;
+                }
+                stride = 0;
+            }
+        }
+        // A short strategy is sometimes easier to find than a longer one.
+        if !is_guided && gap(bounds) > 1 && turn > 0 {
+            improves(bounds, lower + (turn - 1) % (gap(bounds) - 1));
+        }
+        Ok(())
+    }
+
+    /// Takes the tree that follows a constructed fixed plan, and any bound that comes with it.
+    fn follow_a_code(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        let Purpose::Main { plans: Some(plans), .. } = self.purpose else { return Ok(()) };
+        let (known, steps) =
+            ((bounds.lower_bound, bounds.length()), self.prover_steps(bounds, turn));
+        let mut found = plans(known, steps, bounds.watch)?;
+        if let (Some(Strategy::Tree(tree)), Some(depth)) = (found.strategy.take(), found.planned) {
+            let verdicts = answer_count(self.game, &self.position.state) as u64;
+            bounds.offer_witness(Witness::whole(tree, depth, verdicts));
+        }
+        bounds.raise(found);
+        Ok(())
+    }
+
+    fn minimise_average(&self, bounds: &mut Bounds, _: Turn) -> Result<()> {
+        let rounds = bounds.within.unwrap_or(ANY_ROUNDS);
+        let Some(length) = bounds.length().filter(|&it| it <= rounds) else { return Ok(()) };
+        bounds.submit_now();
+        let mut averager = Averager::new(self.game, bounds.watch.options.memory_limit / 2);
+        let total = averager.minimise(&self.position.state, rounds, length, bounds.watch);
+        bounds.least_total = Some(total.least);
+        total.best.into_iter().for_each(|(_, witness)| bounds.replace(witness.depth, witness));
+        Ok(())
+    }
+}

@@ -1,0 +1,36 @@
+//! The check of a lower bound that every solve makes, where it costs little.
+//!
+//! It writes the proof and has the independent checker go through it, all within a fixed number of steps.
+//! So whether a bound gets checked depends on the size of its argument, and never on the clock.
+
+use oddcoin_check::proof::budget::{Budget, Stop};
+use oddcoin_check::proof::check;
+use oddcoin_check::proof::file::Bar;
+use oddcoin_model::error::{Error, ErrorKind, Result};
+use oddcoin_model::run::Watch;
+
+use super::{least_total, too_few, write};
+use crate::{Options, Puzzle, Solution};
+
+/// The steps for writing a proof, for the searches that this asks for, and for checking it. Together they
+/// take some 50 ms at most.
+const STEPS: u64 = 1_500_000;
+
+/// Whether the checker confirms all that the solution says cannot be done. A bound that turns out to be
+/// false is a fault in oddcoin.
+pub(crate) fn confirms(puzzle: &Puzzle, solution: &Solution, watch: &Watch) -> Result<bool> {
+    let _counters = watch.record("bound checker");
+    let watch = &Watch::new(&Options::default().memory_limit(watch.options.memory_limit));
+    for bar in too_few(solution).map(Bar::too_few).into_iter().chain(least_total(solution)) {
+        let written = write::proof(puzzle, bar, &solution.reason, watch, Some(STEPS));
+        match written.and_then(|body| check(puzzle, &body, &mut Budget::new(watch, Some(STEPS)))) {
+            Ok(()) => {}
+            Err(Stop::Refused(fault)) if fault.kind() == ErrorKind::Internal => return Err(fault),
+            Err(Stop::OutOfTime | Stop::Refused(_)) => return Ok(false),
+            Err(Stop::Flaw(flaw)) => {
+                return Err(Error::internal(format_args!("a lower bound fails its check: {flaw}")));
+            }
+        }
+    }
+    Ok(true)
+}
