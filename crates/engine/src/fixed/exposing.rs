@@ -129,6 +129,23 @@ impl<'a> Exposing<'a> {
             .map(|some| some.iter().rfold(0, |bits, it| bits << 1 | bit(it)));
         Ok(Some(Exposers { case: self.cases[position], bits: words.collect() }))
     }
+
+    /// The last weighing must expose all the open cases. Each candidate that fails adds a hard case.
+    fn last_weighing(
+        &self,
+        hard: &mut Vec<Exposers>,
+        chosen: &Chosen,
+        meter: &mut Meter,
+    ) -> Result<Ruling<Vec<usize>>, Halt> {
+        loop {
+            meter.spend(self.weighings.len() / 64)?;
+            let Some(last) = exposing_all(&open(hard, chosen)) else { return Ok(Ruling::Refuted) };
+            match self.counterexample(&with(chosen, last), meter)? {
+                Some(missed) => hard.push(missed),
+                None => return Ok(Ruling::Solved(vec![last])),
+            }
+        }
+    }
 }
 
 /// The hard cases that the chosen weighings do not expose.
@@ -210,16 +227,8 @@ impl Provable for &Exposing<'_> {
         meter: &mut Meter,
     ) -> Judgement<Self> {
         let weighings = prover.space.weighings.len();
-        // The last weighing must expose all the open cases. Each one that fails adds a case to those.
-        while look.rounds == 1 {
-            meter.spend(weighings / 64)?;
-            let Some(last) = exposing_all(&open(&prover.memory, chosen)) else {
-                return Ok(Ruling::Refuted);
-            };
-            match prover.space.counterexample(&with(chosen, last), meter)? {
-                Some(missed) => prover.memory.push(missed),
-                None => return Ok(Ruling::Solved(vec![last])),
-            }
+        if look.rounds == 1 {
+            return prover.space.last_weighing(&mut prover.memory, chosen, meter);
         }
         let open = open(&prover.memory, chosen);
         meter.spend(weighings * open.len() / 16)?;
