@@ -11,6 +11,8 @@ use oddcoin_model::Puzzle;
 use crate::scope;
 use crate::search::state::{Game, State, reduce};
 
+/// The number of rounds by which a strategy may be cut for one wrong result, or 0 if the argument does not
+/// apply.
 pub(crate) fn cost_of_an_error(puzzle: &Puzzle) -> u32 {
     match puzzle.simplest_question().seeks_fake() {
         _ if !puzzle.is_in(scope::cost_of_errors) => 0,
@@ -19,7 +21,8 @@ pub(crate) fn cost_of_an_error(puzzle: &Puzzle) -> u32 {
     }
 }
 
-/// The cases that have a wrong result to spare, each without it, and the rounds that this saves.
+/// An easier state and a number of rounds: `state` needs at least that many rounds more than the easier
+/// state. The easier state has the cases that have a wrong result to spare, each with one fewer to spare.
 pub(crate) fn with_an_error_fewer(game: &Game, state: &State) -> Option<(State, u32)> {
     let mut eased = state
         .patterns()

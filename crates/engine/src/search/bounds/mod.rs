@@ -1,6 +1,22 @@
-//! Lower bounds that need no search. Each compares the runs of results that a state's answers
-//! need with those that so many rounds offer, since different answers never share a run.
-//! Those of [`handling`] count the coins on the pans instead.
+//! Lower bounds on the rounds that a state needs, computed without search.
+//!
+//! They *prove* that a number of rounds is too few. The prover and the finder call [`rules_out`] to prune
+//! states, and [`least_rounds`] gives the bound from which a search starts.
+//!
+//! Most are counting arguments. Different answers never share a run, so the runs that the answers need must
+//! not outnumber the runs that the rounds offer. For example, one light or heavy fake among 14 coins has 28
+//! answers, and 3 weighings offer only 27 runs. The other bounds sharpen one side of that comparison, or
+//! count something else:
+//!
+//! | Where | Argument |
+//! |---|---|
+//! | [`volume`] | An answer needs several runs if results may be wrong, or if directions are not asked for. |
+//! | this file | Fewer runs are on offer if the pans are small or the coins have few uses. |
+//! | [`handling`] | Each suspect must go on the scale, and pans and uses are limited. |
+//! | [`errors`] | Each wrong result costs one or two rounds. |
+//!
+//! A bound is applied only to the puzzles in its [scope](crate::scope). [`reason`] picks the argument that
+//! is shown to the user.
 
 mod errors;
 mod handling;
@@ -23,8 +39,9 @@ pub(crate) use handling::{are_pans_too_small, is_worn_out, room_on_pans};
 pub(crate) use reason::reason_for;
 use volume::runs_needed;
 
-/// Runs of results that are needed, and those on offer. Where either is too large to count, the
-/// first is understated and the second is `u128::MAX`.
+/// The two sides of a counting bound: the number of runs that are needed, and the number on offer. If a
+/// count overflows, `needed` is understated and `offered` is `u128::MAX`, so an overflow never refutes a
+/// state.
 #[derive(Clone, Copy)]
 pub(crate) struct Demand {
     pub needed: u128,
@@ -36,13 +53,14 @@ impl Demand {
         self.needed > self.offered
     }
 
-    /// The share of the offer that is needed.
+    /// The fraction of the offered runs that is needed. The searches use it as an estimate of how hard a
+    /// state is.
     pub fn pressure(self) -> f64 {
         self.needed as f64 / self.offered as f64
     }
 }
 
-/// The tightest of the bounds below.
+/// The tightest of the counting bounds for solving the state in `rounds` rounds.
 pub(crate) fn demand(game: &Game, state: &State, rounds: u32) -> Demand {
     let needed = runs_needed(game, state, rounds);
     let counting = Demand { needed, offered: offer_with_small_pans(game, state, rounds) };
@@ -55,7 +73,7 @@ pub(crate) fn demand(game: &Game, state: &State, rounds: u32) -> Demand {
     demands_with_few_uses(game, state, rounds).fold(counting, tighter)
 }
 
-/// Whether the bounds show that so many rounds are too few.
+/// Whether the bounds prove that the state cannot be solved in `rounds` rounds. False proves nothing.
 pub(crate) fn rules_out(game: &Game, state: &State, rounds: u32) -> bool {
     match rounds {
         0 => verdict(game, state).is_none(),
@@ -68,10 +86,12 @@ pub(crate) fn rules_out(game: &Game, state: &State, rounds: u32) -> bool {
     }
 }
 
-/// The most that a tally may put in one outcome of a move with `rounds` left after it.
+/// The most that a [`Tally`] may count in one outcome of a move, if `rounds` rounds are left after the
+/// move.
 ///
-/// Those rounds cannot tell more apart. And on honest scales, an outcome that keeps all the cases
-/// is no progress unless a fake changes, so no shortest strategy needs the move.
+/// Those rounds offer only [`Game::capacity`] runs. Besides, with honest scales and fakes that do not
+/// change, a move that leaves all the cases in one outcome makes no progress, so no shortest strategy needs
+/// it. If the tally counts cases, the limit is therefore also less than their number.
 pub(crate) fn room(game: &Game, state: &State, rounds: u32) -> u64 {
     let mut room = if rounds == ANY_ROUNDS { u128::MAX } else { game.capacity(rounds) };
     if game.answers_are_cases && game.bounds.wasted_moves {
@@ -88,8 +108,14 @@ pub(crate) fn least_rounds(game: &Game, state: &State) -> u32 {
     least
 }
 
-/// Call a round's outcome *quiet* if it is what genuine coins would show. Only the cases with a
-/// fake on the scale can leave the quiet outcome, and small pans hold the fakes of only so many.
+/// An upper bound on the number of answers that `rounds` rounds can tell apart, given the limit on the
+/// pans.
+///
+/// A round's outcome is *quiet* if it is what genuine coins would show, and *loud* otherwise. Only a case
+/// with a fake on the scale can be loud. So the loud outcomes of a round together hold at most `leaving`
+/// cases: the coins that fit on the pans, times the most cases in which one coin is fake. If `k` rounds
+/// tell `offer` answers apart, then `k + 1` rounds tell apart at most `offer` in the quiet outcome, and
+/// `min((branching - 1) * offer, leaving)` in the loud ones.
 fn offer_with_small_pans(game: &Game, state: &State, rounds: u32) -> u128 {
     let room = room_on_pans(game).filter(|_| game.bounds.small_pans);
     let Some(room) = room else { return game.capacity(rounds) };
@@ -106,8 +132,10 @@ fn offer_with_small_pans(game: &Game, state: &State, rounds: u32) -> u128 {
     offer
 }
 
-/// A case whose fakes have `u` uses left among them shows at most `u` outcomes that are not quiet.
-/// So for each `u`, the answers with such a case must fit the runs that have no more.
+/// The counting bounds for coins with limited uses.
+///
+/// A case whose fakes have `u` uses left among them shows at most `u` outcomes that are not quiet. So for
+/// each `u`, the answers that have such a case must not outnumber the runs with at most `u` such outcomes.
 fn demands_with_few_uses(game: &Game, state: &State, rounds: u32) -> impl Iterator<Item = Demand> {
     let uses = |&pattern: &usize| {
         let shares = state.pattern(pattern).shares.iter();
@@ -127,8 +155,11 @@ fn demands_with_few_uses(game: &Game, state: &State, rounds: u32) -> impl Iterat
     })
 }
 
-/// The most outcomes that any move has in a state, if that is quickly found. A later round is one
-/// of these moves too, made with fewer cases, so it has no more.
+/// The most outcomes that any move has in the starting state (at least 2), or `None` if listing the moves
+/// takes too long. The search uses it as a sharper [`Game::branching`].
+///
+/// That is sound for honest scales and fakes that neither change nor pass. Any later round could also be
+/// made in this state, and later it meets only some of the cases, so it has no more outcomes.
 pub(crate) fn most_outcomes(game: &Game, state: &State, watch: &Watch) -> Option<u128> {
     let (tally, mut meter) = (Tally::of_answers(game, state), Meter::new(watch, 5_000_000));
     let mut most = 2;

@@ -1,4 +1,7 @@
-//! The reason that is given to the user for a lower bound.
+//! Chooses the reason that is shown to the user for a lower bound.
+//!
+//! The bound is already proved when this is called, so nothing here changes it. The simple arguments are
+//! tried in turn, starting with plain counting. If none of them is enough, the reason is the search itself.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -11,7 +14,7 @@ use crate::search::entries::OPENING_STEPS;
 use crate::search::listing::{Tally, for_each_move};
 use crate::search::state::{Game, State, answer_count, outcomes};
 
-/// The plainest reason why `too_few` rounds are too few, given that a bound or the prover has shown it.
+/// The simplest reason why `too_few` rounds are not enough, given that a bound or the prover has shown it.
 pub(crate) fn reason_for(game: &Game, state: &State, too_few: u32, watch: &Watch) -> Reason {
     let (answers, outcomes) = (answer_count(game, state), game.capacity(too_few));
     let demand = demand(game, state, too_few);
@@ -29,7 +32,8 @@ pub(crate) fn reason_for(game: &Game, state: &State, too_few: u32, watch: &Watch
     }
 }
 
-/// Whether it is quickly seen that every move leaves more than `room` answers in some outcome.
+/// Whether every move leaves more than `room` answers in some outcome. It is false if that cannot be shown
+/// within [`OPENING_STEPS`].
 fn no_first_move_fits(game: &Game, state: &State, room: u128, watch: &Watch) -> bool {
     let (tally, mut meter) = (Tally::of_answers(game, state), Meter::new(watch, OPENING_STEPS));
     let bin = room.try_into().unwrap_or(u64::MAX);

@@ -1,6 +1,14 @@
-//! Where the goal asks for examples: the parts of a move that a case rules out as such.
+//! The tally of a last move, for goals that ask for *examples*: some fakes, or some genuine coins. Such
+//! goals have few answers, so counting them prunes little. This tracks instead which parts of the move
+//! could still supply an example.
 //!
-//! Each group has a bit for each load. An outcome in which all the bits are ruled out has no verdict.
+//! The coins of a part are interchangeable, so in an outcome either all of them can be named or none can.
+//! Each possible part, that is, each group and load, has one bit. A case *rules out* a part if the part's
+//! coins would be a wrong answer for it. If a genuine coin is sought, for example, a case with its fake on
+//! the left pan rules out that part in the outcome that it shows.
+//!
+//! An outcome in which every part is ruled out has no verdict. More cases only rule out more parts, so a
+//! partial move with such an outcome can be pruned.
 
 use oddcoin_model::puzzle::{Deal, Parts, Share, asked_in, fakes_in};
 
@@ -9,15 +17,16 @@ use crate::search::state::{Game, Packed, State};
 pub(super) struct Examples<'a> {
     game: &'a Game<'a>,
     seeks_fake: bool,
-    /// The bits that stand for no coin that may be named.
+    /// The bits that stand for no part of a suspect group. Other groups hold no fake that is asked for, and
+    /// their coins are cleared already, so they supply no new example.
     never: u64,
-    /// Where genuine coins are sought, and it is not enough that one more is found: the groups that
-    /// are suspect, with their sizes.
+    /// The suspect groups with their sizes, if genuine coins are sought and more than one must still be
+    /// cleared. Otherwise it is empty.
     suspects: Vec<(usize, u32)>,
 }
 
 impl<'a> Examples<'a> {
-    /// `None` for other goals, and where the bits are too few.
+    /// `None` if the goal does not ask for examples, or if the possible parts need more than 64 bits.
     pub fn new(game: &'a Game, state: &State) -> Option<Self> {
         let seeks_fake = game.question.seeks_fake()?;
         let needs_several = game.most_suspects.is_some_and(|most| state.suspects() > most + 1);
@@ -30,6 +39,7 @@ impl<'a> Examples<'a> {
         })
     }
 
+    /// The bits of all the possible parts of a group.
     fn of_group(&self, group: usize) -> u64 {
         let loads = self.game.loads.len();
         u64::MAX >> (u64::BITS as usize - loads) << (group * loads)
@@ -41,14 +51,16 @@ impl<'a> Examples<'a> {
         1 << (group * self.game.loads.len() + position)
     }
 
-    /// The bits that stand for no coin to name, once a group is placed.
+    /// The bits that can supply no example once `group` is placed as `parts`: those of the loads that it
+    /// does not use, and those in `never`.
     pub fn unused(&self, group: usize, parts: &Parts) -> u64 {
         let used = parts.iter().fold(0, |bits, part| bits | self.bit(group, part.load));
         self.never | self.of_group(group) & !used
     }
 
-    /// Whether too many coins stay suspect in an outcome that rules out these bits, of which some are
-    /// `unused`, even if the `parts` grow no further.
+    /// Whether an outcome that rules out the bits `ruled_out` is sure to leave more suspects than the goal
+    /// allows. A group counts in full if all its bits are ruled out or `unused`. Otherwise only its
+    /// ruled-out `parts` so far count.
     pub fn leaves_too_many(&self, ruled_out: u64, unused: u64, parts: &[Parts]) -> bool {
         let left = self.suspects.iter().map(|&(group, size)| {
             if self.of_group(group) & !(ruled_out | unused) == 0 {
@@ -60,8 +72,11 @@ impl<'a> Examples<'a> {
         ruled_out != 0 && Some(left.sum()) > self.game.most_suspects && !self.suspects.is_empty()
     }
 
-    /// A genuine coin cannot lie in a part that holds a fake. A fake must lie in such a part, and
-    /// in one that is small enough to hold nothing else.
+    /// The bits that the cases of one deal rule out.
+    ///
+    /// If genuine coins are sought, those are the parts that hold a fake that is asked for. If fakes are
+    /// sought, a part survives only if it holds such a fake, and is small enough to consist of nothing
+    /// else.
     #[inline]
     pub fn ruled_out(&self, shares: &[Share], parts: &[Parts], deal: &Deal) -> u64 {
         let mut bits = 0;
@@ -75,8 +90,11 @@ impl<'a> Examples<'a> {
         if self.seeks_fake { !bits } else { bits }
     }
 
-    /// Whether the cases of these shares rule out parts of their last group before it is placed: it
-    /// holds just one of the fakes, so any of its coins can be that one, whatever its load.
+    /// Whether a pattern rules out parts of its last group even before that group is placed.
+    ///
+    /// It does if genuine coins are sought, and the group holds just one of its fakes, which is asked for.
+    /// Any coin of the group can be that fake. So whichever load a part gets, the part is ruled out in the
+    /// outcome that a fake with that load gives.
     pub fn can_foresee(&self, shares: &[Share]) -> bool {
         let is_alone = |last: &Share| last.is_asked() && fakes_in(shares, last.group) == 1;
         !self.seeks_fake && shares.last().is_some_and(is_alone)

@@ -1,5 +1,11 @@
-//! Renamings of the pans and scales of one round. They rename its outcomes and change nothing else,
-//! so of the moves that they turn into each other only the greatest, in a fixed order, is needed.
+//! Symmetry breaking for the [listing](super): of the moves that differ only by a renaming of pans or
+//! scales, one is enough. For example, "3 of A against 3 of B" is as good as "3 of B against 3 of A", since
+//! swapping the pans only renames the outcomes.
+//!
+//! Moves are compared lexicographically, group by group, and a move is dropped if one swap makes it greater
+//! (a *lex-leader* constraint). The greatest of a set of equivalent moves is never dropped, so the listing
+//! stays complete. Only single swaps are tested and not their combinations, so some equivalent moves may
+//! remain.
 
 use std::cmp::Ordering;
 
@@ -8,14 +14,16 @@ use smallvec::SmallVec;
 
 use crate::search::state::{Game, Packed};
 
-/// A set of renamings. Bit `2 * slot` swaps the pans of that slot, and the bit above it swaps the
-/// slot with the next one. With more than two pans, bit 0 swaps the first two.
+/// A set of swaps, with one bit for each. Bit `2 * slot` swaps the two pans of that slot, and bit
+/// `2 * slot + 1` swaps the slot with the next one. With more than two pans, bit 0 swaps the first two
+/// pans.
 #[derive(Clone, Copy)]
 pub(super) struct Renamings(u32);
 
 impl Renamings {
-    /// Scales that may be broken differ by what they have shown before, and stay in their places. An
-    /// overloaded pan changes places only with another.
+    /// All the swaps that are symmetries of a round. Scales that may be broken are not swapped, because
+    /// they differ in what they have shown before. An overloaded pan is swapped only with another
+    /// overloaded pan.
     pub fn all(game: &Game, setup: u32) -> Self {
         let of_slot = |slot| {
             let pans = game.kind.has_two_pans() && (slot == 0 || !game.has_many_pans);
@@ -27,7 +35,9 @@ impl Renamings {
         Self((0..game.slots).map(|slot| of_slot(slot) << (2 * slot)).sum())
     }
 
-    /// Those that leave a group's parts as they are, or `None` if one makes them greater.
+    /// Compares one group's parts with their image under each swap. It returns `None` if some image is
+    /// greater, so that the move can be dropped. Otherwise it returns the swaps that leave the parts
+    /// unchanged, which the later groups must decide.
     #[inline]
     pub fn keeping(self, game: &Game, parts: &Parts) -> Option<Self> {
         let sorted = |rename: &dyn Fn(Packed) -> Packed| {
@@ -48,6 +58,7 @@ impl Renamings {
     }
 }
 
+/// The image of a load under the swap with the number `bit`.
 fn renamed(game: &Game, load: Packed, bit: u32) -> Packed {
     let slot = bit as usize / 2;
     let [own, next] = [slot, slot + 1].map(|slot| game.unpack(load).nth(slot).unwrap_or(0));

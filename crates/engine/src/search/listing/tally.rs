@@ -1,8 +1,15 @@
-//! What a move leaves in each outcome, counted without building the outcomes' states.
+//! The *tally* of a move: a lower bound on the runs that each outcome needs, computed without building the
+//! states of the outcomes. It is the bounding function of the [listing](super), and the searches also use
+//! it to rank moves.
 //!
-//! A tally never exceeds the runs of results that the outcome needs, and it only grows as more
-//! coins are placed. So a move can be cut as soon as one bin overflows. It may leave out what a
-//! fake shows by passing as genuine.
+//! A [`Tally`] is prepared once for a state, as a list of [entries](Entry), most of which stand for one
+//! pattern. Adding an entry sorts its cases into [`Bins`], one for each outcome. In the simplest puzzles a
+//! bin just counts cases: one light fake among 9 coins, with 2 coins on each pan, gives 2, 5 and 2.
+//!
+//! A bin never exceeds the runs that its outcome needs, and it only grows as more coins are placed. So a
+//! partial move can be pruned as soon as one bin exceeds the runs that the remaining rounds offer. Counting
+//! too little is always sound. The tally therefore omits some patterns that are awkward to count, and may
+//! omit the outcomes that a fake shows by passing as genuine.
 
 use std::borrow::Cow;
 
@@ -16,12 +23,12 @@ use crate::search::state::{
     Game, LoadedScales, Packed, Shown, State, Trust, families, forced_answers,
 };
 
-/// A value for each outcome: the runs of results that it needs; where a goal asks for one fact, a
-/// bit for each answer that is open in it; and for [`Examples`], those that are ruled out.
+/// A value for each outcome of a move. The tally's [`Measure`] says what the values mean.
 #[derive(Clone)]
 pub(crate) struct Bins {
+    /// Sorted by outcome.
     all: SmallVec<[(Shown, u64); 3]>,
-    /// The examples that no outcome has, as there is no such part.
+    /// The bits of [`Examples`] that can supply no example in any outcome.
     unused: u64,
 }
 
@@ -46,7 +53,7 @@ impl Bins {
         &mut self.all[position].1
     }
 
-    /// The steps that it takes to fill and copy so many bins, beyond counting their cases.
+    /// The steps to charge for filling and copying the bins, beyond those for counting their cases.
     pub fn upkeep(&self) -> usize {
         self.all.len() / 4 * (1 + self.all.len() / 64)
     }
@@ -60,30 +67,39 @@ impl Bins {
     }
 }
 
-/// A pattern whose cases are counted, with other patterns that have the same answers.
+/// A pattern to be counted, and how to count it.
 pub(crate) struct Entry {
     pattern: usize,
     kind: Kind,
 }
 
 enum Kind {
-    /// With the patterns whose shares differ from this one's only in their offsets.
+    /// Counts the runs that its answers need. The list holds its *variants*: the other patterns with the
+    /// same answers, whose shares differ from this one's only in their offsets or habits.
     Runs(SmallVec<[usize; 2]>),
-    /// With the bit of its answer.
+    /// Sets this bit, which stands for its answer. Beyond 64 answers, bits are shared, which only
+    /// undercounts.
     Fact(u64),
+    /// Sets the bits of the parts that its cases [rule out](Examples::ruled_out) as examples.
     Example,
-    /// What it [foresees](Examples::can_foresee) before its last fake is placed.
+    /// Sets the bits that are [known to be ruled out](Examples::can_foresee) before its last fake is
+    /// placed.
     Foreseen,
 }
 
 /// What the [`Bins`] hold.
 #[derive(Clone, Copy)]
 enum Measure {
+    /// The number of runs that the outcome needs.
     Runs,
+    /// For goals that ask for one fact, such as the number of fakes: a bit for each answer that is still
+    /// open.
     Facts,
+    /// For goals that ask for examples: a bit for each part that cannot supply one. See [`Examples`].
     Examples,
 }
 
+/// What to count for the moves of one state.
 pub(crate) struct Tally<'a> {
     game: &'a Game<'a>,
     /// The state, or the [cases of it](forced_answers) that are counted.
@@ -98,12 +114,12 @@ pub(crate) struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    /// For a move with so many rounds left after it.
+    /// The tally for a move that has `rounds` rounds left after it.
     pub fn new(game: &'a Game<'a>, state: &'a State, rounds: u32) -> Self {
         Self::counting(game, state, rounds, rounds == 0)
     }
 
-    /// One that counts answers, however many rounds are left.
+    /// A tally that counts each answer as one run, and so holds for any number of rounds after the move.
     pub fn of_answers(game: &'a Game<'a>, state: &'a State) -> Self {
         Self::counting(game, state, 0, false)
     }
@@ -120,8 +136,8 @@ impl<'a> Tally<'a> {
                 entries.extend(patterns.map(|pattern| Entry { pattern, kind: Kind::Fact(bit) }));
                 continue;
             }
-            // A pattern with two offsets under one label has more cases than answers, and is left
-            // out.
+            // A pattern is left out if it may have more cases than answers. That is so if the answer does
+            // not tell two of its shares apart, or does not ask for one of them.
             let mut patterns = patterns.filter(|&pattern| {
                 let shares = state.pattern(pattern).shares;
                 game.answers_are_cases || game.question.distinct_labels(shares).is_some()
@@ -154,14 +170,15 @@ impl<'a> Tally<'a> {
         Self { game, state, measure, rounds, entries, is_whole, examples }
     }
 
-    /// Whether an even tally is all that makes a move good.
+    /// Whether the tally sees all that makes an outcome hard, so that the move with the most even tally is
+    /// likely to be the best. This is a heuristic for the finder.
     pub fn is_guide(&self) -> bool {
         let misses_directions = self.game.leaves_out_directions()
             && self
                 .entries
                 .iter()
                 .any(|it| matches!(&it.kind, Kind::Runs(more) if !more.is_empty()));
-        // It pays to part the cases that blame different scales, which no tally sees.
+        // It pays to separate cases that blame different scales, which the tally does not measure.
         let has_choice = self.game.scale_choices() > 1;
         self.is_whole
             && !misses_directions
@@ -179,13 +196,14 @@ impl<'a> Tally<'a> {
         &shares[..shares.len() - usize::from(matches!(entry.kind, Kind::Foreseen))]
     }
 
-    /// Takes note that a group has these parts and no others.
+    /// Records that `group` is fully placed, so that it has these parts and no others.
     #[inline]
     pub fn close(&self, group: usize, parts: &Parts, bins: &mut Bins) {
         bins.unused |= self.examples.as_ref().map_or(0, |it| it.unused(group, parts));
     }
 
-    /// The runs of results that each outcome needs at least.
+    /// For each outcome, a lower bound on the number of runs that it needs. For examples, that is 2 if the
+    /// outcome is known to have no verdict, and 1 otherwise.
     pub fn loads<'b>(&self, bins: &'b Bins) -> impl Iterator<Item = u64> + use<'b> {
         let measure = self.measure;
         bins.all.iter().map(move |&(_, value)| match measure {
@@ -199,7 +217,8 @@ impl<'a> Tally<'a> {
         self.loads(bins).all(|load| load <= room)
     }
 
-    /// Where the move is the last: whether each outcome may still leave few enough suspects.
+    /// Whether each outcome may still leave few enough suspects. This can be false only for the last move,
+    /// and for goals that seek genuine coins.
     #[inline]
     pub fn may_clear_enough(&self, bins: &Bins, parts: &[Parts]) -> bool {
         self.examples.as_ref().is_none_or(|examples| {
@@ -207,12 +226,12 @@ impl<'a> Tally<'a> {
         })
     }
 
-    /// Lower for a more even split: the sum of the loads' squares.
+    /// The sum of the squares of the outcomes' [needs](Self::loads). It is lower for a more even split.
     pub fn unevenness(&self, bins: &Bins) -> f64 {
         self.loads(bins).map(|load| (load as f64).powi(2)).sum()
     }
 
-    /// Adds an entry's cases, as far as `parts` has placed their fakes.
+    /// Adds those cases of an entry to `bins` whose fakes `parts` has placed.
     pub fn add(
         &self,
         entry: &Entry,

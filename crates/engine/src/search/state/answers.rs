@@ -1,4 +1,12 @@
-//! The goal applied to a state: which answers are still open, and whether one fits all cases.
+//! The goal applied to a state: whether one answer fits all its cases, and how many answers are still open.
+//!
+//! The searches stop at a state for which [`verdict`] finds an answer. [`answer_count`] is the basis of the
+//! counting bound (the information-theoretic bound): different answers need different runs, so a state with
+//! 24 open answers needs at least 3 weighings of 3 outcomes each.
+//!
+//! If each case has one right answer, the answers are counted exactly. If the goal asks for examples, such
+//! as any one fake, a strategy can choose among right answers, and `cover.rs` or `forced.rs` gives a lower
+//! bound on how many it must use.
 
 use itertools::Itertools;
 use oddcoin_model::puzzle::{AnswerKey, Shares, asked_in, surely_fake};
@@ -7,15 +15,18 @@ use smallvec::{SmallVec, smallvec};
 use super::game::Game;
 use super::{State, cover, forced};
 
-/// An answer that is right in all of a state's cases: that of any case with these shares.
+/// An answer that is right in all the cases of a state.
 #[derive(Clone, Debug)]
 pub(crate) struct Verdict {
+    /// The shares of one pattern. Unless the goal asks for examples, the answer is that of any of its
+    /// cases.
     pub shares: Shares,
-    /// Where the goal asks for examples: the groups that are sure to be fake if it seeks fakes, and
-    /// else those that may be.
+    /// Set if the goal asks for examples. If it seeks fakes, these are the groups whose coins are all sure
+    /// to be fake. If it seeks genuine coins, they are the groups that are still suspect.
     pub groups: Option<SmallVec<[usize; 4]>>,
 }
 
+/// An answer that is right in all the cases of the state, or `None` if more weighings are needed.
 pub(crate) fn verdict(game: &Game, state: &State) -> Option<Verdict> {
     let patterns = state.patterns().map(|pattern| pattern.shares);
     let size = |group: u32| state.groups[group as usize].size;
@@ -36,12 +47,14 @@ pub(crate) fn verdict(game: &Game, state: &State) -> Option<Verdict> {
 
 /// Answers that differ only by a renaming within groups, with the patterns of their cases.
 pub(crate) struct Family {
+    /// The number of answers in the family.
     pub answers: u128,
+    /// Indices into the state's patterns.
     pub patterns: SmallVec<[usize; 2]>,
 }
 
-/// The open answers, for the goals under which each case has just one. No answer is in two
-/// families.
+/// The open answers, sorted into families. No answer is in two families. This is only for goals under which
+/// each case has exactly one answer.
 pub(crate) fn families(game: &Game, state: &State) -> Vec<Family> {
     if game.answers_are_cases {
         let ways = state.patterns().map(|pattern| state.ways(pattern.shares));
@@ -58,7 +71,7 @@ pub(crate) fn families(game: &Game, state: &State) -> Vec<Family> {
     keys.zip(0..).sorted_unstable().collect_vec().chunk_by(|a, b| a.0 == b.0).map(family).collect()
 }
 
-/// The fewest different answers that a strategy for the state gives.
+/// A lower bound on the number of different answers that any strategy for the state gives.
 pub(crate) fn answer_count(game: &Game, state: &State) -> u128 {
     match game.question.seeks_fake() {
         Some(_) if game.bounds.forced_suspects => forced::fewest_answers(game, state),

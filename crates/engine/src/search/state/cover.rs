@@ -1,25 +1,34 @@
-//! Where any one fake will do, the coins that a strategy names must *cover* the cases: each case has
-//! a fake among them. So all but one of `n` coins are named if any two may be the fakes. To name
-//! several fakes is no easier.
+//! A lower bound on the number of answers, for goals that ask for some fakes but not all of them.
+//! `answer_count` calls it for the puzzles in `scope::cover`.
+//!
+//! Take one coin from each answer that a strategy gives. Every case ends at an answer that names only its
+//! fakes, so every case has a fake among the coins taken. Those coins are a *cover* of the cases, usually
+//! called a hitting set. So a strategy has at least as many answers as the smallest cover has coins. For
+//! example, if any two of `n` coins may be the fakes, a cover needs `n - 1` coins, because two coins
+//! outside it could be the fakes.
+//!
+//! The smallest cover is sought by branch and bound.
 
 use itertools::Itertools;
 use oddcoin_model::puzzle::{Share, asked_in, by_group};
 
 use super::{PerGroup, State, Trust};
 
-/// The branches after which the search for a least cover settles for a weaker bound.
+/// Limits the nodes of the branch and bound. Beyond it the bound is weaker, but still sound.
 const MOST_BRANCHES: u32 = 300;
 
-/// A lower bound on the coins of a cover.
+/// A lower bound on the number of coins in a cover.
 pub(super) fn fewest_coins(state: &State) -> u128 {
-    // A coin covers only the cases in which it is fake.
+    // A coin covers only the cases in which it is fake, so at most as many as the largest degree.
     let by_degree = state.case_count().div_ceil(state.degrees().into_iter().fold(1, u128::max));
-    let mut search = Search { state, unnamed: sizes(state), branches: 0, best: u64::MAX };
+    let mut search = CoverSearch { state, unnamed: sizes(state), branches: 0, best: u64::MAX };
     search.cover_from(0, 0);
     if search.best == u64::MAX { by_degree } else { by_degree.max(search.best.into()) }
 }
 
-/// The total worth of some cases that share no fake, and so no answer.
+/// Greedily picks cases that share no fake that is asked for, and adds up the `worth` of their trusts. If
+/// an answer must name a fake, no two of these cases share an answer. The volume bound uses this, with the
+/// number of runs that a case takes up as its worth.
 pub(crate) fn disjoint_cases(state: &State, worth: impl Fn(Trust) -> u128) -> u128 {
     let (mut free, mut total) = (sizes(state), 0_u128);
     let patterns = state.patterns().map(|it| (worth(it.trust), it.shares));
@@ -41,17 +50,23 @@ fn fakes(shares: &[Share]) -> impl Iterator<Item = (usize, u32)> {
     all.filter(|&(_, fakes)| fakes > 0)
 }
 
-struct Search<'a> {
+/// The branch and bound for a smallest cover.
+struct CoverSearch<'a> {
     state: &'a State,
     /// For each group, the coins that are not in the cover.
     unnamed: PerGroup<u32>,
     branches: u32,
-    /// The fewest coins at the end of any branch. One that is cut short counts those named so far.
+    /// The fewest coins at the end of any branch. A branch that [`MOST_BRANCHES`] cuts short counts with
+    /// the coins that it has so far, so this never exceeds the size of a smallest cover in the end.
     best: u64,
 }
 
-impl Search<'_> {
-    /// A pattern is covered once one of its groups has too few unnamed coins for its fakes.
+impl CoverSearch<'_> {
+    /// Covers the patterns from index `first` on, with `named` coins in the cover so far.
+    ///
+    /// All the cases of a pattern are covered exactly if one of its groups has fewer coins outside the
+    /// cover than the pattern has fakes in it. So this takes the first pattern that is not covered, and
+    /// branches on which group that is.
     fn cover_from(&mut self, first: usize, named: u64) {
         if named >= self.best {
             return;

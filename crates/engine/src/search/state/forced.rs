@@ -1,12 +1,19 @@
-//! Where a few suspects are to be named, the coins that a case *forces* into its answer.
+//! Lower bounds for goals that name a few suspects, among which all the fakes that are asked for must be.
+//! `answer_count` and the tally call them, for the puzzles in `scope::forced_suspects` and
+//! `scope::forced_runs`.
 //!
-//! Cases that differ only in which fakes are asked for, or may pass, *look alike*: they show the same
-//! for as long as no fake passes. So they end at one verdict, which names every coin that is asked for
-//! in any of them. If those are as many as may be named, the verdict is that very set.
+//! Cases *look alike* if they differ only in which of their fakes are asked for or may pass. They show the
+//! same results for as long as no fake passes, so some run leads all of them to one verdict. That verdict
+//! must name every coin that is asked for in any of them. Those coins are a *forced set*. If the set has as
+//! many coins as may be named, the verdict is exactly that set, and counting such sets counts verdicts.
 //!
-//! Such cases may have different numbers of lies left, since one may put an earlier result down to a
-//! fake that passed, and another only to a lie. A run of results forces the verdict only if all of them
-//! can show it. So together they count with the fewest lies that any of them has left.
+//! For example, let two coins be equally light, of which only one is asked for, and let two suspects be
+//! named. No weighing tells which of the two is asked for, so each pair of coins needs a verdict of its
+//! own.
+//!
+//! Cases that look alike may have different numbers of lies left, since one may explain an earlier result
+//! by a fake that passed, and another only by a lie. A run forces the verdict only if all of them can show
+//! it. So together they count with the fewest lies that any of them has left.
 
 use std::cmp::min_by_key;
 
@@ -16,16 +23,18 @@ use oddcoin_model::puzzle::{Habit, Share, Shares, coalesced};
 
 use super::{Game, State, Trust};
 
-/// A pattern as the scale sees it, with the coins that it forces: so many from each group.
+/// Some patterns that look alike, with the coins that they force into a verdict.
 struct Forced {
+    /// The number of forced coins in each group. The offsets and habits of these shares mean nothing.
     coins: Shares,
+    /// The shares as the scale sees them, which are the same for all these patterns.
     weighed: Shares,
-    /// That of the case with the fewest lies left.
+    /// The trust of the pattern with the fewest lies left.
     trust: Trust,
 }
 
-/// One pattern for each of the largest sets that are forced. There are none where so many suspects may
-/// be named that they would say nothing.
+/// The forced sets that have the most coins, each listed once up to a renaming within groups. The list is
+/// empty if more than half of the coins may be named, where the bound is not worth computing.
 fn largest_forced(game: &Game, state: &State) -> Vec<Forced> {
     if game.most_suspects.is_none_or(|most| most > game.puzzle.coins_asked_about() / 2) {
         return Vec::new();
@@ -55,16 +64,18 @@ fn size(shares: &[Share]) -> u32 {
     shares.iter().map(|share| share.count).sum()
 }
 
-/// A lower bound on the different verdicts.
+/// A lower bound on the number of different verdicts that a strategy for the state gives.
 pub(super) fn fewest_answers(game: &Game, state: &State) -> u128 {
     let (forced, most) = (largest_forced(game, state), game.most_suspects.unwrap_or(0).max(1));
     let Some(largest) = forced.first().map(|it| size(&it.coins)) else { return 1 };
-    // A verdict holds only so many of those sets, and every suspect is in some verdict.
+    // Each forced set lies within some verdict, and a verdict of `most` coins contains at most
+    // `binomial(most, largest)` of them. Besides, every suspect is in some verdict.
     let sets = forced.iter().map(|it| state.ways(&it.coins)).fold(0, u128::saturating_add);
     let holding = sets.div_ceil(binomial(most.into(), largest.into()).max(1));
     if largest != most {
         return holding.max(state.suspects().div_ceil(most).into());
     }
+    // Each forced set fills a verdict, so the suspects that are in none of them need further verdicts.
     let in_no_set = |&group: &usize| {
         forced.iter().flat_map(|it| &it.coins).all(|share| share.group as usize != group)
     };
@@ -73,7 +84,9 @@ pub(super) fn fewest_answers(game: &Game, state: &State) -> u128 {
     holding.saturating_add(others.div_ceil(most).into())
 }
 
-/// Some of a state's cases, as the scale sees them, of which each has a verdict of its own.
+/// A state of some of the cases, as the scale sees them, in which each case forces a different verdict. The
+/// tally can count these cases as if each were an answer. It is `None` if there are no such cases, or if
+/// the puzzle is not in `scope::forced_runs`.
 pub(crate) fn forced_answers(game: &Game, state: &State) -> Option<State> {
     let mut forced = game.bounds.forced_runs.then(|| largest_forced(game, state))?;
     forced.retain(|it| {

@@ -1,4 +1,8 @@
-//! A puzzle's goal, scale and rules, in the form that the search needs.
+//! A puzzle's goal, scales and rules, in the form that the search needs.
+//!
+//! A [`Game`] is built when a search starts, and nearly every function of the search takes one. It caches
+//! what the inner loops would otherwise ask the [`Puzzle`] again and again: the loads that a coin may have,
+//! the most outcomes of a round, and the lower bounds that are sound for the puzzle.
 
 use oddcoin_model::combinatorics::runs_with_at_most;
 use oddcoin_model::error::Result;
@@ -8,14 +12,16 @@ use oddcoin_model::{Goal, Puzzle, ScaleKind, limits};
 use super::trust::TrustTable;
 use crate::scope;
 
-/// A coin's load, or what the fakes add to the lean, on each scale of a round. Each scale has a
-/// *slot* of bits, so that the numbers add and multiply as one.
+/// One small signed number for each scale of a round, packed into a word. It holds either a coin's loads or
+/// what the fakes add to the leans. Each scale has a *slot* of bits, so one machine operation adds two such
+/// vectors or multiplies one by a number. [`Game::new`] checks that no slot can overflow.
 ///
-/// A balance with more than two pans has a slot for each pan but the first, in which that pan is
-/// weighed against the first. So its pans hold equally many coins just if every slot is even.
+/// A balance with more than two pans has a slot for each pan but the first, in which that pan is weighed
+/// against the first. So its pans hold equally many coins exactly if the loads add up to 0 in every slot.
 pub(crate) type Packed = i64;
 
-/// Beyond this many ways to place one coin, only the lightest ways are tried.
+/// Limits the number of ways to place one coin or bag. If there are more, only those that take the fewest
+/// coins are tried. The search can then still find strategies, but cannot refute by trying all moves.
 const MOST_LOADS: usize = 20_000;
 
 pub(crate) struct Game<'a> {
@@ -26,33 +32,40 @@ pub(crate) struct Game<'a> {
     pub answers_are_cases: bool,
     /// Whether no two cases have the same light and the same heavy coins.
     pub signs_are_cases: bool,
-    /// Where the goal asks for genuine coins: the most that may stay suspect.
+    /// If the goal is met by clearing coins as genuine: the most coins that may stay suspect at the end.
     pub most_suspects: Option<u32>,
+    /// The number of slots in a [`Packed`] value.
     pub slots: usize,
+    /// Whether the scale is a balance with more than two pans.
     pub has_many_pans: bool,
     /// Whether some fake changes each time that it is weighed.
     pub has_changes: bool,
+    /// Whether some fake may pass as genuine in a weighing.
     pub has_passes: bool,
-    /// A weight that no offsets make up for, and what one unit of excess adds to a lean.
+    /// A weight greater than anything that the fakes of one case can add to a lean.
     pub beyond_reach: i64,
+    /// What one unit of [excess](super::Pans::excess) adds to a lean.
     pub excess_unit: i64,
+    /// The width of a slot.
     scale_bits: u32,
     is_guided: bool,
-    /// The ways to place a coin, by the number of coins that they take; the first leaves it off. With
-    /// more than two pans, the others are the pans in their order.
+    /// The ways to place one coin or bag, in rising order of the number of coins that they take. The first
+    /// is 0, which leaves it off the scale. With more than two pans, the others are the pans in their
+    /// order.
     pub loads: Vec<Packed>,
-    /// By load and slot: the least and the most value of any later load.
+    /// For each load and slot: the least and the greatest value that a later load has in that slot.
     ranges_after: Vec<(i64, i64)>,
-    /// Whether `loads` is complete, without which no search proves anything.
+    /// Whether `loads` is complete. If not, trying every listed move does not refute a state.
     pub has_all_loads: bool,
-    /// The most outcomes of one round.
+    /// An upper bound on the number of outcomes of one round.
     pub branching: u128,
     pub counterweight: Counterweight,
     pub trusts: TrustTable,
     pub bounds: SoundBounds,
 }
 
-/// Whether the puzzle is in the [`scope`] of the same name, for the bounds that every state asks.
+/// Which lower bounds and pruning rules are sound for the puzzle. Each field caches the [`scope`] of the
+/// same name, because the search asks at every state.
 pub(crate) struct SoundBounds {
     pub cover: bool,
     pub forced_suspects: bool,
@@ -132,7 +145,8 @@ impl<'a> Game<'a> {
         self.question.names_all_fakes()
     }
 
-    /// Whether a shortest strategy usually meets the counting bound. This only orders the search.
+    /// Whether a shortest strategy for such a puzzle usually meets the counting bound. This is a heuristic
+    /// that decides what the search tries first, and no proof depends on it.
     pub fn is_guided(&self) -> bool {
         self.is_guided
     }
@@ -142,10 +156,13 @@ impl<'a> Game<'a> {
         self.names_coins() && !self.question.asks_directions()
     }
 
+    /// Whether each case has exactly one right answer. That is false if the goal asks for examples, such as
+    /// any one fake.
     pub fn has_one_answer_a_case(&self) -> bool {
         self.question.seeks_fake().is_none()
     }
 
+    /// Whether the scale only tilts, so that the true weights on its pans must be comparable.
     pub fn is_balance(&self) -> bool {
         self.counterweight != Counterweight::None
     }
@@ -160,19 +177,22 @@ impl<'a> Game<'a> {
         self.has_even_pans() && self.puzzle.is_in(scope::mirror)
     }
 
-    /// The most genuine coins that a round needs for each suspect in it: one on every other pan, and
-    /// one more on each that is overloaded.
+    /// The most genuine coins that a round needs for each suspect in it. That is one on each of the other
+    /// pans, and one more on each [overloaded](Self::is_overloaded) pan, of which there are at most
+    /// `pans - 2`.
     pub fn padding_a_suspect(&self) -> u32 {
         2 * self.puzzle.scales().pans - 3
     }
 
-    /// The [setups](super::Move::setup) that a round may have.
+    /// The number of [setups](super::Move::setup) that a round may have.
     pub fn setups(&self) -> u32 {
         let may_overload = self.has_many_pans && self.counterweight == Counterweight::EqualCounts;
         if may_overload { self.slots as u32 } else { self.scale_choices() }
     }
 
-    /// Whether a setup gives the pan of this slot one coin more, so that it is never the lightest.
+    /// Whether the pan of this slot is *overloaded*: it gets one coin more than the others, so that it is
+    /// never the lightest and drops out of the comparison. With more than two pans, the last `setup` pans
+    /// are.
     #[inline]
     pub fn is_overloaded(&self, setup: u32, slot: usize) -> bool {
         self.has_many_pans && slot + setup as usize >= self.slots
@@ -198,19 +218,21 @@ impl<'a> Game<'a> {
             && self.puzzle.rules().take == 1
     }
 
-    /// The scales among which it matters which one a round uses.
+    /// The number of scales that a round must choose among. The choice matters only if some scale may be
+    /// broken and the scales are used one at a time. Otherwise this is 1.
     pub fn scale_choices(&self) -> u32 {
         let scales = self.puzzle.scales();
         if scales.broken > 0 && !scales.together { scales.count } else { 1 }
     }
 
-    /// Those scales, or just `None` if it does not matter.
+    /// The scales that the next round may choose, or a single `None` if the choice does not matter.
     pub fn first_scales(&self) -> impl Iterator<Item = Option<u32>> + use<> {
         let choices = self.scale_choices();
         (0..choices).map(move |scale| (choices > 1).then_some(scale))
     }
 
-    /// The runs of results that so many rounds can show.
+    /// An upper bound on the number of different runs of `rounds` rounds, and so on the number of answers
+    /// that they can tell apart.
     pub fn capacity(&self, rounds: u32) -> u128 {
         self.branching.saturating_pow(rounds)
     }
@@ -231,7 +253,8 @@ impl<'a> Game<'a> {
         })
     }
 
-    /// For each slot, the least and the most value of the loads after this one.
+    /// For each slot, the least and the greatest value among the loads after `loads[position]`. The last
+    /// load gets its own values.
     #[inline]
     pub fn range_after(&self, position: usize) -> &[(i64, i64)] {
         &self.ranges_after[position * self.slots..][..self.slots]
@@ -255,7 +278,8 @@ impl<'a> Game<'a> {
             return;
         }
         let signs: &[i64] = if self.kind.has_two_pans() { &[1, -1] } else { &[1] };
-        // Each load grows from one of a coin fewer, in its last slot or a later one.
+        // The loads are listed breadth first, each by adding one coin to an earlier load. The coin goes in
+        // the slot that was last added to or in a later one, so no load is listed twice.
         let mut newest: Vec<(Packed, usize)> = vec![(0, 0)];
         for _ in 0..=self.puzzle.rules().take {
             self.loads.extend(newest.iter().map(|&(load, _)| load));
@@ -277,8 +301,9 @@ impl<'a> Game<'a> {
     }
 }
 
-/// The most outcomes of one round. Only a scale that holds a fake can leave the quiet result, and
-/// the fakes can lie on only so many scales.
+/// An upper bound on the number of outcomes of one round. If the puzzle is in [`scope::quiet_results`],
+/// only a scale that holds a fake can show anything but the quiet result. The number of fakes then limits
+/// how many scales of a round do so.
 fn branching(puzzle: &Puzzle) -> u128 {
     let with_fakes = puzzle.most_fakes().max(1).saturating_mul(puzzle.rules().take);
     let loud = if puzzle.is_in(scope::quiet_results) { with_fakes } else { u32::MAX };

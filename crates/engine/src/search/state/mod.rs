@@ -1,4 +1,5 @@
-//! What is known at one point of a strategy, up to the names of interchangeable coins.
+//! The *state* of the search: what is known at one point of a strategy, up to the names of interchangeable
+//! coins. The prover and the finder both work on it.
 //!
 //! ```text
 //! two light fakes among 13, after 1-4 < 5-8
@@ -8,8 +9,14 @@
 //!            1 of A is -1, and 1 of B is -1            20 cases
 //! ```
 //!
-//! A pattern stands for every way to pick its fakes from their groups, and no case is in two
-//! patterns.
+//! A pattern stands for every way to pick its fakes from their groups, so the size of a state does not grow
+//! with its number of cases. Each pattern also has a [`Trust`], which records the wrong results that its
+//! cases must assume. No case is in two patterns, except that a case with a fake that may pass as genuine
+//! can occur with several trusts.
+//!
+//! A step of the search applies a [`Move`] to a state. `split.rs` gives the state after each outcome,
+//! `reduce.rs` puts it in canonical form, and `answers.rs` says whether the goal is met. A strategy that is
+//! found in this way is stored as a [`Witness`].
 
 mod answers;
 mod cover;
@@ -42,7 +49,7 @@ pub(crate) use split::{Child, children, outcomes, split_whole, sure_outcomes};
 pub(crate) use trust::{FULL, RULED_OUT, Trust};
 pub(crate) use witness::{Members, Size, Witness, gather, lay_out, readings, round_of, sizes};
 
-/// Something of each group, which for the usual states takes no allocation.
+/// One value for each group. It needs no heap allocation for up to 24 groups.
 type PerGroup<T> = SmallVec<[T; 24]>;
 
 /// The `uses` of a coin without a limit.
@@ -55,17 +62,18 @@ pub(crate) struct Group {
     pub kind: Kind,
 }
 
-/// All that matters of a coin, besides the cases in which it is fake.
+/// The properties of a coin that matter to the search, apart from the cases in which it is fake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Kind {
-    /// What it weighs against others on a balance; 1 where only counts matter.
+    /// Its true weight on a balance, or 1 if the search need only count the coins on each pan.
     pub weight: u32,
-    /// The rounds in which it may still take part.
+    /// The number of rounds in which it may still take part, or [`ANY_USES`].
     pub uses: u32,
 }
 
 impl Kind {
-    /// Of a coin with this true weight, and with so many uses left if they are limited.
+    /// The kind of a coin with the true weight `weight`, if that is stated, and with `uses` uses left, if
+    /// they are limited.
     pub fn new(game: &Game, weight: Option<i64>, uses: Option<u32>) -> Self {
         let weight = match game.counterweight {
             Counterweight::Within(_) => weight.unwrap_or(game.beyond_reach) as u32,
@@ -75,6 +83,7 @@ impl Kind {
     }
 }
 
+/// How a state stores a pattern: its shares run from the `end` of the pattern before it to its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct PatternEnd {
     end: u32,
@@ -89,11 +98,12 @@ pub(crate) struct Pattern<'a> {
     pub trust: Trust,
 }
 
+/// The groups of coins and the patterns that are still possible.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct State {
     pub groups: Vec<Group>,
-    /// Whether the last group is genuine coins that serve only to even out the pans. A move does
-    /// not choose among them; it takes what it lacks.
+    /// Whether the last group is padding: genuine coins that serve only to even out the pans. The search
+    /// does not branch on how to place them. [`Move::pad`] adds as many as the pans lack.
     pub is_padded: bool,
     patterns: Vec<PatternEnd>,
     shares: Vec<Share>,
@@ -104,7 +114,7 @@ impl State {
         Self { groups, ..Self::default() }
     }
 
-    /// With memory for about so many patterns.
+    /// A state without patterns, with memory reserved for about `patterns` of them.
     pub fn with_room(groups: Vec<Group>, patterns: usize) -> Self {
         let (shares, patterns) = (Vec::with_capacity(2 * patterns), Vec::with_capacity(patterns));
         Self { groups, is_padded: false, patterns, shares }
@@ -147,7 +157,7 @@ impl State {
         self.groups.last().filter(|_| self.is_padded).map_or(0, |group| group.size)
     }
 
-    /// The ways to pick the fakes of these shares from their groups.
+    /// The number of ways to pick the fakes of these shares from their groups.
     pub fn ways(&self, shares: &[Share]) -> u128 {
         ways(shares, |group| self.groups[group as usize].size)
     }
@@ -156,7 +166,7 @@ impl State {
         self.patterns().map(|pattern| self.ways(pattern.shares)).fold(0, u128::saturating_add)
     }
 
-    /// For each group, the most of its coins that are fake at once.
+    /// For each group, the largest number of its coins that are fake in any one case.
     pub fn most_fakes(&self) -> Vec<u32> {
         let mut most = vec![0; self.groups.len()];
         for (group, shares) in self.patterns().flat_map(|pattern| by_group(pattern.shares)) {
@@ -174,13 +184,13 @@ impl State {
         is_suspect.into_iter().positions(|it| it)
     }
 
-    /// The number of coins in those groups.
+    /// The number of coins in the [suspect groups](Self::suspect_groups).
     pub fn suspects(&self) -> u32 {
         self.suspect_groups().map(|group| self.groups[group].size).sum()
     }
 
-    /// For each group, the number of cases in which a given one of its coins is fake.
-    /// It is `u128::MAX` where that cannot be counted.
+    /// For each group, the *degree* of its coins: the number of cases in which a given one of them is fake.
+    /// It is `u128::MAX` if the count overflows.
     pub fn degrees(&self) -> PerGroup<u128> {
         let mut in_all: PerGroup<u128> = smallvec![0; self.groups.len()];
         for pattern in self.patterns() {
@@ -196,13 +206,14 @@ impl State {
         in_all
     }
 
-    /// Lifts the limit from the coins that can take part in all of so many rounds.
+    /// Removes the limit on uses from the coins that can take part in all of the next `rounds` rounds. Such
+    /// a limit can no longer bind, and without it more states have the same canonical form.
     pub fn forget_wear(&mut self, rounds: u32) {
         let lasting = self.groups.iter_mut().filter(|group| group.kind.uses >= rounds.max(1));
         lasting.for_each(|group| group.kind.uses = ANY_USES);
     }
 
-    /// The same state with its groups in this order.
+    /// The same state with its groups reordered, so that the new group `i` is the old group `order[i]`.
     pub fn reordered(&self, order: &[usize]) -> Self {
         let mut positions = vec![0; order.len()];
         (0..).zip(order).for_each(|(position, &group)| positions[group] = position);
@@ -224,7 +235,7 @@ impl State {
     }
 }
 
-/// A machine word divides far more quickly.
+/// Divides `cases` by `coins`, in 32 bits if possible, since a 128-bit division is far slower.
 #[inline]
 fn for_one_coin(cases: u128, coins: u32) -> u128 {
     match u32::try_from(cases) {

@@ -1,4 +1,9 @@
-//! A round up to interchangeable coins, and what its scales show.
+//! Moves, and what the scales show for them.
+//!
+//! A [`Move`] is a round up to the names of interchangeable coins. It divides each group into parts, such
+//! as "4 on the left pan, 4 on the right pan and 5 off the scale". This file adds up what a move puts on
+//! the [`Pans`] and evens them out with padding. [`LoadedScales`] then gives the outcomes that a case can
+//! show, including those with wrong results. The moves themselves come from `listing` and from the finder.
 
 use oddcoin_model::puzzle::{Counterweight, Part, Parts};
 use smallvec::{SmallVec, smallvec};
@@ -7,24 +12,28 @@ use super::State;
 use super::game::{Game, Packed};
 use super::trust::{RULED_OUT, Trust};
 
-/// What a round shows: a digit for each scale, which is the position of its sign; or, where scales
-/// show numbers, what the fakes add to their leans; or a bit for each of many pans that is shown.
+/// The outcome of a round, encoded as one number. The encoding depends on the scales:
+/// - Two-pan balances and detectors have one digit for each scale, which is an index into
+///   `ScaleKind::signs`. For one balance, 0 is `<`, 1 is `=` and 2 is `>`.
+/// - For scales that show numbers, it is what the fakes add to the leans, as a [`Packed`] value.
+/// - A balance with more than two pans has one bit for each pan that it shows to be lightest.
 pub(crate) type Shown = i64;
 
 /// A round: for each group of a state, how its coins are placed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Move {
-    /// The scale of the first slot; or, with more than two pans, how many are overloaded.
+    /// The index of the scale that the first slot stands for. With more than two pans, it is instead the
+    /// number of pans that are [overloaded](Game::is_overloaded).
     pub setup: u32,
     pub parts: Vec<Parts>,
 }
 
-/// The coins on one scale.
+/// The numbers of coins on the two pans of one scale.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Pans {
     pub left: i64,
     pub right: i64,
-    /// The true weight on the left pan, less that on the right.
+    /// The true weight on the left pan, less that on the right, in the units of `Kind::weight`.
     pub excess: i64,
 }
 
@@ -36,13 +45,15 @@ impl Pans {
 /// The pans of each slot.
 pub(crate) type AllPans = SmallVec<[Pans; 2]>;
 
-/// The pans before any coin is placed. One that is to be overloaded starts a coin short.
+/// The pans before any coin is placed. A pan that is to be overloaded starts with an excess of -1, so
+/// evening out the pans gives it one coin more.
 pub(crate) fn empty_pans(game: &Game, setup: u32) -> AllPans {
     let excess = |slot| -i64::from(game.is_overloaded(setup, slot));
     (0..game.slots).map(|slot| Pans { left: 0, right: 0, excess: excess(slot) }).collect()
 }
 
-/// Puts `count` coins on the pans, or takes them off if it is negative.
+/// Puts `count` coins of this `weight` on the pans with this `load`, or takes them off if `count` is
+/// negative.
 #[inline]
 pub(crate) fn place(game: &Game, pans: &mut [Pans], weight: u32, load: Packed, count: i64) {
     for (pans, load) in pans.iter_mut().zip(game.unpack(load)) {
@@ -82,7 +93,8 @@ impl Move {
         self.parts.iter().all(|parts| parts.iter().all(|part| has_image(parts, part)))
     }
 
-    /// Evens out `pans`, which hold the other groups, with the state's padding, if that is enough.
+    /// Places the state's padding so that the pans hold equally many coins, and returns whether that is
+    /// possible. `pans` holds the coins of all the other groups.
     pub fn pad(&mut self, game: &Game, state: &State, pans: &[Pans]) -> bool {
         let Counterweight::EqualCounts = game.counterweight else { return true };
         if game.has_many_pans {
@@ -116,7 +128,7 @@ impl Move {
         true
     }
 
-    /// Fills each of more than two pans up to the fullest.
+    /// [`Self::pad`] for more than two pans: it fills each pan up to the count of the fullest.
     fn pad_many(&mut self, game: &Game, state: &State, pans: &[Pans]) -> bool {
         let on_first = pans.iter().map(|pans| pans.excess).fold(0, i64::max);
         let lacking = [on_first].into_iter().chain(pans.iter().map(|it| on_first - it.excess));
@@ -134,16 +146,19 @@ impl Move {
 }
 
 impl State {
-    /// The coins by which the pans of a balance may differ although the result is then foregone.
+    /// The number of coins, 0 or 1, by which the pans of a balance may differ, although the result is then
+    /// known in advance.
     ///
-    /// Such a weighing serves to turn the fakes that change. The same coins on even pans do that too,
-    /// and tell more. So it is needed only for an odd number of coins, where no genuine one is at hand.
+    /// Such a weighing tells nothing, but it advances the fakes that change each time that they are
+    /// weighed. The same coins on even pans would do that too, and tell more. So it is needed only to weigh
+    /// an odd number of coins when there is no padding.
     pub fn slack(&self, game: &Game) -> i64 {
         (game.has_changes && game.is_plain_balance() && !self.is_padded).into()
     }
 }
 
-/// The scales of one round with their pans, which turn what fakes add to the lean into results.
+/// The scales of one round with their coins on them. Given what the fakes of a case add to the leans, this
+/// says which outcomes the case can show.
 pub(crate) struct LoadedScales<'a> {
     pub game: &'a Game<'a>,
     pub setup: u32,
@@ -151,7 +166,7 @@ pub(crate) struct LoadedScales<'a> {
 }
 
 impl LoadedScales<'_> {
-    /// What honest scales show.
+    /// The outcome if no scale errs, for a case whose fakes add `lean` to the leans.
     #[inline]
     pub fn truth(&self, lean: Packed) -> Shown {
         let (kind, base) = (self.game.kind, self.game.kind.signs().len() as i64);
@@ -168,6 +183,7 @@ impl LoadedScales<'_> {
         }
     }
 
+    /// The true outcome of a balance with more than two pans. Weights are taken relative to the first pan.
     fn lightest(&self, lean: Packed) -> Shown {
         let game = self.game;
         let mut weights = [0; oddcoin_model::limits::PANS as usize];
@@ -178,25 +194,34 @@ impl LoadedScales<'_> {
         game.puzzle.scales().lightest(weights[..=game.slots].iter().copied()).into()
     }
 
-    /// Visits all that the scales may show for a case, with the trust that is then left to it.
+    /// Visits every outcome that a case can show, with the trust that the case has left after it. The case
+    /// has `trust` now, and its fakes add `lean` to the leans.
     #[inline]
     pub fn for_each_shown(&self, lean: Packed, trust: Trust, mut visit: impl FnMut(Shown, Trust)) {
         if self.game.is_honest() {
             visit(self.truth(lean), trust);
         } else {
-            self.falsify(0, self.truth(lean), trust, &mut visit);
+            self.for_each_with_errors(0, self.truth(lean), trust, &mut visit);
         }
     }
 
-    fn falsify(&self, slot: u32, shown: Shown, trust: Trust, visit: &mut impl FnMut(Shown, Trust)) {
+    /// Visits `shown` with every combination of wrong results on the scales from `slot` on that `trust`
+    /// allows. An empty scale is not used, so it cannot err.
+    fn for_each_with_errors(
+        &self,
+        slot: u32,
+        shown: Shown,
+        trust: Trust,
+        visit: &mut impl FnMut(Shown, Trust),
+    ) {
         let Some(pans) = self.pans.get(slot as usize) else { return visit(shown, trust) };
-        self.falsify(slot + 1, shown, trust, visit);
+        self.for_each_with_errors(slot + 1, shown, trust, visit);
         let lowered = self.game.trusts.after_wrong(trust, self.setup + slot);
         if lowered != RULED_OUT && pans.left + pans.right > 0 {
             let base = self.game.kind.signs().len() as i64;
             let (unit, digit) = (base.pow(slot), shown / base.pow(slot) % base);
             for wrong in (digit + 1..base).chain(0..digit) {
-                self.falsify(slot + 1, shown + (wrong - digit) * unit, lowered, visit);
+                self.for_each_with_errors(slot + 1, shown + (wrong - digit) * unit, lowered, visit);
             }
         }
     }

@@ -1,4 +1,8 @@
-//! Where a search starts: the puzzle's own state, or what rounds already made have left of it.
+//! Where a search starts: the state at the beginning of the puzzle, or after some rounds that were already
+//! made.
+//!
+//! A [`State`] only counts coins. A [`Position`] also records which actual coins are in each group, so that
+//! a strategy for the state can be written out with the puzzle's own coins.
 
 use itertools::Itertools;
 use oddcoin_model::error::{Error, Result};
@@ -26,6 +30,8 @@ impl Position {
         }
         let uses = |coin: &Coin| puzzle.rules().uses_left(made.iter().map(|(it, _)| it), *coin);
         let mut members: Members = known.groups.iter().map(|coins| coins.to_vec()).collect();
+        // The coins in none of those groups are genuine. They are grouped as in the puzzle, and then by the
+        // uses that they have left.
         let mut is_genuine = vec![true; puzzle.all_coins() as usize];
         members.iter().flatten().for_each(|&coin| is_genuine[coin as usize] = false);
         for group in puzzle.groups() {
@@ -45,7 +51,8 @@ impl Position {
         Ok(Self { members: gather(&members, &origins, &sizes(&state)), state })
     }
 
-    /// One case of a pattern: the one in which offsets rise along each group.
+    /// One representative case of a pattern. In each group, the light fakes are the first coins and the
+    /// heavy fakes are the last.
     pub fn case(&self, pattern: Pattern) -> Case {
         let mut case = Case::new();
         for (group, shares) in by_group(pattern.shares) {

@@ -1,9 +1,17 @@
-//! The canonical form of a state: what cannot matter dropped, interchangeable groups merged, and
-//! groups and patterns sorted.
+//! The canonical form of a state, which lets the transposition tables recognise a problem that they have
+//! met under other names. [`reduce`] is applied to the starting state and to the outcomes of a move.
 //!
-//! Every step keeps the state's strategies. Hashes only choose an order and which merges to
-//! examine; a merge itself is checked exactly. So equal forms are always equal problems, while two
-//! renamings of one problem may, rarely, get different forms and be searched twice.
+//! It does three things:
+//! - It merges groups that have become interchangeable. If one light fake is either among 4 coins or among
+//!   5 others, it is simply among 9.
+//! - It sorts the groups and the patterns. The order of the groups comes from *colour refinement*, which
+//!   gives each group a hash, its colour, of how it occurs in the patterns.
+//! - It drops the genuine coins that no strategy needs.
+//!
+//! Each step preserves what strategies can achieve, for every puzzle. Hashes only choose an order and which
+//! merges to examine, and a merge itself is checked exactly. So equal forms are always equal problems. The
+//! converse may fail: two renamings of one problem may, rarely, get different forms, which only means that
+//! it is searched twice.
 
 use std::cmp::Reverse;
 
@@ -14,17 +22,21 @@ use super::game::Game;
 use super::trust::Trust;
 use super::{ANY_USES, Group, Kind, PerGroup, State, for_one_coin};
 
-/// For each group of a state, the group of its canonical form that takes the coins, if any does.
-/// A group of genuine coins may be smaller than those that it takes; the surplus is never needed.
+/// For each group of a state, the group of its canonical form that its coins go to, or `None` if they are
+/// dropped. The padding may be smaller than the groups that go to it, as surplus coins are dropped too.
 pub(crate) type Origins = Vec<Option<u32>>;
 
-/// Above this many groups times shares, ties in the order of groups are left as they fall.
+/// Limits the cost of [`break_ties`], measured as groups times shares. A larger state keeps its ties, so
+/// its form may depend on the order in which its groups came.
 const MOST_WORK_ON_TIES: usize = 2_000;
-/// Above this many patterns times merges that failed, no more are tried.
+/// Limits the cost of merges that fail, measured as failed merges times patterns. Once it is used up, the
+/// remaining groups stay unmerged.
 const MOST_WORK_ON_MERGES: usize = 200_000;
-/// Each group still gets a try, unless the tries would read more shares than this.
+/// On top of that, one failed merge is allowed for each group, up to 100. This limits the cost of those,
+/// measured as failed merges times shares.
 const MOST_SHARES_READ: usize = 10_000_000;
 
+/// The canonical form of a state, and where each of its groups went.
 pub(crate) fn reduce(game: &Game, state: &State) -> (State, Origins) {
     let mut groups = PerGroup::from_slice(&state.groups);
     let mut patterns: Vec<(Shares, _)> =
@@ -32,7 +44,8 @@ pub(crate) fn reduce(game: &Game, state: &State) -> (State, Origins) {
     let degrees = state.degrees();
     let colours = coin_colours(state);
 
-    // Each group of suspects joins the first one that it is interchangeable with.
+    // Each group that may hold a fake is merged into the first earlier one that it is interchangeable with,
+    // its *leader*. Only groups of the same colour are candidates.
     let mut leaders: PerGroup<usize> = (0..groups.len()).collect();
     let mut suspects: PerGroup<_> = (0..groups.len()).filter(|&it| degrees[it] > 0).collect();
     suspects.sort_by_key(|&group| colours[group]);
@@ -52,7 +65,8 @@ pub(crate) fn reduce(game: &Game, state: &State) -> (State, Origins) {
     suspects.retain(|&mut group| leaders[group] == group);
 
     let colours = break_ties(&groups, &patterns, &suspects, colours);
-    // Coins that are fake in many cases come first, as they settle the most of a move.
+    // Coins that are fake in many cases come first. The listing places the groups in order, so it then
+    // knows the outcomes of many cases early and can prune sooner.
     suspects.sort_by_key(|&group| (Reverse(degrees[group]), groups[group].size, colours[group]));
     let mut origins: Origins = vec![None; groups.len()];
     for (position, &group) in (0..).zip(&suspects) {
@@ -77,22 +91,25 @@ pub(crate) fn reduce(game: &Game, state: &State) -> (State, Origins) {
 type Colours = PerGroup<u64>;
 type Patterns = Vec<(Shares, Trust)>;
 
+/// Combines two hashes.
 fn mix(a: u64, b: u64) -> u64 {
     let product = u128::from(a ^ 0x9E37_79B9_7F4A_7C15) * u128::from(b ^ 0xD1B5_4A32_D192_ED03);
     product as u64 ^ (product >> 64) as u64
 }
 
-fn nature(share: &Share) -> u64 {
+/// A share's offset and habit as one word, for hashing.
+fn offset_and_habit(share: &Share) -> u64 {
     share.offset as u64 ^ u64::from(share.habit.0) << 32
 }
 
-/// A hash of each coin's place among the cases, by colour refinement (Weisfeiler and Leman, 1968).
-/// It does not depend on how the coins are grouped,
-/// so interchangeable coins have the same colour.
+/// For each group, a hash of how one of its coins occurs in the cases, by two passes of colour refinement
+/// (Weisfeiler and Leman, 1968). The hash does not depend on how the coins are grouped, so interchangeable
+/// coins have the same colour even if they are in different groups.
 fn coin_colours(state: &State) -> Colours {
     let of_kind = |kind: Kind| mix(kind.weight.into(), u64::from(kind.uses) << 1);
     let mut colours: Colours = state.groups.iter().map(|group| of_kind(group.kind)).collect();
-    // For each share: the cases of its pattern in which one given coin of its group has its offset.
+    // For each share: the number of its pattern's cases in which one given coin of its group is among the
+    // share's fakes.
     let mut cases = SmallVec::<[u64; 64]>::with_capacity(state.shares().len());
     for pattern in state.patterns() {
         let ways = state.ways(pattern.shares);
@@ -108,7 +125,8 @@ fn coin_colours(state: &State) -> Colours {
     colours
 }
 
-/// Mixes into each group's colour those of the patterns that it is in, each share with a weight.
+/// One pass of colour refinement. It hashes each pattern from the colours of its fakes, and mixes that hash
+/// into the colour of each group in the pattern. `weights` has a multiplier for each share of each pattern.
 fn refined<'a>(
     colours: &[u64],
     patterns: impl Iterator<Item = (&'a [Share], Trust)>,
@@ -116,19 +134,22 @@ fn refined<'a>(
 ) -> Colours {
     let mut next = Colours::from_slice(colours);
     for (shares, trust) in patterns {
-        let of_share = |share: &Share| mix(colours[share.group as usize], nature(share));
+        let of_share = |share: &Share| mix(colours[share.group as usize], offset_and_habit(share));
         let of_fakes = shares.iter().map(|share| of_share(share).wrapping_mul(share.count.into()));
         let of_pattern = of_fakes.fold(trust.into(), u64::wrapping_add);
         for (share, weight) in shares.iter().zip(&mut weights) {
             let colour = &mut next[share.group as usize];
-            *colour = colour.wrapping_add(mix(of_pattern, nature(share)).wrapping_mul(weight));
+            *colour =
+                colour.wrapping_add(mix(of_pattern, offset_and_habit(share)).wrapping_mul(weight));
         }
     }
     next
 }
 
-/// Sets one of two groups of equal size and colour apart, and lets that spread, until no two are
-/// equal. Where the two are images of each other, either choice gives the same form.
+/// Gives different colours to groups that tie in size and colour, so that sorting puts them in a definite
+/// order. It changes the colour of one tied group, refines the others accordingly, and repeats
+/// (*individualisation and refinement*). If a symmetry of the state exchanges the tied groups, either
+/// choice gives the same form.
 fn break_ties(
     groups: &[Group],
     patterns: &Patterns,
@@ -154,8 +175,10 @@ fn break_ties(
     colours
 }
 
-/// Merges group `from` into `into` if that adds no case: if each pattern that the merged group
-/// would have is there in every way that its fakes can be divided between the two.
+/// Merges group `from` into group `into` if their coins are interchangeable, and returns whether it did.
+///
+/// They are if they are of one kind and the merge adds no case. A pattern of the merged group stands for
+/// every way to divide its fakes between the two groups, so each of those ways must be a pattern already.
 fn merge(groups: &mut [Group], patterns: &mut Patterns, into: usize, from: usize) -> bool {
     let touches =
         |shares: &Shares| shares.iter().any(|s| [into, from].contains(&(s.group as usize)));
@@ -187,17 +210,25 @@ fn merge(groups: &mut [Group], patterns: &mut Patterns, into: usize, from: usize
     true
 }
 
-/// The ways to divide each of `counts` between two groups that have room for so many.
+/// The number of ways to divide each of `counts` between two groups of `first` and `second` coins.
 fn divisions(counts: &[u32], first: u32, second: u32) -> usize {
     let Some((&count, rest)) = counts.split_first() else { return 1 };
     let in_first = count.saturating_sub(second)..=count.min(first);
     in_first.map(|some| divisions(rest, first - some, second - (count - some))).sum()
 }
 
-/// Appends the genuine coins that can matter to a state that holds the suspects.
+/// Appends the genuine coins that a strategy may need to `state`, which so far holds only the groups that
+/// may contain a fake.
 ///
-/// Where pans must hold equally many, a round needs only [a few](Game::padding_a_suspect) genuine
-/// coins for each suspect in it. So more than those, for each use of a suspect, are no better.
+/// Genuine coins matter only on a balance, and only while they have uses left. If the pans must hold
+/// equally many coins, a round needs at most [a few](Game::padding_a_suspect) of them for each suspect in
+/// it, so the surplus can be dropped:
+/// - If there is no limit on uses, or the coins without a limit are enough for any round, those become the
+///   padding, up to the number that one round can need.
+/// - Otherwise, if there are enough to take fresh ones for every use of every suspect, they become padding
+///   with one use each.
+///
+/// In all other states the genuine coins are kept as ordinary groups, one for each kind.
 fn add_genuine(
     game: &Game,
     state: &mut State,
@@ -239,10 +270,12 @@ fn add_genuine(
     }
 }
 
-/// The canonical form of the state with light and heavy exchanged, if that is the same problem.
+/// The canonical form of the state with light and heavy exchanged. The prover uses it to refute both states
+/// at once.
 ///
-/// It is where true weights cancel: negating all offsets then negates every reading, and maps
-/// different answers to different answers.
+/// The two are the same problem if [`Game::is_odd_in_offsets`]: negating all offsets then negates every
+/// reading, and maps different answers to different answers. The result is `None` for other puzzles, and
+/// for states that do not have both light and heavy fakes.
 pub(crate) fn mirror_image(game: &Game, state: &State) -> Option<State> {
     let has = |sign: i32| state.shares().iter().any(|share| share.offset.signum() == sign);
     (game.is_odd_in_offsets() && has(1) && has(-1)).then(|| {

@@ -1,4 +1,7 @@
 //! Grouped states as a [`Space`], so that the [exact searches](crate::exact) can run on them.
+//!
+//! This file only connects the two. A state is a [`State`], a move comes with the state after each of its
+//! outcomes, and a strategy is a [`Witness`].
 
 use std::sync::Arc;
 
@@ -13,7 +16,8 @@ impl Space for &Game<'_> {
     type Move = Expanded;
     type Strategy = Arc<Witness>;
 
-    /// A browser's call stack is some thirty times smaller than that of one of our threads.
+    /// The limit is lower in WebAssembly, because a browser's call stack is some thirty times smaller than
+    /// that of one of our threads.
     const DEEPEST: u32 =
         if cfg!(target_family = "wasm") { 250 } else { oddcoin_model::limits::WEIGHINGS };
 

@@ -1,4 +1,14 @@
-//! Makes a move: the state after each outcome.
+//! Applies a move to a state, and gives the state after each outcome. The prover and the finder call this
+//! for each move that they examine.
+//!
+//! Each part of the move becomes a group. Each pattern is expanded into its deals, the ways in which its
+//! fakes can lie among the parts. All the cases of a deal have the same lean, so the deal becomes a pattern
+//! in each outcome that it can show. For example, take one light fake among 9 coins, and 3 coins on each
+//! pan. The one pattern has three deals: the fake is on the left, on the right or off the scale. They go to
+//! `<`, `>` and `=`.
+//!
+//! On honest scales with no fake that may pass, a deal has exactly one outcome. Otherwise it may have
+//! several.
 
 use itertools::Itertools;
 use oddcoin_model::puzzle::{Share, for_each_deal};
@@ -10,17 +20,22 @@ use super::moves::{AllPans, LoadedScales, Move, Pans, Shown};
 use super::reduce::{Origins, reduce};
 use super::{ANY_USES, Group, Kind, Pattern, State, Trust};
 
-/// The most shares in all the outcomes of a move. Beyond it the move is left undecided.
+/// Limits the memory for the outcomes of one move, counted in shares. Beyond it [`split`] gives up with
+/// `Halt`, which proves nothing about the move.
 const MOST_SHARES: usize = 8_000_000;
 
-/// The outcomes of a move, with one group for each of its parts. If the move is unfinished, they
-/// hold just the cases whose fakes are placed, and the other coins follow in groups of their own.
+/// The outcomes of a move, each with one group for each part of the move.
+///
+/// The move may be *partial*, with some coins not yet placed. The outcomes then hold only the cases whose
+/// fakes are all placed, and the unplaced coins follow in groups of their own.
 pub struct Split {
+    /// Sorted by what is shown.
     pub outcomes: Vec<(Shown, State)>,
-    /// An outcome that teaches nothing, if there is one.
+    /// The index of an outcome that teaches nothing, if there is one. Every case can show it without losing
+    /// trust.
     pub idle: Option<usize>,
-    /// Whether there is none, or a fake changes. Otherwise a strategy that meets that outcome has
-    /// only lost a round, so no shortest strategy needs the move.
+    /// Whether there is no idle outcome, or the move weighs a fake that changes. If this is false, a
+    /// strategy that meets the idle outcome has only lost a round, so no shortest strategy needs the move.
     pub is_progress: bool,
 }
 
@@ -32,6 +47,7 @@ pub(crate) struct Child {
     pub origins: Origins,
 }
 
+/// Applies a whole or partial move, whose coins lie on `scales`. The outcomes are not in canonical form.
 pub fn split(
     state: &State,
     mv: &Move,
@@ -52,16 +68,16 @@ pub fn split(
         let size = group.size - parts.iter().map(|part| part.count).sum::<u32>();
         groups.extend((size > 0).then_some(Group { size, ..*group }));
     }
-    // Each outcome counts the deals that reach it with their trust intact.
+    // For each outcome, `intact` counts the deals that reach it without losing trust.
     let (mut outcomes, mut intact) = (Vec::with_capacity(3), SmallVec::<[usize; 8]>::new());
     let (game, mut deals, mut shares) = (scales.game, 0, 0);
     let is_weighed: SmallVec<[bool; 24]> =
         mv.parts.iter().filter(|_| game.has_changes).flatten().map(|it| it.load != 0).collect();
     let turns = |it: &Share| it.habit.changes() && is_weighed[it.group as usize];
     let after = |it: Share| if turns(&it) { game.puzzle.turned_share(it) } else { it };
-    let is_begun =
+    let is_placed =
         |it: &Pattern| it.shares.iter().all(|it| !mv.parts[it.group as usize].is_empty());
-    for pattern in state.patterns().filter(is_begun) {
+    for pattern in state.patterns().filter(is_placed) {
         for_each_deal(pattern.shares, &mv.parts, |deal| {
             let before = shares;
             let mut keep = |shown: Shown, trust: Trust| {
@@ -96,8 +112,9 @@ pub fn split(
     Ok(Split { outcomes, idle, is_progress })
 }
 
-/// All that the scales may show for a case with any of these leans. What is true for one is not also
-/// put down to an error.
+/// The outcomes that a case can show, each with the trust left, if fakes that may pass give it a choice of
+/// `leans`. An outcome that is true for one of the leans keeps the full `trust`, and is not listed again as
+/// an error.
 fn shown_by_any(
     scales: &LoadedScales,
     leans: &[Packed],
@@ -117,7 +134,8 @@ fn shown_by_any(
 }
 
 impl State {
-    /// A case that was here with two trusts may be left with the same one twice.
+    /// Removes duplicate patterns. They arise when a case that occurred with two trusts is left with the
+    /// same trust in both.
     pub fn drop_repeats(&mut self) {
         let mut once = Self::new(self.groups.clone());
         for (shares, trust) in self.patterns().map(|it| (it.shares, it.trust)).unique() {
@@ -127,7 +145,7 @@ impl State {
     }
 }
 
-/// Makes a move whose coins are all placed.
+/// Applies a move whose coins are all placed.
 pub(crate) fn split_whole(
     game: &Game,
     state: &State,
@@ -137,7 +155,7 @@ pub(crate) fn split_whole(
     split(state, mv, &LoadedScales { game, setup: mv.setup, pans: &mv.pans(game, state) }, meter)
 }
 
-/// The outcomes of a move, or `None` if it is no progress.
+/// The outcomes of a whole move, or `None` if it makes no [progress](Split::is_progress).
 pub(crate) fn outcomes(
     game: &Game,
     state: &State,
@@ -148,12 +166,14 @@ pub(crate) fn outcomes(
     Ok(is_progress.then_some(outcomes))
 }
 
-/// What each outcome of a move that is only begun is sure to hold. Those in which no fake is of
-/// `group`, the last one placed, are left out.
+/// For the partial move `begun`, the cases that each outcome is sure to hold however the move is completed.
+/// `group` is the group that was placed last. Outcomes with no fake in that group are left out, since
+/// placing it added nothing to them.
 ///
-/// The pans will come out even, so a case whose fakes are placed already has its result. Each state
-/// has some of the true outcome's cases and all its coins, no more worn, so it is no harder. Pans that
-/// stay [uneven](State::slack) have one outcome, which holds them all.
+/// If one of these states is refuted, so is every completion of the move. The pans will come out even, so a
+/// case whose fakes are placed already has its result. Each state thus has some of the cases of the true
+/// outcome, and all its coins with at least as many uses left, so it is no harder. If the pans stay
+/// [uneven](State::slack) instead, one true outcome holds all the cases, and the same applies.
 pub(crate) fn sure_outcomes(
     game: &Game,
     state: &State,
@@ -171,7 +191,8 @@ pub(crate) fn sure_outcomes(
     Ok(outcomes.filter(move |it| it.shares().iter().any(|share| share.group >= first_part)))
 }
 
-/// Puts the outcomes of a move in canonical form, for strategies of at most so many rounds.
+/// Puts the outcomes of a move in canonical form. `rounds` is the most rounds that may follow, and limits
+/// on uses that cannot bind within them are dropped.
 pub(crate) fn children(
     game: &Game,
     mv: &Move,
@@ -179,7 +200,8 @@ pub(crate) fn children(
     rounds: u32,
     meter: &mut Meter,
 ) -> Result<Vec<Child>, Halt> {
-    // If swapping the pans only renames coins, `>` is `<` with the pans' parts exchanged.
+    // If swapping the pans only renames coins, the outcome `>` (2) has the same canonical form as `<` (0),
+    // so that form is computed only once.
     let tilts_are_alike = game.slots == 1 && game.is_balance() && mv.is_symmetric();
     let mut children: Vec<Child> = Vec::with_capacity(outcomes.len());
     for (shown, mut outcome) in outcomes {
@@ -197,6 +219,8 @@ pub(crate) fn children(
     Ok(children)
 }
 
+/// Turns the origins for one tilt of a symmetric move into those for the other. Each part goes where the
+/// part of its group on the opposite pan went.
 fn swap_pans(mv: &Move, origins: &Origins) -> Origins {
     let mut swapped = Vec::with_capacity(origins.len());
     for parts in &mv.parts {

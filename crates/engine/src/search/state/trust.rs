@@ -1,7 +1,17 @@
 //! Unreliable scales: what a case must assume of them to explain the results so far.
 //!
-//! For each set of scales that may be the broken ones, a case has some lies left or has run out.
-//! That list is its [`Trust`]. A true result leaves it as it is, and a wrong one lowers it.
+//! A scale may give a limited number of wrong results (lies), and a broken scale may give any number.
+//! Nobody knows which scales are broken. So for each set of scales that may be the broken ones, a case
+//! either has some lies left or can no longer explain the results. That list is the case's [`Trust`]. A
+//! true result leaves it as it is. A wrong result costs one lie under each set that does not contain the
+//! scale.
+//!
+//! For example, one scale that may lie once has three trusts: one lie left ([`FULL`]), no lie left, and
+//! [`RULED_OUT`].
+//!
+//! The [`TrustTable`] numbers all the trusts of a puzzle when the search starts. It is a finite automaton
+//! whose transitions are the wrong results. It also holds the volumes that `bounds/volume.rs` and the tally
+//! need.
 
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -9,7 +19,7 @@ use oddcoin_model::error::Result;
 use oddcoin_model::puzzle::Errors;
 use oddcoin_model::{Scales, limits};
 
-/// A position in a [`TrustTable`].
+/// The number of a trust in the [`TrustTable`].
 pub(crate) type Trust = u16;
 
 /// No assumption explains the results: the case is ruled out.
@@ -17,37 +27,42 @@ pub(crate) const RULED_OUT: Trust = 0;
 /// No result has been wrong.
 pub(crate) const FULL: Trust = 1;
 
+/// Limits the size of the table. A puzzle with more trusts is refused as too large.
 const MOST_TRUSTS: u64 = 5_000;
-/// From this many rounds on, the runs of results outnumber a `u128` and volumes prove nothing.
+/// Volumes are tabulated up to this number of rounds, at which the runs of a balance (3^81) overflow a
+/// `u128`. More rounds use the last row, which can only understate a volume.
 const HORIZON: usize = 81;
 
 pub(crate) struct TrustTable {
-    /// By trust and scale.
+    /// For each trust and scale: the trust after a wrong result on that scale.
     after_wrong: Vec<Vec<Trust>>,
-    /// By trust.
+    /// For each trust: its [tolerance](Self::tolerance).
     tolerances: Vec<u32>,
-    /// By trust; none if some trust has no such counterpart.
+    /// For each trust: the trust [with one wrong result fewer](Self::eased), or [`RULED_OUT`]. It is empty
+    /// if the puzzle has a broken scale together with lies or other broken scales.
     eased: Vec<Trust>,
-    /// By trust: a bit for each scale of which it assumes the same as of the one before.
+    /// For each trust: bit `s` is set if exchanging the scales `s` and `s - 1` leaves the trust unchanged.
     repeats: Vec<u32>,
-    /// By rounds left and trust.
+    /// For each number of rounds left and each trust: its [volume](Self::volume).
     volumes: Vec<Vec<u128>>,
-    /// The results that a weighing can show besides the true one.
+    /// The number of results that a weighing can show besides the true one.
     wrong_results: u128,
 }
 
 impl TrustTable {
     pub fn new(scales: &Scales) -> Result<Self> {
-        let faults: Vec<Vec<u32>> =
+        let broken_sets: Vec<Vec<u32>> =
             (0..scales.count).combinations(scales.broken as usize).collect();
-        // For each set of faults: the lies left plus one, or 0 if they have run out.
+        // A trust has an entry for each set in `broken_sets`: the lies left plus one, or 0 if that set
+        // cannot explain the results. The first two trusts are `RULED_OUT` and `FULL`, and the loop finds
+        // all others that wrong results lead to.
         let mut trusts =
-            IndexSet::from([0, scales.lies as u8 + 1].map(|it| vec![it; faults.len()]));
+            IndexSet::from([0, scales.lies as u8 + 1].map(|it| vec![it; broken_sets.len()]));
         let mut after_wrong: Vec<Vec<Trust>> = Vec::new();
         while let Some(trust) = trusts.get_index(after_wrong.len()).cloned() {
             limits::check(trusts.len() as u64, MOST_TRUSTS, "ways or more for the scales to err")?;
             let lowered = (0..scales.count).map(|scale| {
-                let cost = faults.iter().map(|broken| u8::from(!broken.contains(&scale)));
+                let cost = broken_sets.iter().map(|broken| u8::from(!broken.contains(&scale)));
                 let next = trust.iter().zip(cost).map(|(left, cost)| left.saturating_sub(cost));
                 trusts.insert_full(next.collect()).0 as Trust
             });
@@ -66,9 +81,10 @@ impl TrustTable {
             let is_repeat = |&scale: &u32| {
                 let swap =
                     |&it: &u32| if it == scale { it - 1 } else { it + u32::from(it + 1 == scale) };
-                let image =
-                    |set: &Vec<u32>| faults.binary_search(&set.iter().map(swap).sorted().collect());
-                faults
+                let image = |set: &Vec<u32>| {
+                    broken_sets.binary_search(&set.iter().map(swap).sorted().collect())
+                };
+                broken_sets
                     .iter()
                     .zip(trust)
                     .all(|(set, left)| image(set).is_ok_and(|at| trust[at] == *left))
@@ -79,7 +95,8 @@ impl TrustTable {
                 .map(|scale| 1 << scale)
                 .sum()
         });
-        // With the one broken scale known, the others are honest.
+        // With only lies, one wrong result fewer means one lie fewer. With one broken scale and no lies, it
+        // means that scale 0 is known to be the broken one, so that the others are honest.
         let eased = after_wrong
             .iter()
             .zip(&tolerances)
@@ -105,12 +122,14 @@ impl TrustTable {
         self.after_wrong[trust as usize][scale as usize]
     }
 
-    /// So many wrong results leave a case possible, on whichever scales they are.
+    /// The number of further wrong results that a case of this trust is sure to survive, on whichever
+    /// scales they occur.
     pub fn tolerance(&self, trust: Trust) -> u32 {
         self.tolerances[trust as usize]
     }
 
-    /// The trust of a case that keeps one wrong result in reserve, if it has one to keep.
+    /// The trust with one wrong result fewer to spare, for the bound in `bounds/errors.rs`. It is `None` if
+    /// there is none to spare, or if the puzzle's trusts have no such counterparts.
     pub fn eased(&self, trust: Trust) -> Option<Trust> {
         self.eased.get(trust as usize).copied().filter(|&it| it != RULED_OUT)
     }
@@ -124,18 +143,19 @@ impl TrustTable {
         self.repeats[trust as usize] >> scale & 1 == 1
     }
 
-    /// What is left after so many wrong results on each scale.
+    /// The trust of a case that must assume these numbers of wrong results, one for each scale.
     pub fn after(&self, Errors(counts): Errors) -> Trust {
         let scales = (0..).zip(counts).flat_map(|(scale, count)| (0..count).map(move |_| scale));
         scales.fold(FULL, |trust, scale| self.after_wrong(trust, scale))
     }
 
-    /// The fewest runs of results that one case of this trust can show in so many rounds.
+    /// The *volume* of a trust: a lower bound on the number of runs that one case with it can show in
+    /// `rounds` rounds. With one lie left and 4 weighings on a balance, it is 1 + 4 * 2 = 9.
     pub fn volume(&self, trust: Trust, rounds: u32) -> u128 {
         self.volumes[(rounds as usize).min(self.volumes.len() - 1)][trust as usize]
     }
 
-    /// The same if the first round is on this scale alone; `None` leaves the choice open.
+    /// The volume if the first round uses only the scale `first`. `None` leaves that choice open.
     pub fn volume_from(&self, first: Option<u32>, trust: Trust, rounds: u32) -> u128 {
         let (Some(scale), Some(later)) = (first, rounds.checked_sub(1)) else {
             return self.volume(trust, rounds);
@@ -145,11 +165,13 @@ impl TrustTable {
     }
 }
 
-/// Berlekamp's volumes (*Block coding with noiseless feedback*, 1964), for any choice of scales.
+/// The table of Berlekamp's volumes (*Block coding with noiseless feedback*, 1964), extended to a choice of
+/// scales.
 ///
-/// Sound because any strategy can be filled up with idle weighings, whose results it ignores,
-/// until every path makes all the rounds on all the scales allowed. Each weighing then shows its
-/// true result or any wrong one, and the scale that gives the fewest runs is assumed.
+/// Any strategy can be filled up with weighings whose results it ignores, until every path makes all the
+/// rounds, on all the scales that a round may use. Each weighing then shows either its true result or any
+/// wrong one, which gives the recurrence. If a round must choose a scale, the one that gives the fewest
+/// runs is assumed, so the volume is a lower bound for every strategy.
 fn volumes(after_wrong: &[Vec<Trust>], wrong_results: u128, scales: &Scales) -> Vec<Vec<u128>> {
     let one_more = |later: &[u128], scale: u32| -> Vec<u128> {
         let wrong = after_wrong.iter().map(|next| later[next[scale as usize] as usize]);

@@ -1,5 +1,11 @@
-//! A strategy for a state, shared among all the places where the state comes up, and how it
-//! unfolds into a tree over actual coins.
+//! A strategy for a state, and how it unfolds into a tree over actual coins.
+//!
+//! A [`Witness`] speaks of groups and counts, not of named coins. So one witness serves every place where
+//! its state comes up, and witnesses form a directed acyclic graph that can be far smaller than the tree.
+//!
+//! [`Witness::unfold`] writes that tree. It starts from the actual coins of each group. At each move it
+//! hands them out to the parts ([`lay_out`]), and for each outcome it collects them into the groups of the
+//! next state ([`gather`]). The tree is verified afterwards, like any other strategy.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -27,20 +33,27 @@ pub(crate) struct Witness {
 }
 
 enum Step {
+    /// Give this answer.
     Stop(Verdict),
+    /// Make this move, and go on with the branch for its outcome.
     Weigh(Move, Vec<Branch>),
-    /// A tree, and for each of its coins a position among the state's, taken group by group.
+    /// Follow a finished tree. For each coin of the tree, the list gives its position among the state's
+    /// coins, which are numbered group by group. An empty list means that the tree has the actual coins
+    /// already.
     Follow(Arc<Tree>, Vec<u32>),
 }
 
+/// One outcome of a move, and the strategy that follows it.
 struct Branch {
     shown: Shown,
+    /// For each part of the move, the group of the next state that its coins go to.
     origins: Origins,
+    /// The sizes of the next state's groups.
     sizes: Vec<u32>,
     next: Arc<Witness>,
 }
 
-/// The most rounds on any path of a tree that is being written, and its verdicts.
+/// The depth of a tree in rounds and its number of verdicts, added up while the tree is written.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Size {
     pub depth: u32,
@@ -75,11 +88,12 @@ impl Witness {
         Arc::new(Self { depth, verdicts, step: Step::Follow(Arc::new(tree), Vec::new()) })
     }
 
-    /// Whether it takes no more memory when it is unfolded.
+    /// Whether it is a finished tree already, so that unfolding it takes no more memory.
     pub fn is_unfolded(&self) -> bool {
         matches!(self.step, Step::Follow(..))
     }
 
+    /// Makes the move `mv`, and follows the given witness after each outcome.
     pub fn weigh(mv: Move, then: impl IntoIterator<Item = (Child, Arc<Self>)>) -> Arc<Self> {
         let branch = |(Child { shown, state, origins }, next)| Branch {
             shown,
@@ -104,13 +118,13 @@ impl Witness {
             }
     }
 
-    /// The tree over these actual coins, unless `watch` is overdue first.
+    /// The tree over the actual coins `members`, or `None` if `watch` becomes overdue first.
     pub fn unfold(&self, game: &Game, members: &Members, watch: &Watch) -> Option<Tree> {
         let mut tree = TreeBuilder::default();
         self.write(game, members, &mut tree, watch).then(|| tree.finish())
     }
 
-    /// Says whether it has written the whole subtree.
+    /// Writes this witness's subtree into `tree`. It returns false if it ran out of time.
     fn write(&self, game: &Game, members: &Members, tree: &mut TreeBuilder, watch: &Watch) -> bool {
         /// Subtrees with fewer verdicts take too little time to be worth a look at the clock.
         const WATCHED_VERDICTS: u64 = 1_000;
@@ -149,7 +163,8 @@ pub(crate) fn sizes(state: &State) -> Vec<u32> {
     state.groups.iter().map(|group| group.size).collect()
 }
 
-/// The actual coins of each part of a move. The first coins of a group go on the scale.
+/// The actual coins of each part of a move, in the order of the parts. The first coins of a group go on the
+/// left pan, the next on the right pan, and the last stay off.
 pub(crate) fn lay_out<'a>(mv: &Move, members: &'a Members) -> Vec<&'a [Coin]> {
     let mut dealt = Vec::with_capacity(3 * members.len());
     for (parts, coins) in mv.parts.iter().zip(members) {
@@ -164,7 +179,8 @@ pub(crate) fn lay_out<'a>(mv: &Move, members: &'a Members) -> Vec<&'a [Coin]> {
     dealt
 }
 
-/// The members of a canonical state's groups, from the coins of the groups that it was made of.
+/// The members of a canonical state's groups. `coins` has the coins of each group before the state was
+/// reduced, and `sizes` has the sizes afterwards. Surplus padding is dropped.
 pub(crate) fn gather(coins: &[impl AsRef<[Coin]>], origins: &Origins, sizes: &[u32]) -> Members {
     let mut members: Members = vec![Vec::new(); sizes.len()];
     for (coins, group) in coins.iter().zip(origins) {
@@ -212,8 +228,9 @@ pub(crate) fn round_of<'a>(
     in_use.map(weighing).collect()
 }
 
-/// Renames a tree's coins within their groups so that its first rounds take runs of neighbours:
-/// those of the first round, and then those of the round after its middle outcome.
+/// Chooses a renaming of a tree's coins within their groups that makes the strategy easier to read, and
+/// returns the new position of each coin. The pans of the first round get consecutive coins. As far as that
+/// allows, so do those of the next two rounds along the path of middle outcomes.
 fn tidy_positions(state: &State, tree: &Tree) -> Vec<u32> {
     let mut keys = vec![0_u32; state.groups.iter().map(|group| group.size as usize).sum()];
     let mut order = (0..keys.len() as u32).collect_vec();
@@ -239,7 +256,8 @@ fn tidy_positions(state: &State, tree: &Tree) -> Vec<u32> {
     keys
 }
 
-/// What a round's scales show, as the strategy reads it.
+/// Decodes `shown` into the readings of the weighings in `round`. For a scale that shows a number, this
+/// adds the true weights back in.
 pub(crate) fn readings(game: &Game, round: &[Weighing], setup: u32, shown: Shown) -> Outcome {
     if game.has_many_pans {
         return Reading::of_lightest(shown as u16).into();
@@ -254,6 +272,7 @@ pub(crate) fn readings(game: &Game, round: &[Weighing], setup: u32, shown: Shown
     results.map(|result| game.kind.reading(result)).collect()
 }
 
+/// A verdict in terms of the actual coins.
 fn answer(game: &Game, Verdict { shares, groups }: &Verdict, members: &Members) -> Answer {
     let coins = |group: usize| members[group].iter().copied();
     let answer = match groups {
