@@ -1,8 +1,12 @@
 //! Finds the least average number of rounds, by branch and bound.
 //!
 //! To stay with whole numbers it works on the *total*: the rounds of all the cases, added up. Every case
-//! makes the first round, so a state's total is its number of cases plus the totals of the outcomes of
-//! its best move. A move is dropped once lower bounds on those totals add up to the best total so far.
+//! makes the first round, so a state's total is its number of cases plus the totals of the outcomes of its
+//! best move. A move is dropped once lower bounds on those totals add up to the best total so far.
+//!
+//! The search both finds a strategy and proves that no other has a smaller total. The proof holds if the
+//! bounds of the [`Averaged`] space are sound, and if each case leads to exactly one outcome of a move. It
+//! runs as the last entry of a portfolio, when some strategy is already known.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -15,9 +19,11 @@ use crate::table::Table;
 pub(crate) const NEVER: u128 = 1 << 100;
 /// Moves are collected in batches of this size, and each batch is tried from its best estimate up.
 const BATCH: usize = 1_024;
-/// The batch while the search hopes to meet the lower bound, when any move that is listed is as good.
+/// The batch size while the search looks only for a strategy that meets the lower bound. Any move that gets
+/// there is as good as another, so little is gained by collecting many before trying one.
 const SMALL_BATCH: usize = 4;
-/// The steps that are always allowed for shortening the worst case of a strategy of least total.
+/// Once the least total is known, the search for a shorter worst case with that total gets this many steps,
+/// plus twice the steps that the total took.
 const STEPS_TO_SHORTEN: u64 = 1_000_000;
 
 /// What this search needs to know of a space.
@@ -25,14 +31,16 @@ pub(crate) trait Averaged: Space {
     /// A move whose outcomes may not be worked out yet.
     type Candidate: Clone;
 
+    /// The number of cases in a state. All count as equally likely.
     fn cases(state: &Self::State) -> u128;
 
     /// A lower bound on the total within this many rounds, for a state without a verdict. It is
     /// [`NEVER`] if the rounds are too few.
     fn least_total(self, state: &Self::State, rounds: u32) -> u128;
 
-    /// Visits the moves, each with a lower bound on its outcomes' totals within `rounds_after`, added
-    /// up. It may leave out those that cannot bring the state's total below `limit`.
+    /// Visits the moves, each with an *estimate*: a lower bound on the sum of its outcomes' totals, when
+    /// `rounds_after` rounds may follow it. It may leave out moves that cannot bring the state's total
+    /// below `limit`.
     fn for_each_candidate(
         self,
         state: &Self::State,
@@ -47,7 +55,7 @@ pub(crate) trait Averaged: Space {
         0
     }
 
-    /// Works out the outcomes. It is `None` if the move makes no progress.
+    /// Works out the outcomes of a candidate. It returns `None` if the move makes no progress.
     fn make(
         self,
         state: &Self::State,
@@ -82,6 +90,7 @@ impl<T> Total<T> {
 struct Depth {
     /// The rounds that may follow, or [`ANY_ROUNDS`].
     left: u32,
+    /// The rounds on the way to the state.
     made: u32,
 }
 
@@ -91,9 +100,10 @@ impl Depth {
     }
 }
 
+/// The search, with its transposition table.
 pub(crate) struct Averager<S: Averaged> {
     space: S,
-    /// By state and rounds left.
+    /// What is known of each state's total, for each number of rounds left.
     known: Table<(S::State, u32), Total<S::Strategy>>,
 }
 
@@ -140,6 +150,7 @@ impl<S: Averaged> Averager<S> {
         Ok(total.least.min(limit))
     }
 
+    /// What is known of a state's total without searching: from a verdict, the table or the lower bound.
     fn recall(&mut self, state: &S::State, rounds: u32) -> Total<S::Strategy> {
         if let Some(stop) = self.space.verdict(state) {
             return Total { least: 0, best: Some((0, stop)) };
@@ -169,6 +180,8 @@ impl<S: Averaged> Averager<S> {
         Ok(())
     }
 
+    /// Tries every move that may beat both `limit` and the best total so far, and keeps the best strategy
+    /// in `total`. It stops early if a strategy meets the lower bound.
     fn try_all_moves(
         &mut self,
         state: &S::State,
@@ -224,6 +237,8 @@ impl<S: Averaged> Averager<S> {
             if sum >= limit {
                 return Ok(None);
             }
+            // `sum` has exact totals for the earlier outcomes and lower bounds for the later ones. So this
+            // outcome has to stay below `limit - others`.
             let (others, mut total) = (sum - bound, self.recall(outcome, after.left));
             self.improve(outcome, after, limit - others, &mut total, meter)?;
             let Some(strategy) = total.exact() else { return Ok(None) };

@@ -27,7 +27,8 @@ use oddcoin_model::run::Halt;
 /// The number of rounds of a search that has no limit on them.
 pub(crate) const ANY_ROUNDS: u32 = u32::MAX;
 
-/// What a visitor of moves returns: go on, stop with a result, or give up for want of steps.
+/// What a visitor of moves returns: go on, stop with a result, or give up because the steps or the time
+/// have run out.
 pub(crate) type Visit<T> = Result<ControlFlow<T>, Halt>;
 
 /// The states and moves of a puzzle. It is a cheap handle, such as a reference.
@@ -45,6 +46,7 @@ pub(crate) trait Space: Copy {
     /// The strategy that stops at once, if one answer is right in all the cases of the state.
     fn verdict(self, state: &Self::State) -> Option<Self::Strategy>;
 
+    /// The state after each outcome of a move.
     fn outcomes(mv: &Self::Move) -> impl Iterator<Item = &Self::State>;
 
     /// The strategy that makes a move, and then follows one of `then` for each outcome in order.

@@ -1,13 +1,16 @@
 //! The prover: a depth-first search that decides whether a number of rounds is enough for a state.
 //!
-//! A state is *refuted* if a lower bound says so, or if every move has an outcome that is refuted with
-//! one round fewer. It is *solved* if it has a verdict, or if some move has only solved outcomes. Both
-//! follow from the definition of a strategy, so the search is sound as long as its [`Provable`] space
-//! has sound bounds and leaves out only moves that no shortest strategy needs.
+//! A state is *refuted* if a lower bound says so, or if every move has an outcome that is refuted with one
+//! round fewer. It is *solved* if it has a verdict, or if some move has only solved outcomes. Both follow
+//! from the definition of a strategy, so the search is sound as long as its [`Provable`] space has sound
+//! bounds and leaves out only moves that no shortest strategy needs.
 //!
-//! Where counting is a good guide, most refutations are shallow while solutions are large. There the
-//! search looks one round ahead, then two, and so on: iterative deepening (Korf, 1985). A state that
-//! survives as far as the search has looked is *open*.
+//! Where the counting bound is nearly tight, most refutations are shallow while solutions are large. There
+//! the search looks one round ahead, then two, and so on: iterative deepening (Korf, 1985). A state that is
+//! neither solved nor refuted as far as the search has looked is *open*.
+//!
+//! A space may also limit the steps for each outcome of a move, by an *allowance*. A move with an outcome
+//! that needs more is *put off*, and the space must come back to it before it calls the state refuted.
 
 use std::borrow::Cow;
 use std::ops::ControlFlow::{Break, Continue};
@@ -42,7 +45,8 @@ pub(crate) trait Provable: Space {
         meter: &mut Meter,
     ) -> Result<Option<Ruling<Self::Strategy>>, Halt>;
 
-    /// Passes the moves of a state to [`Prover::judge_move`] until one is not refuted.
+    /// Searches a state that no table or bound has decided. It passes the moves to [`Prover::judge_move`]
+    /// until one is not refuted.
     fn search(
         prover: &mut Prover<Self>,
         state: &Self::State,
@@ -50,16 +54,17 @@ pub(crate) trait Provable: Space {
         meter: &mut Meter,
     ) -> Judgement<Self>;
 
-    /// Hears of each ruling that the prover stores, so that it can draw conclusions for other states.
+    /// Is called with each ruling that the prover remembers, so that the space can draw conclusions for
+    /// other states.
     fn learn(_: &mut Prover<Self>, _: &Self::State, _: Look, _: &Ruling<Self::Strategy>) {}
 }
 
-/// How closely a state is to be examined.
+/// The question that is asked of a state, and the limits on the search for its answer.
 #[derive(Clone, Copy)]
 pub(crate) struct Look {
     /// The rounds that a strategy may make.
     pub rounds: u32,
-    /// How many of those rounds the search goes through before it leaves a state open.
+    /// The search depth: how many of those rounds the search goes through before it leaves a state open.
     pub ahead: u32,
     /// The steps that each outcome of a move may take before the move is put off.
     pub allowance: u64,
@@ -72,14 +77,15 @@ impl Look {
         Self { rounds, ahead, allowance: u64::MAX, is_only_refuting: false }
     }
 
+    /// The look at the outcomes of a move.
     pub fn after_a_round(self) -> Self {
         Self { rounds: self.rounds - 1, ahead: self.ahead - 1, ..self }
     }
 }
 
-/// What is found of the outcomes of a move.
+/// The result of judging all the outcomes of a move.
 pub(crate) enum Judged<T> {
-    /// None is refuted. Each is solved or open.
+    /// None is refuted. Each is solved or open, and these are their rulings in order.
     Survive(SmallVec<[Ruling<T>; 3]>),
     OneIsRefuted,
     /// None is refuted so far, but one needs more steps than its allowance.
@@ -93,18 +99,20 @@ struct Known<T> {
     least: u32,
     /// The shortest strategy found.
     strategy: Option<T>,
-    /// A number of rounds, and how far ahead the search has looked with them and left the state open.
+    /// The `rounds` and the `ahead` of the last look that left the state open.
     open: (u32, u32),
-    /// A number of rounds, and an allowance of steps that was too small to decide them.
-    tried: (u32, u64),
+    /// The `rounds` and the `allowance` of the last look that ran out of steps. It is not tried again until
+    /// the allowance has grown.
+    out_of_steps: (u32, u64),
 }
 
 impl<T> Default for Known<T> {
     fn default() -> Self {
-        Self { least: 0, strategy: None, open: (0, 0), tried: (0, 0) }
+        Self { least: 0, strategy: None, open: (0, 0), out_of_steps: (0, 0) }
     }
 }
 
+/// The search, with its transposition table.
 pub(crate) struct Prover<S: Provable> {
     pub space: S,
     pub memory: S::Memory,
@@ -117,11 +125,12 @@ impl<S: Provable> Prover<S> {
         Self { space, memory, known: Table::new(bytes) }
     }
 
-    /// Another prover with a copy of this one's table.
+    /// A new prover with the given memory and a copy of this one's table.
     pub fn with_memory(&self, memory: S::Memory) -> Self {
         Self { space: self.space, memory, known: self.known.clone() }
     }
 
+    /// Lowers the table's memory limit. That may empty it.
     pub fn shrink(&mut self, bytes: u64) {
         self.known.shrink(bytes);
     }
@@ -149,7 +158,9 @@ impl<S: Provable> Prover<S> {
         }
     }
 
-    /// The ruling on a state after one look.
+    /// The ruling on a state from a single search to depth `look.ahead`. The allowance and
+    /// `is_only_refuting` are dropped here, since they apply to the caller's outcomes and not to those
+    /// further down.
     pub fn judge(&mut self, state: &S::State, look: Look, meter: &mut Meter) -> Judgement<S> {
         let look = Look::new(look.rounds, look.ahead);
         if let Some(ruling) = self.recall(state, look, meter)? {
@@ -189,7 +200,7 @@ impl<S: Provable> Prover<S> {
         S::learn(self, state, look, ruling);
     }
 
-    /// Stores a ruling in the table alone.
+    /// Stores a ruling in the table, without telling the space.
     pub fn store(&mut self, state: &S::State, look: Look, ruling: &Ruling<S::Strategy>) {
         let strategy = if let Ruling::Solved(found) = ruling { Some(found) } else { None };
         self.known.update(state, S::bytes(state, strategy), |known| match ruling {
@@ -202,8 +213,8 @@ impl<S: Provable> Prover<S> {
         });
     }
 
-    /// The ruling on a move, given the look at the state in which it is made. It is `None` if the move
-    /// is put off, which cannot happen without an allowance.
+    /// The ruling on a move. `look` is that of the state in which the move is made. It returns `None` if
+    /// the move is put off, which cannot happen without an allowance.
     pub fn judge_move(
         &mut self,
         mv: S::Move,
@@ -220,7 +231,8 @@ impl<S: Provable> Prover<S> {
         Ok(Some(then.map_or(Ruling::Open, |then| Ruling::Solved(S::strategy(mv, then)))))
     }
 
-    /// The same as a visitor of moves, for a space that puts none off: it stops unless the move is refuted.
+    /// [`Self::judge_move`] in the form of a visitor of moves: it goes on after a refuted move, and stops
+    /// at any other. It is for spaces that set no allowance.
     pub fn visit_move(
         &mut self,
         mv: S::Move,
@@ -251,12 +263,13 @@ impl<S: Provable> Prover<S> {
             }
             rulings.push(ruling.unwrap_or(Ruling::Open));
         }
+        // With iterative deepening, every state gets a look one round ahead before any gets the full one.
         let first_look = if self.space.deepens_gradually() { 1 } else { look.ahead };
         let mut is_put_off = false;
         for ahead in [first_look, look.ahead].into_iter().dedup() {
             for (position, state) in &unknown {
                 if let Ruling::Open = rulings[*position] {
-                    match self.judge_within(state, Look { ahead, ..look }, meter)? {
+                    match self.judge_within_allowance(state, Look { ahead, ..look }, meter)? {
                         Some(Ruling::Refuted) => return Ok(Judged::OneIsRefuted),
                         Some(ruling) => rulings[*position] = ruling,
                         None => is_put_off = true,
@@ -267,8 +280,9 @@ impl<S: Provable> Prover<S> {
         Ok(if is_put_off { Judged::PutOff } else { Judged::Survive(rulings) })
     }
 
-    /// The ruling on a state, unless it takes more steps than the allowance.
-    fn judge_within(
+    /// The ruling on a state, or `None` if it takes more steps than the allowance. The allowance applies
+    /// only to a look that goes through all the rounds.
+    fn judge_within_allowance(
         &mut self,
         state: &S::State,
         look @ Look { rounds, ahead, allowance, .. }: Look,
@@ -277,13 +291,15 @@ impl<S: Provable> Prover<S> {
         if ahead < rounds || allowance == u64::MAX {
             return self.judge(state, look, meter).map(Some);
         }
-        let has_failed = |it: &mut Known<_>| it.tried.0 == rounds && it.tried.1 >= allowance;
+        let has_failed =
+            |it: &mut Known<_>| it.out_of_steps.0 == rounds && it.out_of_steps.1 >= allowance;
         if self.known.get(state).is_some_and(has_failed) {
             return Ok(None);
         }
         let ruling = meter.within(allowance, |meter| self.judge(state, look, meter))?;
         if ruling.is_none() {
-            self.known.update(state, S::bytes(state, None), |it| it.tried = (rounds, allowance));
+            self.known
+                .update(state, S::bytes(state, None), |it| it.out_of_steps = (rounds, allowance));
         }
         Ok(ruling)
     }

@@ -1,7 +1,10 @@
-//! The exact searches, as the writer of proofs and the search for general plans consult them.
+//! The exact searches, offered as a service to the writer of proof files and to the search for general
+//! fixed plans. Those have states of their own, which they turn into a [`Query`].
 //!
-//! A proof follows the search's own refutation. The writer has the prover refute the start, which fills
-//! its tables. Then, for each outcome, it asks which refuted state the prover found inside it: the *core*.
+//! A proof file follows the search's own refutation. The writer has the prover refute the start, which
+//! fills its tables. Then, for each outcome, it asks which refuted state the prover found inside it: the
+//! *core*. Proving the core is enough, since a state with more cases is no easier, and one core serves many
+//! outcomes. The proof is checked by code that does not rely on this advice.
 
 use itertools::Itertools;
 use oddcoin_model::error::Result;
@@ -16,16 +19,17 @@ use crate::exact::ANY_ROUNDS;
 use crate::exact::average::Averager;
 use crate::finding::Ruling;
 
-/// The steps that the search gets for a state that need not be refuted, such as a part of an outcome.
-const STEPS_FOR_A_TRY: u64 = 300_000;
+/// The steps of a short search, on a state that may well be solvable, such as a subset of an outcome.
+const SHORT_SEARCH_STEPS: u64 = 300_000;
 /// When one of several states must be refuted, the steps for each grow by this factor until one is.
 const GROWTH: u64 = 4;
 
 /// A state in the search's own form.
 pub struct Query {
     state: State,
-    /// For each of the caller's groups, its number of coins and the group of the state that holds them.
+    /// The number of coins in each of the caller's groups.
     sizes: Vec<u32>,
+    /// For each of the caller's groups, the group of `state` that holds its coins, if any does.
     origins: Origins,
 }
 
@@ -33,13 +37,14 @@ pub struct Query {
 /// fakes all lie among them are refuted on their own. Equal cores list their groups in the same order.
 pub type Core = Vec<(usize, u32)>;
 
-/// Each method returns `None` if the steps or the time run out.
+/// The three exact searches on one puzzle, with tables that last from one question to the next. The public
+/// methods that search return `None` if the steps or the time run out.
 pub struct Adviser<'a> {
     game: &'a Game<'a>,
     prover: Prover<'a>,
     endless: Endless<'a>,
     averager: Averager<&'a Game<'a>>,
-    /// The states, with their rounds, that a short try has failed to refute.
+    /// The states, with their rounds, that a short search has failed to refute.
     tried: FxHashSet<(State, u32)>,
     meter: Meter<'a>,
 }
@@ -68,8 +73,8 @@ impl<'a> Adviser<'a> {
         Ok(job(&mut Adviser { meter, ..Adviser::new(game, watch) }))
     }
 
-    /// Whether no adaptive strategy settles these cases in this many rounds, when each coin has the given
-    /// uses left.
+    /// Whether no adaptive strategy solves these cases in `rounds` rounds. Each case comes with the wrong
+    /// results that it must assume, and `uses` gives the uses that each coin has left.
     pub(crate) fn refutes_cases(
         &mut self,
         cases: &[(Case, Errors)],
@@ -88,8 +93,8 @@ impl<'a> Adviser<'a> {
         Ok(matches!(self.prover.settle(&state, rounds, rounds, meter)?, Ruling::Refuted))
     }
 
-    /// The state with these groups, each as its size, weight and uses left, and these patterns. Limits on
-    /// uses that cannot bind within `rounds` are dropped.
+    /// Builds the canonical form of a state. Each group is given as its size, weight and uses left, and
+    /// each pattern as its shares and errors. Limits on uses that cannot bind within `rounds` are dropped.
     pub fn query(
         &self,
         groups: impl Iterator<Item = (u32, Option<i64>, Option<u32>)>,
@@ -113,6 +118,8 @@ impl<'a> Adviser<'a> {
     pub fn known_core(&mut self, query: &Query, rounds: u32) -> Option<Core> {
         let mut core = Core::new();
         for (group, mut wanted) in self.prover.known_core(&query.state, rounds)? {
+            // The canonical form may have merged several of the caller's groups. They are drawn on in
+            // order.
             for own in query.origins.iter().positions(|&origin| origin == Some(group as u32)) {
                 let taken = query.sizes[own].min(wanted);
                 core.extend((taken > 0).then_some((own, taken)));
@@ -130,23 +137,28 @@ impl<'a> Adviser<'a> {
         }
         let search = |meter: &mut Meter| self.prover.settle(state, rounds, rounds, meter);
         let is_refuted =
-            matches!(self.meter.within(STEPS_FOR_A_TRY, search).ok()?, Some(Ruling::Refuted));
+            matches!(self.meter.within(SHORT_SEARCH_STEPS, search).ok()?, Some(Ruling::Refuted));
         self.tried.extend((!is_refuted).then_some(question));
         Some(is_refuted)
     }
 
-    /// Whether the prover searches the parts of outcomes. Its inner loop for rows only looks them up.
+    /// Whether the prover searches the subsets of outcomes that partial moves give. Its fast path for rows
+    /// only looks them up.
     pub fn searches_parts(&self) -> bool {
         !self.prover.has_rows()
     }
 
-    /// A state's least total within this many rounds, or `limit` if that is less.
+    /// A state's least total within this many rounds, or `limit` if that is less. The total is the rounds
+    /// of all its cases, added up.
     pub fn least_total(&mut self, query: &Query, rounds: Option<u32>, limit: u128) -> Option<u128> {
         self.averager.least(&query.state, rounds.unwrap_or(ANY_ROUNDS), limit, &mut self.meter).ok()
     }
 
-    /// The position of a state for which this many rounds, or any number, are too few: the one that is
-    /// quickest to refute. It is `Some(None)` if all can be solved.
+    /// The index of a query for which `rounds` are too few or, without `rounds`, which has no strategy at
+    /// all. It returns `Some(None)` if all can be solved.
+    ///
+    /// With `rounds`, the queries take turns with growing budgets, so that one which is quick to refute is
+    /// found first.
     pub fn first_refuted(
         &mut self,
         queries: &[Query],
@@ -162,7 +174,7 @@ impl<'a> Adviser<'a> {
                 .ok();
         };
         let (mut open, mut horizon, mut steps) =
-            ((0..queries.len()).collect_vec(), 1, STEPS_FOR_A_TRY);
+            ((0..queries.len()).collect_vec(), 1, SHORT_SEARCH_STEPS);
         while !open.is_empty() {
             let steps_each = if open.len() == 1 { u64::MAX } else { steps };
             for position in std::mem::take(&mut open) {

@@ -1,7 +1,13 @@
-//! The [least average](crate::exact::average) on grouped states.
+//! What the search for the [least average](crate::exact::average) needs of grouped states: their moves, and
+//! lower bounds on their *total*, the rounds of all the cases added up.
 //!
-//! A strategy is a prefix code for its answers: the results on the way to a verdict spell a code word.
-//! So its total is at least that of the best prefix code, the *Huffman sum* (Huffman, 1952).
+//! A strategy is a prefix code for its answers: the results on the way to a verdict spell a code word. So
+//! its total is at least that of the best prefix code, the *Huffman sum* (Huffman, 1952), in which each
+//! answer weighs as much as it has cases. For example, 4 cases with an answer each have a total of at least
+//! 6 on a balance: two end after one weighing and two after two.
+//!
+//! That needs each case to have just one right answer. Otherwise the bound is one round for each case. All
+//! cases count as equally likely, and `scope::average` keeps out the puzzles for which that makes no sense.
 
 use std::ops::ControlFlow::Continue;
 
@@ -18,7 +24,8 @@ use crate::exact::{ANY_ROUNDS, Visit};
 
 /// With more cases than this, a total could reach [`NEVER`].
 pub(crate) const MOST_CASES: u128 = 1 << 63;
-/// With more answers than this, of unequal weights, the Huffman sum costs more than it saves.
+/// The most answers for which a Huffman code is built. With more, the bound is one round for each case,
+/// unless every answer has one case and the closed form applies.
 const MOST_HUFFMAN_ANSWERS: u128 = 4_096;
 
 impl Averaged for &Game<'_> {
@@ -91,17 +98,20 @@ fn bound(game: &Game, state: &State, rounds: u32) -> u128 {
     }
 }
 
-/// The [`huffman_sum`] for leaves of weight 1: all lie at two neighbouring depths.
+/// The [`huffman_sum`] for leaves of weight 1, in closed form. In the best tree they all lie at two
+/// neighbouring depths.
 fn even_huffman_sum(branching: u128, leaves: u128) -> u128 {
     let Some(depth) = leaves.checked_ilog(branching) else { return 0 };
     let beyond = leaves - branching.pow(depth);
     leaves * u128::from(depth) + beyond + beyond.div_ceil(branching - 1)
 }
 
-/// No outcome of a move whose total is below `limit` has more of the equally likely cases.
+/// The most cases that one outcome can have in a move whose total is below `limit`, if each case has an
+/// answer of its own. It lets the listing skip uneven moves early.
 ///
-/// A Huffman sum lies on or above its convex hull, `hull`, so the other outcomes cost at least an
-/// even split of the rest; and past an even share, that estimate grows with the large outcome.
+/// `hull` is a convex function that never exceeds the Huffman sum. By convexity, the other outcomes
+/// together cost at least as much as if they shared the remaining cases evenly. That estimate grows with
+/// the size of the large outcome once it has more than an even share, so a binary search finds the limit.
 fn largest_outcome(branching: u128, cases: u128, limit: u128) -> u128 {
     let b = branching as f64;
     let hull = |leaves: f64| {
@@ -111,6 +121,7 @@ fn largest_outcome(branching: u128, cases: u128, limit: u128) -> u128 {
     };
     let is_too_large = |size: u128| {
         let estimate = hull(size as f64) + (b - 1.0) * hull((cases - size) as f64 / (b - 1.0));
+        // The factor is a margin for rounding errors, so that no move is skipped wrongly.
         (cases as f64 + estimate) * (1.0 - 1e-9) > (limit - 1) as f64
     };
     let (mut fits, mut too_large) = (cases.div_ceil(branching), cases);

@@ -1,5 +1,12 @@
-//! A first strategy where coins wear out: name the fakes in one block of the coins after the other.
-//! A small block is easy to solve without wearing it out, and leaves the other coins fresh.
+//! A fallback strategy for puzzles in which coins wear out. It runs once, after the first turn, if nothing
+//! has been found by then. It only finds strategies, and proves nothing.
+//!
+//! The coins are divided into blocks of nearly equal size. A small search finds a strategy that names all
+//! the fakes in a block, using only that block's coins. The whole strategy runs it on one block after the
+//! other, and stops as soon as the answer is known. A small block is easy to solve without wearing its
+//! coins out, and leaves the other coins unused.
+//!
+//! The tree is written by following every case through it, so the cases must be few enough to list.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -20,7 +27,7 @@ use super::state::{Game, Size, Trust, Witness};
 use crate::portfolio::Turn;
 use crate::scope;
 
-/// About the memory for one round.
+/// About the memory for one round of the tree, which is counted against the memory limit.
 const BYTES_A_ROUND: usize = 150;
 /// The sizes of blocks that are tried, in this order. Larger blocks make shorter strategies.
 const SIZES: [u32; 6] = [20, 12, 8, 6, 4, 3];
@@ -35,18 +42,19 @@ pub(super) fn serves(search: &Search) -> bool {
 
 /// If the finder has found nothing, offers the strategy with the largest blocks that can be solved.
 pub(super) fn offer(search: &Search, bounds: &mut Bounds, _: Turn) -> Result<()> {
+    // This strategy is long, so it is not built if the caller allows at most twice the lower bound.
     let may_be_long = bounds.within.is_none_or(|most| most > 2 * bounds.lower_bound);
     for size in SIZES.into_iter().filter(|size| 2 * size <= search.game.puzzle.coins()) {
         if may_be_long && bounds.best.is_none() && !bounds.is_over() {
-            offer_if_it_fits(bounds, of_size(search.game, size, bounds.watch)?);
+            offer_if_it_fits(bounds, with_blocks_of(search.game, size, bounds.watch)?);
         }
     }
     Ok(())
 }
 
-/// The strategy with blocks of at least so many coins, if each can be solved by itself: the
-/// spares would wear out.
-fn of_size(game: &Game, size: u32, watch: &Watch) -> Result<Option<Arc<Witness>>> {
+/// The strategy with blocks of at least `size` coins, if each block can be solved by itself. The blocks do
+/// not use the spare coins, since those would wear out.
+fn with_blocks_of(game: &Game, size: u32, watch: &Watch) -> Result<Option<Arc<Witness>>> {
     let (puzzle, count) = (game.puzzle, game.puzzle.coins() / size);
     let starts = (0..=count).map(|block| block * puzzle.coins() / count);
     let blocks = starts.tuple_windows().map(|(start, end)| start..end).collect_vec();
@@ -63,16 +71,20 @@ fn of_size(game: &Game, size: u32, watch: &Watch) -> Result<Option<Arc<Witness>>
     Ok(whole.ok().map(|(tree, size)| Witness::whole(Tree::clone(&tree), size.depth, size.verdicts)))
 }
 
-/// The cases that agree on the present block and all before it, and the errors that they imply.
-type Suspicion<'a> = (&'a [usize], Errors);
+/// One way that the present block may be: the indices of the cases that agree on it and on all earlier
+/// blocks, and the wrong results that they must assume.
+type BlockCase<'a> = (&'a [usize], Errors);
 
+/// Joins the blocks' strategies into one tree.
 struct Writer<'a> {
     game: &'a Game<'a>,
     cases: &'a CaseList,
     /// Each block's strategy, and its coins.
     blocks: Vec<(Node<'a>, Range<Coin>)>,
-    /// The subtrees, by their first block, their first case and their trust.
+    /// The finished subtrees, by their first block, their first case and their trust, so that each is
+    /// written once and then shared.
     written: FxHashMap<(usize, usize, Trust), (Arc<Tree>, Size)>,
+    /// Counts bytes in place of steps, and halts at the memory limit.
     bytes: Meter<'a>,
 }
 
@@ -107,13 +119,14 @@ impl Writer<'_> {
         Ok(self.written.entry(key).or_insert((Arc::new(tree.finish()), size)).clone())
     }
 
-    /// Follows a block's strategy until one suspicion is left. A round that may leave them all as
-    /// they are tells nothing for sure, so that result is assumed without weighing.
+    /// Follows a block's strategy from `node` until only one way for the block to be is left, and then goes
+    /// on to the next block. If some result of a round would change nothing, the round is skipped and that
+    /// result is assumed: the strategy has to cope with it anyway.
     fn follow(
         &mut self,
         block: usize,
         node: Node,
-        left: &[Suspicion],
+        left: &[BlockCase],
         tree: &mut TreeBuilder,
     ) -> Result<Size, Halt> {
         if let [(cases, errors)] = *left {
@@ -126,7 +139,7 @@ impl Writer<'_> {
             |coins: &[Coin]| coins.iter().map(|it| it + self.blocks[block].1.start).collect_vec();
         let moved = |it: &Weighing| Weighing::new(pan(&it.left), pan(&it.right)).on(it.scale);
         let round = round.iter().map(moved).collect_vec();
-        let mut parts = BTreeMap::<Outcome, Vec<Suspicion>>::new();
+        let mut parts = BTreeMap::<Outcome, Vec<BlockCase>>::new();
         for &(cases, errors) in left {
             for (shown, errors) in
                 self.game.puzzle.outcomes(&round, self.cases.get(cases[0]), errors)
@@ -134,8 +147,8 @@ impl Writer<'_> {
                 parts.entry(shown).or_default().push((cases, errors));
             }
         }
-        let trust = |it: &Suspicion| self.game.trusts.after(it.1);
-        let is_idle = |part: &[Suspicion]| part.iter().map(trust).eq(left.iter().map(trust));
+        let trust = |it: &BlockCase| self.game.trusts.after(it.1);
+        let is_idle = |part: &[BlockCase]| part.iter().map(trust).eq(left.iter().map(trust));
         if let Some((shown, _)) = parts.iter().find(|(_, part)| is_idle(part)) {
             return self.follow(block, node.after(shown).ok_or(Halt)?, left, tree);
         }
@@ -160,7 +173,7 @@ mod tests {
     fn assert_blocks_solve(puzzle: &Puzzle) {
         let watch = Watch::new(&Options::default());
         let (game, position) = set_up(puzzle, &[], &watch).unwrap();
-        let witness = of_size(&game, 4, &watch).unwrap().unwrap();
+        let witness = with_blocks_of(&game, 4, &watch).unwrap().unwrap();
         let strategy = Strategy::Tree(witness.unfold(&game, &position.members, &watch).unwrap());
         assert_eq!(verify(puzzle, &strategy).unwrap().unwrap().worst, witness.depth);
     }

@@ -1,4 +1,13 @@
-//! The [portfolio](crate::portfolio) for adaptive strategies on grouped states.
+//! The [portfolio](crate::portfolio) for adaptive strategies on grouped states: which algorithms take turns
+//! on a puzzle, and how many steps each gets.
+//!
+//! Cheap bounds and constructions run first. Then, in each turn, the provers try to raise the lower bound
+//! while the finder tries to shorten the best strategy. The budgets depend on whether the puzzle is
+//! *guided*, which means that a shortest strategy usually meets the counting bound. If it is, the finder
+//! goes first and the provers get fewer steps.
+//!
+//! The choices here affect only how soon a result comes. A bound is raised only by a finished proof, never
+//! because a search has run out of steps.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -8,7 +17,7 @@ use oddcoin_model::{Minimize, Reason, Strategy, limits};
 
 use super::bounds::{least_rounds, reason_for};
 use super::finder::{Effort, find};
-use super::prover::{Endless, Team, plain_obstacle};
+use super::prover::{Endless, Team, obvious_obstacle};
 use super::state::{Game, Position, Witness, answer_count};
 use super::{Plans, blocks, parts, related, repeat};
 use crate::exact::ANY_ROUNDS;
@@ -18,17 +27,19 @@ use crate::portfolio::Schedule::{AfterFirstTurn, Closing, Finder, Opening, Prove
 use crate::portfolio::{self, Entry, Task, Turn};
 
 /// Where counting is a poor guide, the prover gets this many times a turn's steps.
-const UNGUIDED_SHARE: u64 = 6;
-/// The finder's steps grow with the number of answers. The prover gets at least one part in this many.
-const MOST_FINDER_SHARE: u64 = 100;
+const UNGUIDED_PROVER_FACTOR: u64 = 6;
+/// The finder's steps grow with the number of answers. On a guided puzzle the prover's steps grow with
+/// them, so that the finder gets at most this many times as many.
+const MOST_FINDER_TO_PROVER_RATIO: u64 = 100;
 /// The most steps for a check that goes through all the first moves, before the turns begin.
 pub(super) const OPENING_STEPS: u64 = 20_000_000;
 
 pub(super) type Bounds<'a> = portfolio::Bounds<'a, Arc<Witness>>;
 
 impl Bounds<'_> {
-    /// Offers a strategy. One that is too large to hold does not replace another, and a summary has no
-    /// use for it.
+    /// Offers a strategy as the new best. One with too many verdicts to write out is taken only if there is
+    /// no other. For a summary it is taken only if it is already a tree over the actual coins, whether or
+    /// not there is another.
     pub fn offer_witness(&mut self, witness: Arc<Witness>) {
         let is_summary = self.watch.options.is_summary;
         let can_keep =
@@ -46,6 +57,7 @@ pub(super) enum Purpose<'a> {
     Main {
         /// Whether no round has been made yet, so that [`related`] puzzles can help.
         is_start: bool,
+        /// The source of constructed fixed plans, if they may be used.
         plans: Option<&'a Plans<'a>>,
         /// Whether a strategy would be too large to hold, so that only the opening entries run.
         is_too_large: bool,
@@ -54,6 +66,7 @@ pub(super) enum Purpose<'a> {
     Side { turns: u32 },
 }
 
+/// One run of the search on one position, with the provers' tables, which last from turn to turn.
 pub(super) struct Search<'a> {
     pub game: &'a Game<'a>,
     position: &'a Position,
@@ -151,11 +164,12 @@ impl<'a> Search<'a> {
     /// The bounds that need no search, and then a look one round ahead.
     fn quick_bounds(&self, bounds: &mut Bounds, _: Turn) -> Result<()> {
         let (game, scales) = (self.game, self.game.puzzle.scales());
-        if let Some(reason) = plain_obstacle(game, self.position, bounds.watch) {
+        if let Some(reason) = obvious_obstacle(game, self.position, bounds.watch) {
             bounds.rule_out_all(reason);
             return Ok(());
         }
-        // With half the scales broken there is usually no strategy, and then the bounds rise for ever.
+        // With at least half the scales broken there is usually no strategy. The prover would then refute
+        // one number of rounds after another for ever, so this is asked first.
         if 2 * scales.broken >= scales.count {
             self.ask_endless(bounds, OPENING_STEPS);
         }
@@ -170,22 +184,25 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// The steps of the provers in a turn.
+    /// The steps of the provers in a turn. They get more where a refutation is likely to be both needed and
+    /// within reach: counting is a poor guide, and the rounds are not too many.
     fn prover_steps(&self, bounds: &Bounds, turn: Turn) -> u64 {
         let game = self.game;
-        let is_too_deep = game.names_coins() && bounds.lower_bound > Team::reach(game);
+        let is_too_deep = game.names_coins() && bounds.lower_bound > Team::refutable_rounds(game);
         let steps = match game.is_guided() || is_too_deep {
-            true => turn.steps.max(self.effort(bounds, turn).steps / MOST_FINDER_SHARE),
-            false => turn.steps * UNGUIDED_SHARE,
+            true => turn.steps.max(self.effort(bounds, turn).steps / MOST_FINDER_TO_PROVER_RATIO),
+            false => turn.steps * UNGUIDED_PROVER_FACTOR,
         };
         // In the first turn the finder has to wait for the provers, so they are kept short.
         if turn.number == 0 && !self.finders_go_first() { steps / 3 } else { steps }
     }
 
+    /// The finder's budget in a turn.
     pub fn effort(&self, bounds: &Bounds, turn: Turn) -> Effort {
         Effort::new(self.game, &self.position.state, turn, bounds.watch)
     }
 
+    /// Raises the lower bound to those of easier puzzles.
     fn inherit_bounds(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
         let steps = self.prover_steps(bounds, turn) / 4;
         let inherited = related::bounds(self.game.puzzle, steps, bounds.watch)?;
@@ -211,6 +228,8 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// The prover's turn. It works on the number of rounds that the caller asked about, if there is one,
+    /// and otherwise on the lower bound.
     fn prove(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
         let steps = self.prover_steps(bounds, turn);
         let asked = bounds.within.filter(|&most| most <= limits::WEIGHINGS);
@@ -222,8 +241,9 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    /// Asks whether `rounds` are enough. Without that it asks of the lower bound, again and again for
-    /// as long as it is refuted. The provers look at most `horizon` rounds ahead.
+    /// Asks the provers whether `rounds` are enough. If `rounds` is `None`, it asks about the lower bound,
+    /// and again about the new bound after each refutation. The provers look at most `horizon` rounds
+    /// ahead.
     fn ask_team(&self, bounds: &mut Bounds, rounds: Option<u32>, horizon: u32, steps: u64) {
         let (mut team, meter) = (self.team(), &mut Meter::new(bounds.watch, steps));
         while !bounds.is_over() && bounds.lower_bound <= limits::WEIGHINGS {
@@ -233,7 +253,8 @@ impl<'a> Search<'a> {
                 Ok(Ruling::Solved(witness)) => bounds.offer_witness(witness),
                 Ok(Ruling::Open) | Err(Halt) => break,
             }
-            // The quick first look raises the bound only while that is cheap. The turns do the rest.
+            // The quick first look goes on only while counting the outcomes of the first weighing explains
+            // the new bound. The turns do the rest.
             if horizon == 1 && !matches!(bounds.reason, Reason::FirstWeighing { .. }) {
                 break;
             }
@@ -248,8 +269,9 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Chooses the lengths that the finder tries. It aims for the lower bound once, and after that it
-    /// works down from the best strategy.
+    /// The finder's turn: chooses the lengths for which it looks for a strategy. If the caller has set a
+    /// limit, it aims for that. Otherwise it first gets some strategy, and then works down from the best
+    /// one.
     fn find(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
         let (effort, lower, turn) = (&self.effort(bounds, turn), bounds.lower_bound, turn.number);
         let improves = |bounds: &mut Bounds, rounds: u32| {
@@ -280,7 +302,8 @@ impl<'a> Search<'a> {
         if self.game.names_coins() && !is_guided && gap(bounds) > 1 && turn == 0 {
             improves(bounds, lower);
         }
-        // Each try skips a quarter of the gap. After a failure it goes on one round at a time.
+        // Each try skips a quarter of the gap between the bounds. After a failure it goes on one round at a
+        // time, and a second failure ends the descent.
         let mut stride = gap(bounds) / 4;
         while gap(bounds) > u32::from(is_guided && turn == 0) {
             stride = stride.min(gap(bounds) / 4);
@@ -312,6 +335,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    /// Replaces the best strategy by one of least average, and records the lower bound on that.
     fn minimise_average(&self, bounds: &mut Bounds, _: Turn) -> Result<()> {
         let rounds = bounds.within.unwrap_or(ANY_ROUNDS);
         let Some(length) = bounds.length().filter(|&it| it <= rounds) else { return Ok(()) };

@@ -1,8 +1,14 @@
-//! The search, which serves every adaptive puzzle. `docs/search.md` tells how its parts fit.
+//! The general search, which serves every adaptive puzzle. `docs/search.md` tells how its parts fit.
 //!
-//! The [`finder`] looks for strategies and the [`prover`] for refutations. Both work on a
-//! [`state`], with its [`listing`] of moves and its [`bounds`]. [`entries`] lists what takes turns,
-//! with what [`related`] puzzles can tell. A strategy too large to hold is made in [`pieces`].
+//! The [`finder`] looks for strategies, and the [`prover`] for proofs that a number of rounds is too few.
+//! Both work on a [`state`], with its [`listing`] of moves and its lower [`bounds`]. [`entries`] lists the
+//! algorithms that take turns on a puzzle. Among them are bounds and strategies from [`related`] puzzles,
+//! and the quick constructions of [`parts`], [`repeat`] and [`blocks`]. A strategy too large to hold in
+//! memory is made in [`pieces`].
+//!
+//! This file has the ways in. [`solve`] answers the caller's question. [`quick_bound`] and [`bound_within`]
+//! give the other engines a lower bound, and [`run_turns`] lets an entry solve a simpler puzzle on the
+//! side.
 
 mod adviser;
 mod average;
@@ -32,14 +38,16 @@ use crate::scope;
 pub use adviser::{Adviser, Core, Query};
 use bounds::{ANY_ROUNDS, least_rounds};
 use entries::{Bounds, Purpose, Search};
-use pieces::Cutter;
+use pieces::PieceSearch;
 pub(crate) use state::Game;
 use state::{Position, Witness, answer_count, lay_out};
 
-/// For a summary, a strategy of more verdicts than this for each GiB of memory is made in pieces.
+/// When only a summary is wanted, a strategy is made in pieces if it has more verdicts than this for each
+/// GiB of the memory limit.
 const VERDICTS_A_GIBIBYTE: u128 = 40_000_000;
 
-/// Given the lower bound, the best length so far and some steps: what constructed plans add to them.
+/// A callback that constructs fixed plans, which are adaptive strategies too. It takes the lower bound and
+/// the best length so far, and a budget of steps. It returns any strategy or bound that it can add.
 pub(crate) type Plans<'a> = dyn Fn((u32, Option<u32>), u64, &Watch) -> Result<Finding> + Sync + 'a;
 
 /// Searches for a best adaptive strategy that goes on from the rounds `made`.
@@ -56,8 +64,8 @@ pub fn solve(
     if is_average && state.case_count() > average::MOST_CASES {
         return Err(Error::too_large("an average is taken over 2^63 cases at most"));
     }
-    let may_drop = options.is_summary && !is_average;
-    let (verdicts, room) = match may_drop {
+    let may_use_pieces = options.is_summary && !is_average;
+    let (verdicts, room) = match may_use_pieces {
         true => (
             pieces::verdicts(&game, state),
             (VERDICTS_A_GIBIBYTE * u128::from(options.memory_limit)) >> 30,
@@ -65,8 +73,9 @@ pub fn solve(
         false => (answer_count(&game, state), u128::MAX),
     };
     let is_too_large = verdicts > room.min(limits::LISTED_CASES.into());
+    // The search holds a strategy over groups. This writes it out as a tree over the actual coins.
     let write = |best: &Witness, lower_bound, watch: &Watch| -> Result<Option<Strategy>> {
-        if !may_drop || !best.is_unfolded() {
+        if !may_use_pieces || !best.is_unfolded() {
             check_size(best.verdicts.into(), lower_bound)?;
         }
         Ok(best.unfold(&game, &position.members, watch).map(Strategy::Tree))
@@ -81,31 +90,32 @@ pub fn solve(
         bounds.length().is_some_and(|it| bounds.within.is_none_or(|most| it <= most));
     let is_open = !bounds.is_over() && !has_strategy;
     let (mut finding, best) = bounds.finish_unkept();
-    if is_too_large && is_open && !may_drop {
+    if is_too_large && is_open && !may_use_pieces {
         check_size(verdicts, finding.lower_bound)?;
     } else if is_too_large && is_open && verdicts <= limits::SUMMARY_VERDICTS.into() {
-        let cutter = Cutter { game: &game, position: &position, made, watch, keeper };
-        return solve_in_pieces(cutter, finding);
+        let search = PieceSearch { game: &game, position: &position, made, watch, keeper };
+        return solve_in_pieces(search, finding);
     } else if let Some(best) = best {
         finding.strategy = write(&best, finding.lower_bound, watch)?;
     }
     Ok(finding)
 }
 
-/// Goes on from a lower bound, for a strategy that is too large to hold.
-fn solve_in_pieces(cutter: Cutter, known: Finding) -> Result<Finding> {
-    let (watch, keeper) = (cutter.watch, cutter.keeper);
+/// Searches for a strategy that is too large to hold, starting from the lower bound in `known`.
+fn solve_in_pieces(search: PieceSearch, known: Finding) -> Result<Finding> {
+    let (watch, keeper) = (search.watch, search.keeper);
     let submit = |length, pieces: &Vec<_>| {
         keeper.offer(length, &|_| Ok(Some(Draft::Pieces(pieces.clone()))))
     };
     let mut bounds = portfolio::Bounds::for_caller(watch, &submit);
     bounds.raise(known);
-    Portfolio::new(cutter).run_on_this_thread(&mut bounds)?;
+    Portfolio::new(search).run_on_this_thread(&mut bounds)?;
     let (bound, pieces) = bounds.finish_unkept();
     Ok(Finding { pieces: pieces.unwrap_or_default(), ..bound })
 }
 
-/// Refuses a strategy that is too large to keep, and tells what is known without it.
+/// Returns an error if a strategy with this many verdicts is too large to keep. The message gives the lower
+/// bound, which is known without the strategy.
 fn check_size(verdicts: u128, lower_bound: u32) -> Result<()> {
     limits::check_verdicts(verdicts).map_err(|error| {
         Error::too_large(format!(
@@ -119,7 +129,8 @@ fn check_size(verdicts: u128, lower_bound: u32) -> Result<()> {
 /// A strategy over the actual coins, with the witness that it was unfolded from.
 type Unfolded = (Tree, Arc<Witness>);
 
-/// The bound and the best strategy after so many turns.
+/// Runs a silent search on a puzzle for at most `turns` turns, and returns its lower bound and its best
+/// strategy. A strategy with too many verdicts to hold is not returned.
 fn run_turns(puzzle: &Puzzle, turns: u32, watch: &Watch) -> Result<(Finding, Option<Unfolded>)> {
     let watch = &watch.silent();
     let (game, position) = set_up(puzzle, &[], watch)?;
@@ -133,8 +144,9 @@ fn run_turns(puzzle: &Puzzle, turns: u32, watch: &Watch) -> Result<(Finding, Opt
     Ok((bound, best.and_then(|best| Some((best.unfold(&game, &position.members, watch)?, best)))))
 }
 
-/// Where a strategy from here would have more than so many verdicts: the round that the finder
-/// tries first. Nothing shows that it is best, or what it takes in the worst case.
+/// The round that the finder would try first, for a position whose strategy is too large to work out. It
+/// returns `None` if a strategy needs no more than `verdicts` verdicts, or if the finder has no move.
+/// Nothing shows that the round is best, or how many rounds may follow it.
 pub fn likely_round(
     puzzle: &Puzzle,
     made: &History,
@@ -151,10 +163,13 @@ pub fn likely_round(
     Ok(found.map(|(mv, _)| mv.round(&game, &lay_out(&mv, &members))))
 }
 
+/// The puzzle in the search's form, and the position after the rounds `made`.
 fn set_up<'a>(puzzle: &'a Puzzle, made: &History, watch: &Watch) -> Result<(Game<'a>, Position)> {
     let mut game = Game::new(puzzle)?;
     let position = Position::after(&game, made)?;
-    // Different weights may never balance, as in sorting, and a heavy fake never makes a pan the lightest.
+    // A round may have fewer outcomes than the scale has readings, which tightens the counting bound. Coins
+    // of different weights may never balance, as in sorting, and a heavy fake never makes its pan the
+    // lightest of several.
     let may_show_less = !game.has_even_pans() || game.has_many_pans;
     if game.is_honest() && may_show_less && puzzle.is_in(scope::steady) {
         game.branching =
@@ -169,7 +184,8 @@ pub fn quick_bound(puzzle: &Puzzle, watch: &Watch) -> Result<Finding> {
     bound_within(puzzle, Turn::FIRST.steps, watch)
 }
 
-/// The lower bound that the prover reaches in so many steps.
+/// A lower bound on adaptive strategies, and so on fixed plans. Each prover gets `steps` steps, and half as
+/// many on each easier puzzle.
 pub(crate) fn bound_within(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Finding> {
     let (puzzle, watch) = (puzzle.adaptive()?, &watch.silent());
     let (game, position) = set_up(&puzzle, &[], watch)?;

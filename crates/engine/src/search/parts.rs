@@ -1,6 +1,14 @@
-//! Where any set of the coins may be fake, two parts of them can be solved one after the other:
-//! 22 coins take twice the 7 weighings of 11. The second part's tree is stored once for each
-//! number of fakes in the first, and renamed for each set of them.
+//! A first strategy for puzzles in which any set of the coins may be the fakes. It runs once, before the
+//! turns. It only finds a strategy, and proves nothing.
+//!
+//! In such a puzzle the fakes among some coins say nothing about the others. So the coins are split into
+//! two parts, each part is searched as a puzzle of its own, and the two strategies run one after the other.
+//! For example, 22 coins take twice the 7 weighings of 11 coins. The two searches are far smaller than one
+//! for the whole.
+//!
+//! The second part's tree would be repeated below every verdict of the first. To save memory it is stored
+//! once for each number of fakes in the first part, and each verdict refers to it with a renaming of the
+//! coins.
 
 use std::sync::Arc;
 
@@ -17,25 +25,25 @@ use super::{quick_bound, run_turns};
 use crate::portfolio::Turn;
 use crate::scope;
 
-/// Each part gets about one in this many of the steps that the finder's first turn on the whole would take.
-const SHARE_OF_THE_WHOLE: u64 = 16;
+/// Each part gets about the steps of the finder's first turn on the whole puzzle, divided by this.
+const STEPS_DIVISOR: u64 = 16;
 
 /// Whether every set of the coins may be the fakes.
-fn is_free(puzzle: &Puzzle) -> bool {
+fn allows_any_set(puzzle: &Puzzle) -> bool {
     Some(puzzle.case_count()) == 1_u128.checked_shl(puzzle.coins())
 }
 
 pub(super) fn serves(search: &Search) -> bool {
     let puzzle = search.game.puzzle;
     search.is_start()
-        && is_free(puzzle)
+        && allows_any_set(puzzle)
         && puzzle.case_count() <= limits::SUMMARY_VERDICTS.into()
         && puzzle.is_in(scope::parts)
 }
 
 pub(super) fn offer(search: &Search, bounds: &mut Bounds, turn: Turn) -> Result<()> {
     let (puzzle, watch) = (search.game.puzzle, bounds.watch);
-    let steps = search.effort(bounds, turn).steps / SHARE_OF_THE_WHOLE;
+    let steps = search.effort(bounds, turn).steps / STEPS_DIVISOR;
     if let Some((tree, depth)) = one_after_the_other(puzzle, steps, watch)? {
         bounds.offer_witness(Witness::whole(tree, depth, puzzle.case_count() as u64));
     }
@@ -50,7 +58,7 @@ fn one_after_the_other(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Opt
     };
     let Ok(offset) = puzzle.offsets().all_equal_value() else { return Ok(None) };
     let part = |coins: u32| {
-        puzzle.to_builder().coins(coins.into()).genuine(spares).build().ok().filter(is_free)
+        puzzle.to_builder().coins(coins.into()).genuine(spares).build().ok().filter(allows_any_set)
     };
     let mut splits = Vec::new();
     // The split with the least lower bound is taken, and of several the most even one.
@@ -75,7 +83,8 @@ fn one_after_the_other(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Opt
     };
     let Some((tail, other)) = found else { return Ok(None) };
 
-    // The second tree's coins are its own, the spares, and then the fakes of the first part.
+    // The second tree numbers its own coins first, then the spares, and then one placeholder for each of
+    // the `known` fakes of the first part. Its verdicts name those placeholders as fakes too.
     let tails = (0..=before).map(|known| {
         let mut tree = TreeBuilder::default();
         copy(tail.root(), &|coin| coin, &mut tree, &|answer, tree| {

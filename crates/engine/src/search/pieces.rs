@@ -1,6 +1,12 @@
-//! Strategies too large to hold. The first rounds are found over groups, down to states whose
-//! strategies fit in memory. Each such *piece* is found once, checked in every place where its
-//! state comes up, and dropped.
+//! Finds strategies that are too large to hold in memory. [`solve`](super::solve) comes here when the
+//! caller wants only a summary. This proves no lower bound.
+//!
+//! The first rounds are chosen over groups, from the finder's most promising moves, down to states whose
+//! strategies fit in memory. Each such subtree is a *piece*. It is found, verified and dropped, and only a
+//! short record of it is kept, with the path that leads to it.
+//!
+//! Several outcomes of a move may be the same state with different coins, as the two tilts of a balance
+//! often are. Their piece is found once, and then written out and verified for each of those *places*.
 
 use indexmap::IndexMap;
 use oddcoin_model::error::Result;
@@ -19,17 +25,21 @@ use crate::portfolio::{Bounds, Entry, Schedule, Task, Turn};
 /// About the bytes that a verdict takes while its piece is found, besides those for its fakes.
 const BYTES_A_VERDICT: u64 = 128;
 const BYTES_A_FAKE: u64 = 32;
+/// The memory limit decides how many verdicts a piece may have, but only between these two numbers.
+const SMALLEST_PIECE_LIMIT: u64 = 10_000;
+const LARGEST_PIECE_LIMIT: u64 = 2_500_000;
 
 /// About the fewest verdicts of a strategy for the state.
 pub(super) fn verdicts(game: &Game, state: &State) -> u128 {
     demand(game, state, least_rounds(game, state)).needed
 }
 
-/// Where a state comes up: the way there, and its actual coins.
+/// One place where a state comes up: the rounds and outcomes that lead there, and the actual coins of its
+/// groups.
 type Place = (Vec<(Round, Outcome)>, Members);
 
 /// The search for a strategy in pieces. Its one entry makes a pass over the whole strategy in each turn.
-pub(super) struct Cutter<'a> {
+pub(super) struct PieceSearch<'a> {
     pub game: &'a Game<'a>,
     pub position: &'a Position,
     pub made: &'a History,
@@ -37,14 +47,16 @@ pub(super) struct Cutter<'a> {
     pub keeper: &'a dyn Keeper,
 }
 
+/// The settings of one attempt at the whole strategy.
 #[derive(Clone, Copy)]
 struct Pass {
     turn: Turn,
-    /// Whether a piece that does not fit its rounds may take more.
-    is_lenient: bool,
+    /// Whether a state may take more rounds than were planned for it. This holds until there is a first
+    /// strategy, unless the caller has set a limit.
+    may_take_more_rounds: bool,
 }
 
-impl Task for Cutter<'_> {
+impl Task for PieceSearch<'_> {
     type Strategy = Vec<Piece>;
 
     fn entries() -> Vec<Entry<Self>> {
@@ -52,13 +64,16 @@ impl Task for Cutter<'_> {
     }
 }
 
-impl Cutter<'_> {
+impl PieceSearch<'_> {
+    /// Tries for a strategy within the caller's limit, or else one round shorter than the best so far, or
+    /// else at the lower bound.
     fn make_a_pass(&self, bounds: &mut Bounds<Vec<Piece>>, turn: Turn) -> Result<()> {
         let places = [(self.made.to_vec(), self.position.members.clone())];
         let shorter = bounds.length().map(|length| length - 1);
         let rounds = bounds.within.or(shorter).unwrap_or(bounds.lower_bound);
-        let pass = Pass { turn, is_lenient: bounds.best.is_none() && bounds.within.is_none() };
-        if let Some(pieces) = self.cover(&self.position.state, &places, rounds, pass)? {
+        let pass =
+            Pass { turn, may_take_more_rounds: bounds.best.is_none() && bounds.within.is_none() };
+        if let Some(pieces) = self.pieces_below(&self.position.state, &places, rounds, pass)? {
             let lengths =
                 pieces.iter().map(|it| (it.path.len() - self.made.len()) as u32 + it.worst);
             bounds.offer(lengths.max().unwrap_or(0), pieces);
@@ -66,8 +81,9 @@ impl Cutter<'_> {
         Ok(())
     }
 
-    /// The pieces below all these places of one state.
-    fn cover(
+    /// The verified pieces of a strategy for `state` in all its places, or `None` if none is found. A state
+    /// that is small enough is one piece. For a larger one it tries a few moves, more in each turn.
+    fn pieces_below(
         &self,
         state: &State,
         places: &[Place],
@@ -77,22 +93,26 @@ impl Cutter<'_> {
         let (game, options) = (self.game, &self.watch.options);
         let bytes = BYTES_A_VERDICT + BYTES_A_FAKE * u64::from(game.puzzle.most_fakes());
         let (verdicts, least) = (verdicts(game, state), least_rounds(game, state));
-        let rounds = if pass.is_lenient { rounds.max(least) } else { rounds };
+        let rounds = if pass.may_take_more_rounds { rounds.max(least) } else { rounds };
         if least > rounds || places[0].0.len() as u32 + least > limits::WEIGHINGS {
             return Ok(None);
-        } else if verdicts <= (options.memory_limit / bytes).clamp(10_000, 2_500_000).into() {
-            return self.piece(state, places, rounds, pass);
+        } else if verdicts
+            <= (options.memory_limit / bytes)
+                .clamp(SMALLEST_PIECE_LIMIT, LARGEST_PIECE_LIMIT)
+                .into()
+        {
+            return self.find_piece(state, places, rounds, pass);
         }
         let seed = pass.turn.seed(self.watch);
         let fitting = promising_moves(game, state, rounds, seed, self.watch)
             .take(1 + 2 * pass.turn.number as usize);
         let any = pass
-            .is_lenient
+            .may_take_more_rounds
             .then(|| promising_moves(game, state, ANY_ROUNDS, seed, self.watch).take(1));
         'moves: for (mv, children) in fitting.chain(any.into_iter().flatten()) {
             let mut pieces = Vec::new();
             for (state, places) in self.split(&mv, &children, places) {
-                match self.cover(state, &places, rounds - 1, pass)? {
+                match self.pieces_below(state, &places, rounds - 1, pass)? {
                     Some(below) => pieces.extend(below),
                     None => continue 'moves,
                 }
@@ -102,7 +122,7 @@ impl Cutter<'_> {
         Ok(None)
     }
 
-    /// The places after a move, by their states.
+    /// The places after a move, grouped by their states.
     fn split<'c>(
         &self,
         mv: &Move,
@@ -122,7 +142,8 @@ impl Cutter<'_> {
         after
     }
 
-    fn piece(
+    /// Finds one strategy for the state, and has it verified in each of the places.
+    fn find_piece(
         &self,
         state: &State,
         places: &[Place],
@@ -130,8 +151,9 @@ impl Cutter<'_> {
         pass: Pass,
     ) -> Result<Option<Vec<Piece>>> {
         let effort = Effort::new(self.game, state, pass.turn, self.watch);
-        let mut hopes = [rounds].into_iter().chain(pass.is_lenient.then_some(ANY_ROUNDS));
-        let Some(found) = hopes.find_map(|it| find(self.game, state, it, &effort, self.watch))
+        let mut lengths =
+            [rounds].into_iter().chain(pass.may_take_more_rounds.then_some(ANY_ROUNDS));
+        let Some(found) = lengths.find_map(|it| find(self.game, state, it, &effort, self.watch))
         else {
             return Ok(None);
         };

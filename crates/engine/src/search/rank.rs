@@ -1,4 +1,6 @@
-//! Guesses at which states are hard and which moves are good. They only order the search.
+//! Heuristics for move ordering: guesses at which states are hard, and at which groups to place first. The
+//! prover and the finder use them to choose what to try first. No bound depends on them, so a bad guess
+//! cannot make a result wrong.
 
 use std::cmp::Reverse;
 
@@ -8,14 +10,16 @@ use oddcoin_model::puzzle::Share;
 use super::bounds::demand;
 use super::state::{Child, Game, State, answer_count, verdict};
 
-/// How hard a state looks, with about so many rounds left. It is 0 once there is a verdict.
+/// How hard a state looks with about `rounds` rounds left. It is 0 once there is a verdict. Where the goal
+/// names all the fakes, it is how close the tightest lower bound comes to refuting the state.
 pub(crate) fn hardness(game: &Game, state: &State, rounds: u32) -> f64 {
     if verdict(game, state).is_some() {
         0.0
     } else if game.names_coins() {
         demand(game, state, rounds).pressure()
     } else {
-        // Few answers say little. What makes such a state hard is having many kinds of case.
+        // With few answers, counting them says little. Such a state is harder the more patterns and cases
+        // it has.
         let size = (state.case_count() as f64).powf(0.25);
         (state.pattern_count() as f64).sqrt() * size * answer_count(game, state) as f64
     }
@@ -26,7 +30,8 @@ pub(crate) fn hardest_first(game: &Game, outcomes: &mut [Child], rounds: u32) {
     outcomes.sort_by_cached_key(|it| Reverse(hardness(game, &it.state, rounds).to_bits()));
 }
 
-/// An order in which to place the groups: each next one settles the results of the most cases.
+/// An order in which a move places the groups. It greedily takes the group that completes the most cases,
+/// where a case is complete once all its fakes are placed. The prover can then refute partial moves early.
 pub(crate) fn placing_order(state: &State) -> Vec<usize> {
     let (mut order, placed) = ((0..state.groups.len()).collect_vec(), state.placed_groups().end);
     if !(3..=64).contains(&placed) {
@@ -34,6 +39,7 @@ pub(crate) fn placing_order(state: &State) -> Vec<usize> {
     }
     let groups = |shares: &[Share]| shares.iter().fold(0_u64, |bits, it| bits | 1 << it.group);
     let patterns = state.patterns().map(|it| (groups(it.shares), state.ways(it.shares) as f64));
+    // For each pattern: a bit for each of its groups that is not placed yet, and its number of cases.
     let mut unsettled = patterns.collect_vec();
     for next in 0..placed - 1 {
         let mut gains = [0.0; 64];

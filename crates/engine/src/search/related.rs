@@ -1,4 +1,13 @@
-//! What a puzzle can learn from easier ones: their bounds, and their strategies where those serve.
+//! Bounds and strategies that a puzzle gets from related puzzles. They apply only to a search from the very
+//! start, with no rounds made. Most are called as [entries](super::entries) of the portfolio.
+//!
+//! Lower bounds come from easier puzzles. A strategy that keeps the limits `pan` and `uses` also solves the
+//! puzzle without them, and one that copes with wrong results also solves the puzzle on honest scales. So a
+//! lower bound for either of those holds here too, and the second can be raised for each wrong result.
+//!
+//! Strategies come from two sources. One for the puzzle without limits may happen to keep them. And one
+//! that names all the fakes can be cut short to answer a smaller question, such as how many fakes there
+//! are.
 
 use std::sync::Arc;
 
@@ -15,10 +24,10 @@ use crate::grow::grow;
 use crate::portfolio::Turn;
 use crate::scope;
 
-/// The most fakes, over all cases, that are followed through a strategy.
+/// Limits the work of following every case through a strategy: the cases times the most fakes in a case.
 const MOST_FAKES_TO_FOLLOW: u128 = 50_000_000;
 
-/// The bounds that the puzzle inherits, with so many steps of the prover for each.
+/// The lower bounds that the puzzle inherits from easier ones. `steps` is the prover's budget for each.
 pub(super) fn bounds(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Vec<Finding>> {
     if !puzzle.is_in(scope::easier_puzzles) {
         return Ok(Vec::new());
@@ -30,8 +39,8 @@ pub(super) fn bounds(puzzle: &Puzzle, steps: u64, watch: &Watch) -> Result<Vec<F
     unlimited.into_iter().chain(honest).collect()
 }
 
-/// A bound for honest scales, raised by the rounds that wrong results cost. A broken scale can do all
-/// that one more lie can.
+/// A bound for honest scales, raised by the rounds that each wrong result costs (see `bounds/errors.rs`). A
+/// broken scale counts as one more lie, since any one wrong result can be blamed on its scale being broken.
 fn allowing_for_errors(puzzle: &Puzzle, honest: Finding) -> Finding {
     let (scales, weighings) = (puzzle.scales(), honest.lower_bound);
     if honest.reason.is_final() || weighings == 0 {
@@ -41,6 +50,7 @@ fn allowing_for_errors(puzzle: &Puzzle, honest: Finding) -> Finding {
     Finding::bound(weighings + each * errors, Reason::errors(weighings, each))
 }
 
+/// Whether [`solve_without_limits`] serves the search.
 pub(super) fn has_limits(search: &Search) -> bool {
     let rules = search.game.puzzle.rules();
     search.is_start() && rules.pan.or(rules.uses).is_some()
@@ -72,6 +82,8 @@ pub(super) fn can_follow(puzzle: &Puzzle) -> bool {
         && cases.saturating_mul(puzzle.most_fakes().into()) <= MOST_FAKES_TO_FOLLOW
 }
 
+/// Whether [`name_all_fakes`] serves the search: the goal asks for less than all the fakes, on an honest
+/// scale.
 pub(super) fn has_few_answers(search: &Search) -> bool {
     let (game, puzzle) = (search.game, search.game.puzzle);
     search.is_start()
@@ -90,6 +102,7 @@ pub(super) fn name_all_fakes(search: &Search, bounds: &mut Bounds, _: Turn) -> R
     let goal = if game.kind.senses() { Goal::Fakes } else { Goal::FakesAndDirection };
     let named = puzzle.to_builder().find(goal).build()?;
     let least = quick_bound(&named, watch)?.lower_bound;
+    // It is not worth a search if the best strategy is already close to the bound for naming all the fakes.
     if bounds.length().is_some_and(|length| length <= least + least / 8) {
         return Ok(());
     }
@@ -101,7 +114,7 @@ pub(super) fn name_all_fakes(search: &Search, bounds: &mut Bounds, _: Turn) -> R
         let Step::Weigh(round) = node.step() else { return None };
         round.first().filter(|_| !watch.must_stop()).cloned()
     };
-    // Fakes of different sizes may leave a direction open, even when all are named.
+    // This may fail: with fakes of different sizes, naming them all may still leave the direction open.
     if let Ok(Strategy::Tree(cut)) = grow(puzzle, &puzzle.list_cases()?, &next) {
         let depth =
             cut.root().preorder(usize::MAX).map(|(level, ..)| level as u32).fold(0, u32::max);
@@ -110,13 +123,15 @@ pub(super) fn name_all_fakes(search: &Search, bounds: &mut Bounds, _: Turn) -> R
     Ok(())
 }
 
-/// Whether a strategy of so many rounds has a fair chance to keep the limits unasked.
+/// A guess at whether a strategy of `rounds` rounds that was found without the limits will keep them
+/// anyway.
 fn may_not_bind(puzzle: &Puzzle, rounds: u32) -> bool {
     let rules = puzzle.rules();
     rules.uses.is_none_or(|uses| uses >= rounds)
         && rules.pan.is_none_or(|pan| pan >= puzzle.coins() / 2)
 }
 
+/// Whether every round of the tree keeps the puzzle's limits on pans and uses.
 fn keeps_limits(puzzle: &Puzzle, tree: &Tree, witness: &Arc<Witness>) -> bool {
     let (rules, mut path) = (puzzle.rules(), Vec::<Round>::new());
     let may_wear_out = rules.uses.is_some_and(|uses| uses < witness.depth);

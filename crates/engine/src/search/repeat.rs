@@ -1,6 +1,13 @@
-//! A first strategy for unreliable scales: follow one for an honest scale, and repeat each of its
-//! weighings until only one true result is possible. It is long, but quick to make at any size,
-//! because all the ways to the same weighing with the same trust share one subtree.
+//! A first strategy for unreliable scales, in the manner of a repetition code. It runs once, before the
+//! turns. It only finds a strategy, and proves nothing.
+//!
+//! It follows a strategy for an honest scale, and repeats each weighing until only one true result is
+//! possible. For example, with one lie, two equal results settle a weighing. If they differ, the lie is
+//! spent, so a third settles it and no later weighing needs repeating.
+//!
+//! The strategy is long, but quick to make at any size. What follows a weighing depends only on the node of
+//! the honest tree and on the trust that is left, so all the paths that agree on those share one subtree.
+//! Repeating needs coins that do not wear out, and fakes that weigh the same each time.
 
 use std::sync::Arc;
 
@@ -20,11 +27,12 @@ use crate::scope;
 
 /// About the memory for one repetition, besides its coins.
 const BYTES_A_ROUND: usize = 120;
-/// In a summary a shared subtree is replayed once. A repetition then takes as long as so many
-/// verdicts, and so many cases in a repetition as long as one.
+/// For a summary, the verifier replays a shared subtree only once, so the count of verdicts overstates its
+/// work. That work is estimated in verdicts instead. Each stored round counts as this many.
 const VERDICTS_A_ROUND: u64 = 3;
+/// In the same estimate, taking this many cases through one round counts as one verdict.
 const CASES_A_VERDICT: u64 = 8;
-/// With fewer cases than this, the finder has a strategy for unreliable scales at once.
+/// With fewer cases than this the construction is skipped, as the finder soon has a strategy of its own.
 const FEWEST_CASES: u128 = 500;
 
 pub(super) fn serves(search: &Search) -> bool {
@@ -45,7 +53,8 @@ pub(super) fn offer(search: &Search, bounds: &mut Bounds, _: Turn) -> Result<()>
     Ok(())
 }
 
-/// `None` if no repetition settles a weighing, or the tree takes too much memory or time.
+/// The honest tree with its weighings repeated. It returns `None` if no repetition settles some weighing,
+/// or if the tree takes too much memory or time.
 fn with_repetitions(game: &Game, honest: &Tree, watch: &Watch) -> Option<Arc<Witness>> {
     let bytes = Meter::new(watch, watch.options.memory_limit / 2);
     let mut writer = Writer { game, bytes, rounds: 0 };
@@ -58,19 +67,23 @@ fn with_repetitions(game: &Game, honest: &Tree, watch: &Watch) -> Option<Arc<Wit
     Some(Witness::whole(Arc::unwrap_or_clone(tree), size.depth, verdicts))
 }
 
-/// What stands for one node of the honest tree, for each trust from [`FULL`] on.
+/// The subtrees that replace one node of the honest tree: one for each trust, from [`FULL`] on.
 type Subtrees = Vec<(Arc<Tree>, Size)>;
 
-/// The true results that are still possible: each with its branch, and the trust that it leaves.
-type Truths = SmallVec<[(usize, Reading, Trust); 3]>;
+/// The results of a weighing that may still be the true one. Each comes with the index of its branch in the
+/// honest tree, and with the trust that is left if it is true.
+type TrueResults = SmallVec<[(usize, Reading, Trust); 3]>;
 
 struct Writer<'a> {
     game: &'a Game<'a>,
+    /// Counts bytes in place of steps, and halts at the memory limit.
     bytes: Meter<'a>,
+    /// The rounds that have been written. A shared subtree counts once.
     rounds: u64,
 }
 
 impl Writer<'_> {
+    /// Builds the subtrees for a node from those of its branches.
     fn subtrees(&mut self, node: Node) -> Result<Subtrees, Halt> {
         let trusts = FULL..self.game.trusts.end();
         let weighing = match node.step() {
@@ -90,10 +103,12 @@ impl Writer<'_> {
         subtrees.collect()
     }
 
+    /// Writes repetitions of a weighing until one of `truths` is left, and then attaches that branch's
+    /// subtree from `below`. Each repetition uses the first scale on which every result makes progress.
     fn repeat(
         &mut self,
         weighing: &Weighing,
-        truths: &Truths,
+        truths: &TrueResults,
         below: &[Subtrees],
         tree: &mut TreeBuilder,
     ) -> Result<Size, Halt> {
@@ -103,7 +118,7 @@ impl Writer<'_> {
             return Ok(*size);
         }
         let (trusts, signs) = (&self.game.trusts, self.game.kind.signs());
-        let after = |scale: u32, shown: Reading| -> Truths {
+        let after = |scale: u32, shown: Reading| -> TrueResults {
             let all = truths.iter().map(|&(branch, truth, trust)| {
                 (
                     branch,

@@ -1,9 +1,13 @@
-//! Whether [any number of rounds](crate::exact::endless) is enough for a grouped state.
+//! Decides whether [any number of rounds](crate::exact::endless) is enough for a grouped state. The
+//! search's entries use it to prove a puzzle impossible, or to get a first strategy.
 //!
-//! Learning never hurts unless coins wear out or fakes change. A fake that changes goes through a cycle,
-//! so repeating a move often enough brings every fake back to where it was. Hence, if coins do not wear
-//! out, all the states that can be reached without learning anything can be reached from each other.
-//! They are all solvable or all not, and [`Cycling`] treats them as one state.
+//! Unless coins wear out or fakes change, a move only rules out cases, so one move from each state decides
+//! it. Where coins wear out, every move is tried.
+//!
+//! Fakes that change need more care, since a round that rules out nothing still changes the state. Such a
+//! fake goes through a cycle, so repeating a move often enough brings every fake back to where it was.
+//! Hence, if coins do not wear out, all the states that can be reached without learning anything can be
+//! reached from each other. They are all solvable or all not, and [`Cycling`] treats them as one state.
 
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
@@ -12,7 +16,7 @@ use indexmap::IndexSet;
 use oddcoin_model::Reason;
 use oddcoin_model::run::{Halt, Meter};
 
-use super::obstacles::twins;
+use super::obstacles::inseparable_cases;
 use crate::exact::endless::{self, Effect, Unbounded};
 use crate::exact::{ANY_ROUNDS, Space, Visit};
 use crate::scope;
@@ -26,7 +30,8 @@ use crate::search::state::{
 /// The search that suits the puzzle.
 pub(crate) enum Endless<'a> {
     Plain(endless::Endless<&'a Game<'a>>),
-    /// It can only refute. The other searches find a strategy if there is one.
+    /// For fakes that change, on coins that do not wear out. It builds no strategy, so it can only refute.
+    /// The other searches find a strategy if there is one.
     Cycling(endless::Endless<Cycling<'a>>),
 }
 
@@ -38,28 +43,31 @@ impl<'a> Endless<'a> {
         }
     }
 
-    /// A strategy, or the reason that there is none.
+    /// A strategy, or the reason that there is none. It halts if the steps run out, and also if the search
+    /// for changing fakes finds the state solvable, since that has no strategy to return.
     pub fn decide(
         &mut self,
         game: &Game,
         start: &Position,
         meter: &mut Meter,
     ) -> Result<Result<Arc<Witness>, Reason>, Halt> {
-        let way = match self {
+        let path = match self {
             Self::Plain(search) => match search.decide(&start.state, meter)? {
                 Ok(witness) => return Ok(Ok(witness)),
-                Err(way) => way,
+                Err(path) => path,
             },
             Self::Cycling(search) => match search.decide(&start.state, meter)? {
                 Ok(()) => return Err(Halt),
                 Err(_) => None,
             },
         };
-        // The way to the dead end is followed with the actual coins, to name two cases that it holds.
-        let dead_end = way.map(|way| way.into_iter().rfold(start.clone(), after));
-        Ok(Err(Reason::Inseparable(dead_end.and_then(|it| twins(game, &it)))))
+        // The path to the dead end is replayed with the actual coins, to name two cases that are left
+        // there.
+        let dead_end = path.map(|path| path.into_iter().rfold(start.clone(), after));
+        Ok(Err(Reason::Inseparable(dead_end.and_then(|it| inseparable_cases(game, &it)))))
     }
 
+    /// Whether no number of rounds is enough for the state.
     pub fn is_hopeless(&mut self, state: &State, meter: &mut Meter) -> Result<bool, Halt> {
         Ok(match self {
             Self::Plain(search) => search.decide(state, meter)?.is_err(),
@@ -79,7 +87,8 @@ impl Unbounded for &Game<'_> {
         if self.puzzle.is_in(scope::no_wear) { Effect::OnlyLearning } else { Effect::Wear }
     }
 
-    /// Each round that makes progress takes one use of some coin, so the uses limit the rounds.
+    /// Each round that makes progress uses up one use of some coin. So a state is hopeless if it needs more
+    /// rounds than all its coins have uses left.
     fn is_hopeless(self, state: &State) -> bool {
         let uses = state.groups.iter().map(|group| group.size.saturating_mul(group.kind.uses));
         self.effect() == Effect::Wear
@@ -143,7 +152,8 @@ impl Unbounded for Cycling<'_> {
         false
     }
 
-    /// Goes breadth first through the states that teach nothing.
+    /// Searches breadth first through the states that can be reached without learning anything. It visits
+    /// their moves in which every outcome teaches something.
     fn for_each_move<T>(
         self,
         state: &State,
@@ -151,10 +161,10 @@ impl Unbounded for Cycling<'_> {
         mut visit: impl FnMut(Vec<Child>, &mut Meter) -> Visit<T>,
     ) -> Visit<T> {
         let (game, mut reached, mut next) = (self.0, IndexSet::from([state.clone()]), 0);
-        while let Some(turned) = &reached.get_index(next).cloned() {
-            let tally = Tally::of_answers(game, turned);
-            let found = for_each_move(game, turned, &tally, u64::MAX, meter, |mv, _, meter| {
-                let split = split_whole(game, turned, mv, meter)?;
+        while let Some(current) = &reached.get_index(next).cloned() {
+            let tally = Tally::of_answers(game, current);
+            let found = for_each_move(game, current, &tally, u64::MAX, meter, |mv, _, meter| {
+                let split = split_whole(game, current, mv, meter)?;
                 let mut after = children(game, mv, split.outcomes, ANY_ROUNDS, meter)?;
                 let Some(idle) = split.idle else { return visit(after, meter) };
                 reached.insert(after.swap_remove(idle).state);

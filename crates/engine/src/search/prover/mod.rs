@@ -1,11 +1,17 @@
-//! The [prover](crate::exact::prover) on grouped states: its bounds, and what it learns from a ruling.
+//! The [prover](crate::exact::prover) on grouped states. It decides whether a number of rounds is enough,
+//! and so it both proves lower bounds and finds strategies. The search's entries call it through a
+//! [`Team`], and the [adviser](super::adviser) calls it directly.
 //!
-//! Before it lists a state's [`moves`], it tries to refute the state more cheaply:
+//! This file supplies what the generic prover asks of a space. Listing a state's [`moves`] is costly, so it
+//! first tries to decide the state in cheaper ways:
 //!
+//! - by [`dominance`], if a state with the same patterns and no larger groups is refuted;
 //! - by the counting [bounds](super::bounds);
-//! - by [`dominance`], if a state with fewer coins in each group is refuted;
-//! - by refuting the same cases with one wrong result fewer, in fewer rounds;
-//! - with one of two tuned inner loops, for [`rows`] and for the [last weighing](last_move).
+//! - by one of two fast paths, for states made of [`rows`] and for the [last weighing](last_move);
+//! - by refuting the same cases with one wrong result fewer, in fewer rounds.
+//!
+//! Each of these is argued where it is coded, and is used only on puzzles in its scope. Where exchanging
+//! light and heavy gives the same problem, a refutation is also stored for that mirror image.
 
 mod dominance;
 mod endless;
@@ -28,9 +34,9 @@ use super::state::{Game, Move, State, Witness, children, mirror_image, outcomes}
 use crate::exact::prover::{self, Look, Provable};
 use crate::finding;
 use crate::table::Table;
-use dominance::{Dominance, Lookup, Outline};
+use dominance::{Dominance, Lookup, Signature};
 pub(crate) use endless::Endless;
-pub(crate) use obstacles::plain_obstacle;
+pub(crate) use obstacles::obvious_obstacle;
 use rows::RowProver;
 use team::Seat;
 pub(crate) use team::Team;
@@ -39,26 +45,30 @@ pub(crate) type Prover<'a> = prover::Prover<&'a Game<'a>>;
 type Ruling = finding::Ruling<Arc<Witness>>;
 
 /// A result that took fewer steps than this is cheaper to find again than to store or pass on.
-const NOTABLE_STEPS: u64 = 2_000;
-/// The steps that an outcome is first allowed, before this is doubled for each round that is left.
+const STEPS_WORTH_KEEPING: u64 = 2_000;
+/// The base of the steps that an outcome may take before its move is first put off. It is doubled once for
+/// each round that the state has left.
 const FIRST_ALLOWANCE: u64 = 25_000;
 
 /// A state, its rounds, and how many of those the search looks ahead.
 type Question = (State, u32, u32);
 
-/// What a prover has learnt that the others of its [`team`] have not heard yet.
+/// What a prover has learnt during a shift, to be passed to the others of its [`team`].
 #[derive(Default)]
 struct News {
     rulings: Vec<(Question, Ruling)>,
-    closed: Vec<(Question, Vec<Move>)>,
+    /// Partial moves of which every completion is refuted, from passes that ran out of steps.
+    refuted_moves: Vec<(Question, Vec<Move>)>,
 }
 
 /// What a prover keeps besides its transposition table.
 pub(crate) struct Memory<'a> {
-    /// For each pass over a state's moves that ran out of steps: the partial moves that it had refuted.
+    /// For each pass over a state's moves that ran out of steps: the partial moves of which it had refuted
+    /// every completion.
     unfinished: Table<Question, FxHashSet<Move>>,
     dominance: Option<Dominance>,
     rows: Option<RowProver<'a>>,
+    /// [`FIRST_ALLOWANCE`], except in tests.
     first_allowance: u64,
     seat: Seat,
     news: News,
@@ -78,10 +88,13 @@ impl<'a> Provable for &'a Game<'a> {
         meter: &mut Meter,
     ) -> Result<Option<Ruling>, Halt> {
         meter.spend(20 + 4 * state.shares().len())?;
-        let look_up = |it: &mut Dominance| it.look_up(&Outline::of(state, look.rounds), look.ahead);
+        let look_up =
+            |it: &mut Dominance| it.look_up(&Signature::of(state, look.rounds), look.ahead);
         Ok(match prover.memory.dominance.as_mut().map_or(Lookup::New, look_up) {
             Lookup::Refuted => Some(Ruling::Refuted),
-            Lookup::Outlasts if look.is_only_refuting => Some(Ruling::Open),
+            // A larger state has survived such a look, so this one is unlikely to be refuted. Leaving it
+            // open is always sound.
+            Lookup::Survives if look.is_only_refuting => Some(Ruling::Open),
             _ => rules_out(prover.space, state, look.rounds).then_some(Ruling::Refuted),
         })
     }
@@ -93,14 +106,14 @@ impl<'a> Provable for &'a Game<'a> {
         meter: &mut Meter,
     ) -> Result<Ruling, Halt> {
         let before = meter.spent();
-        let ruling = match prover.ask_inner_loops(state, look, meter)? {
+        let ruling = match prover.try_fast_paths(state, look, meter)? {
             Ruling::Open if prover.fails_with_an_error_fewer(state, look, meter)? => {
                 Ruling::Refuted
             }
             Ruling::Open => moves::judge_all(prover, state, rounds, ahead, meter)?,
             ruling => ruling,
         };
-        if prover.memory.seat.has_company() && meter.spent() - before >= NOTABLE_STEPS {
+        if prover.memory.seat.has_teammates() && meter.spent() - before >= STEPS_WORTH_KEEPING {
             prover.memory.news.rulings.push(((state.clone(), rounds, ahead), ruling.clone()));
         }
         Ok(ruling)
@@ -111,18 +124,21 @@ impl<'a> Provable for &'a Game<'a> {
         let image = (is_refuted && look.rounds > 1).then(|| mirror_image(game, state)).flatten();
         image.iter().for_each(|image| prover.store(image, look, ruling));
         let Some(dominance) = &mut prover.memory.dominance else { return };
-        for outline in std::iter::once(state).chain(&image).map(|it| Outline::of(it, look.rounds)) {
+        for signature in
+            std::iter::once(state).chain(&image).map(|it| Signature::of(it, look.rounds))
+        {
             match ruling {
-                Ruling::Refuted => dominance.add_refuted(game, &outline),
-                Ruling::Open => dominance.add_survivor(&outline, look.ahead),
-                Ruling::Solved(_) => dominance.add_survivor(&outline, u32::MAX),
+                Ruling::Refuted => dominance.add_refuted(game, &signature),
+                Ruling::Open => dominance.add_survivor(&signature, look.ahead),
+                Ruling::Solved(_) => dominance.add_survivor(&signature, u32::MAX),
             }
         }
     }
 }
 
 impl<'a> Prover<'a> {
-    /// A prover whose tables together may fill this many bytes.
+    /// A prover whose tables together may fill this many bytes. If the fast path for rows serves the
+    /// puzzle, it gets most of them.
     pub fn of(game: &'a Game, bytes: u64) -> Self {
         let rows = RowProver::new(game, bytes / 8 * 7);
         let bytes = if rows.is_some() { bytes / 8 } else { bytes };
@@ -135,7 +151,7 @@ impl<'a> Prover<'a> {
             news: News::default(),
         };
         let mut prover = Self::new(game, memory, bytes);
-        prover.limit(bytes);
+        prover.limit_memory(bytes);
         prover
     }
 
@@ -143,7 +159,9 @@ impl<'a> Prover<'a> {
         self.memory.rows.is_some()
     }
 
-    /// If the state is known to be refuted: the groups of a refuted state within it, each with its size.
+    /// The *core* of a state that is known to be refuted: a refuted state within it, as positions of its
+    /// groups, each with the number of coins taken from it. The core may be the whole state. This searches
+    /// nothing.
     pub fn known_core(&mut self, state: &State, rounds: u32) -> Option<Vec<(usize, u32)>> {
         let Memory { rows, dominance, .. } = &mut self.memory;
         let smaller = rows.as_mut().and_then(|rows| rows.known_core(state, rounds));
@@ -157,14 +175,14 @@ impl<'a> Prover<'a> {
     }
 
     /// Shares this many bytes out among the tables.
-    fn limit(&mut self, bytes: u64) {
+    fn limit_memory(&mut self, bytes: u64) {
         self.shrink(bytes / 16 * 11);
         self.memory.unfinished.shrink(bytes / 16);
         self.memory.dominance.iter_mut().for_each(|it| it.shrink(bytes / 4));
     }
 
     /// A copy for a growing team. It has no tables of [`rows`], since those are never shared.
-    fn twin(&self) -> Self {
+    fn copy_for_team(&self) -> Self {
         self.with_memory(Memory {
             unfinished: self.memory.unfinished.clone(),
             dominance: self.memory.dominance.clone(),
@@ -174,24 +192,28 @@ impl<'a> Prover<'a> {
         })
     }
 
-    fn read(&mut self, news: &News) {
+    /// Adds what a teammate has learnt to this prover's tables.
+    fn take_in(&mut self, news: &News) {
         for ((state, rounds, ahead), ruling) in &news.rulings {
             self.remember(state, Look::new(*rounds, *ahead), ruling);
         }
-        news.closed.iter().for_each(|(question, closed)| self.put_aside(question, closed));
+        news.refuted_moves
+            .iter()
+            .for_each(|(question, refuted_moves)| self.save_progress(question, refuted_moves));
     }
 
     /// Keeps the partial moves that a pass has refuted so far, for when the pass is resumed.
-    fn put_aside(&mut self, question: &Question, more: &[Move]) {
+    fn save_progress(&mut self, question: &Question, more: &[Move]) {
         let unfinished = &mut self.memory.unfinished;
-        let mut closed = unfinished.get(question).map(std::mem::take).unwrap_or_default();
-        closed.extend(more.iter().cloned());
-        let bytes = question.0.bytes() + closed.len() * 100 * question.0.groups.len();
-        unfinished.insert(question.clone(), closed, bytes);
+        let mut refuted_moves = unfinished.get(question).map(std::mem::take).unwrap_or_default();
+        refuted_moves.extend(more.iter().cloned());
+        let bytes = question.0.bytes() + refuted_moves.len() * 100 * question.0.groups.len();
+        unfinished.insert(question.clone(), refuted_moves, bytes);
     }
 
-    /// The ruling of a tuned inner loop. It is open if neither serves the state.
-    fn ask_inner_loops(
+    /// The ruling of the fast path for rows, or of that for the last weighing. It is open if neither serves
+    /// the state. They return only a first move, which is then judged like any other to get its strategy.
+    fn try_fast_paths(
         &mut self,
         state: &State,
         look: Look,
@@ -217,7 +239,8 @@ impl<'a> Prover<'a> {
         })
     }
 
-    /// Makes a move and judges it. It is `None` if the move is put off.
+    /// Makes a move and judges it. A move without progress counts as refuted, since no shortest strategy
+    /// needs it. It returns `None` if the move is put off.
     fn try_move(
         &mut self,
         state: &State,
@@ -236,6 +259,9 @@ impl<'a> Prover<'a> {
         self.judge_move((mv, children), look, meter)
     }
 
+    /// Whether the state is refuted by way of a smaller one. A strategy that is cut short by `saved` rounds
+    /// still copes with one wrong result fewer (see `bounds/errors.rs`). So if that easier state is refuted
+    /// in the fewer rounds, this one is refuted too. It is tried only where counting is a poor guide.
     fn fails_with_an_error_fewer(
         &mut self,
         state: &State,

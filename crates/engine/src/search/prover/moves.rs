@@ -1,14 +1,17 @@
-//! The prover's pass over all the moves of one state.
+//! The prover's pass over all the moves of one state. The state is refuted if every move is.
 //!
-//! A move is judged while it is still being placed: the cases whose fakes are placed make a part of
-//! each outcome, and fewer cases are no harder. If such a part is refuted, so is every way to finish
-//! the move. The parts are small and come up again and again, so most are found in the tables.
+//! The listing builds a move one group at a time, and this pass judges each *partial move* on the way. The
+//! cases whose fakes are all placed already have their result, so they form a subset of each final outcome.
+//! Fewer cases are no harder to solve. So if such a subset is refuted, so is every way to complete the
+//! move. The subsets are small and come up again and again, so most are found in the tables.
 //!
-//! A move is *put off* if an outcome, or a part of one, is not settled within an allowance. The pass
-//! then begins again with a larger one, so an easy solution never waits for a hard refutation.
+//! A move is *put off* if an outcome, or a subset of one, is not decided within an allowance of steps.
+//! After the last move the pass begins again with a larger allowance, so an easy solution never waits for a
+//! hard refutation. The state counts as refuted only after a pass that has put nothing off.
 //!
-//! A pass that runs out of steps leaves word of the begun moves that it has closed, so that it can be
-//! taken up again, by any prover of a team. Each then starts with its own share of the begun moves.
+//! A pass that runs out of steps saves the partial moves of which it has refuted every completion. Any
+//! prover of a team can then resume it and skip those. Each first goes through its own share of the partial
+//! moves, but ends with a pass over all of them, so no refutation relies on the sharing.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -20,7 +23,7 @@ use oddcoin_model::run::{Halt, Meter};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{NOTABLE_STEPS, Prover, Ruling};
+use super::{Prover, Ruling, STEPS_WORTH_KEEPING};
 use crate::exact::prover::{Judged, Look};
 use crate::search::bounds::room;
 use crate::search::listing::{Bins, Tally, Visit, Visitor, show_moves};
@@ -31,9 +34,12 @@ use crate::search::state::{Group, Move, State, reduce, sure_outcomes, verdict};
 const LARGEST_BATCH: usize = 2_048;
 /// The factor by which an outcome's allowance grows with each new try.
 const ALLOWANCE_GROWTH: u64 = 4;
-/// A team shares the moves out by their first group, then what is left by the first two, and so on.
+/// A team divides the moves by how they place the first group, then those that are left by the first two
+/// groups, and so on up to this many groups.
 const SHARED_GROUPS: usize = 3;
 
+/// Judges the moves of a state until one is not refuted, and returns its ruling. If all are refuted, so is
+/// the state.
 pub(super) fn judge_all(
     prover: &mut Prover,
     state: &State,
@@ -46,27 +52,30 @@ pub(super) fn judge_all(
     let (tally, room) = (&Tally::new(game, ordered, rounds - 1), room(game, state, rounds - 1));
     let is_ranked = game.is_guided() && ahead.min(rounds) > 1;
     let (batch, batch_size) = (Vec::new(), if is_ranked { 16 * rounds as usize } else { 1 });
-    let mut settles = vec![false; order.len()];
+    let mut completes_a_case = vec![false; order.len()];
     for share in ordered.patterns().filter_map(|pattern| pattern.shares.last()) {
-        settles[share.group as usize] = true;
+        completes_a_case[share.group as usize] = true;
     }
-    let closed = match prover.memory.unfinished.is_empty() {
+    let refuted_moves = match prover.memory.unfinished.is_empty() {
         true => None,
         false => prover.memory.unfinished.get(&(state.clone(), rounds, ahead)).cloned(),
     };
-    let shared_groups =
-        if closed.is_some() && prover.memory.seat.has_company() { SHARED_GROUPS } else { 0 };
+    let shared_groups = if refuted_moves.is_some() && prover.memory.seat.has_teammates() {
+        SHARED_GROUPS
+    } else {
+        0
+    };
     let allowance =
         if ahead < rounds { u64::MAX } else { prover.memory.first_allowance << rounds.min(20) };
     let mut pass = Pass {
         prover,
-        closed: closed.unwrap_or_default(),
-        newly_closed: Vec::new(),
+        refuted_moves: refuted_moves.unwrap_or_default(),
+        newly_refuted: Vec::new(),
         shared_by: None,
         state,
         order,
         ordered,
-        settles,
+        completes_a_case,
         tally,
         look: Look { allowance, ..Look::new(rounds, ahead) },
         batch,
@@ -86,7 +95,7 @@ pub(super) fn judge_all(
             match judged {
                 Ok(Continue(())) => {}
                 Ok(Break(ruling)) => return Ok(ruling),
-                Err(Halt) => return Err(pass.put_aside()),
+                Err(Halt) => return Err(pass.save_progress()),
             }
         }
         if pass.last_put_off.is_none() {
@@ -96,6 +105,7 @@ pub(super) fn judge_all(
     }
 }
 
+/// The visitor that judges the moves and partial moves of one state as they are listed.
 struct Pass<'a, 'game> {
     prover: &'a mut Prover<'game>,
     state: &'a State,
@@ -103,41 +113,48 @@ struct Pass<'a, 'game> {
     order: &'a [usize],
     ordered: &'a State,
     /// For each group in that order, whether some case has its last fake in it.
-    settles: Vec<bool>,
+    completes_a_case: Vec<bool>,
     tally: &'a Tally<'a>,
     look: Look,
+    /// Complete moves that are waiting to be judged, each with how unevenly it splits the state.
     batch: Vec<(f64, Move)>,
     batch_size: usize,
+    /// For each group in the placing order, the most of its coins that are fake at once.
     most_fakes: Vec<u32>,
-    /// For each rough move that was begun: whether it can be finished without being refuted or put
-    /// off, and whether one was put off.
+    /// The results of [`Self::is_viable`], each with whether it is false only because something was put
+    /// off.
     viable: FxHashMap<Move, (bool, bool)>,
-    /// The meter when a move was last put off.
+    /// The steps that had been spent when a move was last put off, if any was with the present allowance.
     last_put_off: Option<u64>,
-    closed: FxHashSet<Move>,
-    newly_closed: Vec<Move>,
-    /// While it keeps to its own share: the group whose parts decide whose a move is.
+    /// Partial moves of which every completion is refuted. The listing skips them.
+    refuted_moves: FxHashSet<Move>,
+    /// The partial moves of that sort which this pass has found itself.
+    newly_refuted: Vec<Move>,
+    /// Set while the prover keeps to its own share. The placement of the groups up to this one then decides
+    /// which teammate a move belongs to.
     shared_by: Option<usize>,
 }
 
 impl Pass<'_, '_> {
-    /// Prepares to go through the moves that were put off.
+    /// Prepares another pass with a larger allowance, to decide the moves that were put off.
     fn begin_again(&mut self) {
-        self.closed.extend(self.newly_closed.iter().cloned());
+        self.refuted_moves.extend(self.newly_refuted.iter().cloned());
         self.viable.clear();
         self.last_put_off = None;
         self.look.allowance = self.look.allowance.saturating_mul(ALLOWANCE_GROWTH);
     }
 
-    fn put_aside(self) -> Halt {
+    /// Saves the refuted partial moves for this prover and its teammates, when the steps have run out.
+    fn save_progress(self) -> Halt {
         let question = (self.state.clone(), self.look.rounds, self.look.ahead);
-        self.prover.put_aside(&question, &self.newly_closed);
-        if self.prover.memory.seat.has_company() {
-            self.prover.memory.news.closed.push((question, self.newly_closed));
+        self.prover.save_progress(&question, &self.newly_refuted);
+        if self.prover.memory.seat.has_teammates() {
+            self.prover.memory.news.refuted_moves.push((question, self.newly_refuted));
         }
         Halt
     }
 
+    /// Judges the waiting moves, the most even first, until one is neither refuted nor put off.
     fn judge_batch(&mut self, meter: &mut Meter) -> Visit<Ruling> {
         self.batch.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (_, mv) in std::mem::take(&mut self.batch) {
@@ -156,6 +173,7 @@ impl Visitor for Pass<'_, '_> {
 
     fn visit(&mut self, listed: &Move, bins: &Bins, meter: &mut Meter) -> Visit<Ruling> {
         meter.spend(4 * listed.parts.len())?;
+        // The listing has the groups in the placing order. The move needs them in the state's order.
         let mut mv = listed.clone();
         (self.order.iter().zip(&listed.parts)).for_each(|(&at, it)| mv.parts[at].clone_from(it));
         self.batch.push((self.tally.unevenness(bins), mv));
@@ -169,38 +187,41 @@ impl Visitor for Pass<'_, '_> {
 
     fn passes_over(&self, begun: &Move, group: usize) -> bool {
         self.shared_by == Some(group) && !self.prover.memory.seat.owns(begun)
-            || !self.closed.is_empty() && self.closed.contains(begun)
+            || !self.refuted_moves.is_empty() && self.refuted_moves.contains(begun)
     }
 
     fn has_listed(&mut self, begun: &Move, group: usize, steps: Range<u64>) {
-        let is_whole = self.shared_by.is_none_or(|shared| shared <= group) && self.batch.is_empty();
-        if is_whole
+        // Every completion is refuted only if none was left to a teammate, none waits in the batch and none
+        // was put off.
+        let has_judged_all =
+            self.shared_by.is_none_or(|shared| shared <= group) && self.batch.is_empty();
+        if has_judged_all
             && self.last_put_off < Some(steps.start)
-            && steps.end - steps.start >= NOTABLE_STEPS
+            && steps.end - steps.start >= STEPS_WORTH_KEEPING
         {
-            self.newly_closed.push(begun.clone());
+            self.newly_refuted.push(begun.clone());
             if self.shared_by.is_some() {
-                self.closed.insert(begun.clone());
+                self.refuted_moves.insert(begun.clone());
             }
         }
     }
 
     fn screens(&self) -> bool {
         let game = self.prover.space;
-        // Where many suspects may stay, a part of an outcome is seldom refuted.
+        // Where a verdict may leave many suspects, a subset of an outcome is seldom refuted.
         game.most_suspects.is_none_or(|most| 2 * most < self.state.suspects())
             && (self.look.ahead.min(self.look.rounds) > 1 || !game.has_one_answer_a_case())
     }
 
     fn rejects(&mut self, begun: &Move, group: usize, meter: &mut Meter) -> Result<bool, Halt> {
         let game = self.prover.space;
-        let rough_moves_tell = !game.names_coins() && game.most_suspects.is_none();
-        if rough_moves_tell && group + 1 < self.ordered.placed_groups().end {
-            let mut rough = begun.clone();
-            for (parts, &fakes) in rough.parts.iter_mut().zip(&self.most_fakes) {
+        let is_worth_looking_ahead = !game.names_coins() && game.most_suspects.is_none();
+        if is_worth_looking_ahead && group + 1 < self.ordered.placed_groups().end {
+            let mut capped = begun.clone();
+            for (parts, &fakes) in capped.parts.iter_mut().zip(&self.most_fakes) {
                 parts.iter_mut().for_each(|part| part.count = part.count.min(fakes.max(1)));
             }
-            if !self.is_viable(&mut rough, group, meter)? {
+            if !self.is_viable(&mut capped, group, meter)? {
                 return Ok(true);
             }
         }
@@ -209,12 +230,16 @@ impl Visitor for Pass<'_, '_> {
 }
 
 impl Pass<'_, '_> {
-    /// Whether the later groups can be placed at all after a *rough* move, whose parts have no more
-    /// coins than can be fake at once. However a group is placed, some load gets its fair share of
-    /// the coins; so if that share is refuted under every load, no move goes on from here.
+    /// Whether the groups after `group` may have some placement that is not too hard. This is a look-ahead
+    /// by the pigeonhole principle. However `n` coins are spread over `k` loads, some load gets at least
+    /// `n / k` of them, rounded up. So if a part of that size is too hard under every load, every
+    /// completion of the move is.
+    ///
+    /// The parts of `capped` have no more coins than can be fake at once. That leaves a subset of the
+    /// cases, so a refutation still holds for the real move, and many partial moves share one result.
     fn is_viable(
         &mut self,
-        rough: &mut Move,
+        capped: &mut Move,
         group: usize,
         meter: &mut Meter,
     ) -> Result<bool, Halt> {
@@ -222,7 +247,7 @@ impl Pass<'_, '_> {
         meter.spend(10)?;
         if next == self.ordered.placed_groups().end {
             return Ok(true);
-        } else if let Some(&(known, is_put_off)) = self.viable.get(rough) {
+        } else if let Some(&(known, is_put_off)) = self.viable.get(capped) {
             self.last_put_off = self.last_put_off.max(is_put_off.then(|| meter.spent()));
             return Ok(known);
         }
@@ -232,22 +257,23 @@ impl Pass<'_, '_> {
         let count = size.div_ceil(loads.len() as u32).min(self.most_fakes[next].max(1));
         let mut is_viable = false;
         for &load in loads {
-            rough.parts[next].push(Part { count, load });
+            capped.parts[next].push(Part { count, load });
             is_viable =
-                !self.is_too_hard(rough, next, meter)? && self.is_viable(rough, next, meter)?;
-            rough.parts[next].clear();
+                !self.is_too_hard(capped, next, meter)? && self.is_viable(capped, next, meter)?;
+            capped.parts[next].clear();
             if is_viable {
                 break;
             }
         }
         self.viable
-            .insert(rough.clone(), (is_viable, !is_viable && self.last_put_off >= Some(before)));
+            .insert(capped.clone(), (is_viable, !is_viable && self.last_put_off >= Some(before)));
         Ok(is_viable)
     }
 
-    /// Whether the cases that are placed make some outcome too hard already, or too hard for now.
+    /// Whether the cases whose fakes are placed already get some outcome refuted, or get the move put off.
+    /// If no case has its last fake in `group`, there is nothing new to judge.
     fn is_too_hard(&mut self, begun: &Move, group: usize, meter: &mut Meter) -> Result<bool, Halt> {
-        if !self.settles[group] {
+        if !self.completes_a_case[group] {
             return Ok(false);
         }
         let (game, rounds) = (self.prover.space, self.look.rounds - 1);

@@ -1,8 +1,13 @@
-//! Several provers on one question, so that a long refutation can use several threads.
+//! Several provers on one question, so that a long refutation can use several threads. The search's entries
+//! put their questions to a team, which starts as a single prover.
 //!
-//! Each has tables of its own, and takes its own share of the moves first. They work in *shifts* of
-//! so many steps, and between shifts each reads what the others have learnt. Their number goes by
-//! the steps that have been spent, so the threads have no bearing on the result.
+//! Each prover has tables of its own, and goes through its own share of the moves first. They work in
+//! *shifts* of a fixed number of steps, and between shifts each takes in what the others have learnt. The
+//! first prover in the team's order that has a ruling speaks for all. That is sound because each one checks
+//! every move, or has a teammate's refutation of it.
+//!
+//! The size of the team depends on the steps that have been spent, not on the machine. So the result is the
+//! same on any number of threads.
 
 use std::hash::{BuildHasher, Hash};
 use std::mem::take;
@@ -15,16 +20,18 @@ use rustc_hash::FxBuildHasher;
 use super::{Prover, RowProver, Ruling};
 use crate::search::state::{Game, State};
 
-/// The steps of the shortest shift. Taking a pass up again has a cost, so it must not be short.
-const SHIFT: u64 = 8_000_000;
-/// One prover works alone for so many shifts, since a team does some things twice.
+/// The steps of the shortest shift. Resuming an interrupted pass has a cost, so a shift must not be short.
+const SHORTEST_SHIFT: u64 = 8_000_000;
+/// One prover works alone for this many shortest shifts, since a team does some work twice.
 const SHIFTS_ALONE: u64 = 3;
-/// The team doubles whenever the steps have grown so many times.
+/// The team doubles each time that the steps spent have grown by this factor.
 const GROWTH: u64 = 200;
-const USUAL_REACH: u32 = 6;
+/// The guess of [`Team::refutable_rounds`] for puzzles without the fast path for rows.
+const USUALLY_REFUTABLE_ROUNDS: u32 = 6;
 const MOST_MEMBERS: usize = 16;
-/// Later shifts take this share of the steps so far. So work that cannot be resumed ends some time.
-const SHIFTS: u64 = 12;
+/// In a later shift the whole team gets the steps spent so far, divided by this. So shifts keep growing,
+/// and work that cannot be resumed fits into one in the end.
+const SHIFT_DIVISOR: u64 = 12;
 
 /// A prover's place in its team.
 #[derive(Clone, Copy)]
@@ -36,11 +43,11 @@ pub(super) struct Seat {
 impl Seat {
     pub const ALONE: Self = Self { number: 0, members: 1 };
 
-    pub fn has_company(self) -> bool {
+    pub fn has_teammates(self) -> bool {
         self.members > 1
     }
 
-    /// Whether some work is this prover's to do first.
+    /// Whether some work is this prover's to do first. A hash of the work decides.
     pub fn owns(self, work: impl Hash) -> bool {
         let mixed = FxBuildHasher.hash_one(work).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40;
         mixed as usize % self.members == self.number
@@ -50,6 +57,7 @@ impl Seat {
 pub(crate) struct Team<'a> {
     pub(super) members: Vec<Prover<'a>>,
     bytes: u64,
+    /// The steps that all the members have spent, over all questions.
     spent: u64,
     shortest_shift: u64,
     /// The steps after which it doubles next.
@@ -58,23 +66,24 @@ pub(crate) struct Team<'a> {
 
 impl<'a> Team<'a> {
     pub fn new(game: &'a Game, bytes: u64) -> Self {
-        Self::with_shifts(game, bytes, SHIFT)
+        Self::with_shifts(game, bytes, SHORTEST_SHIFT)
     }
 
     pub(super) fn with_shifts(game: &'a Game, bytes: u64, shortest_shift: u64) -> Self {
         let first = Prover::of(game, bytes);
-        // Each refutation of rows builds on the last, so a second prover would only repeat them.
+        // Each refutation of rows builds on the earlier ones, so a second prover would only repeat them.
         let doubles_at =
             if first.memory.rows.is_some() { u64::MAX } else { SHIFTS_ALONE * shortest_shift };
         Self { members: vec![first], bytes, spent: 0, shortest_shift, doubles_at }
     }
 
-    /// About the most rounds that it refutes, where all the fakes are named and counting leaves room.
-    pub fn reach(game: &Game) -> u32 {
-        if RowProver::serves(game) { u32::MAX } else { USUAL_REACH }
+    /// A guess at the most rounds that the prover can refute by search, for goals that name all the fakes.
+    /// It only decides how many steps the prover gets.
+    pub fn refutable_rounds(game: &Game) -> u32 {
+        if RowProver::serves(game) { u32::MAX } else { USUALLY_REFUTABLE_ROUNDS }
     }
 
-    /// As [`Prover::settle`].
+    /// Decides a state as [`Prover::settle`] does, in as many shifts as that takes.
     pub fn settle(
         &mut self,
         state: &State,
@@ -88,13 +97,13 @@ impl<'a> Team<'a> {
             }
             let shift = match self.members.len() {
                 1 => self.doubles_at - self.spent,
-                members => self.shortest_shift.max(self.spent / SHIFTS / members as u64),
+                members => self.shortest_shift.max(self.spent / SHIFT_DIVISOR / members as u64),
             };
             let (shift, watch) = (shift.min(meter.left()), meter.watch);
             let news = self.members.iter_mut().map(|it| take(&mut it.memory.news)).collect_vec();
             let work = |(number, prover): (usize, &mut Prover)| {
                 let of_others = news.iter().enumerate().filter(|&(from, _)| from != number);
-                of_others.for_each(|(_, news)| prover.read(news));
+                of_others.for_each(|(_, news)| prover.take_in(news));
                 let mut meter = Meter::new(watch, shift);
                 (prover.settle(state, rounds, horizon, &mut meter), meter.spent())
             };
@@ -106,17 +115,18 @@ impl<'a> Team<'a> {
             if let Some(ruling) = rulings.into_iter().flatten().next() {
                 return Ok(ruling);
             } else if steps.iter().all(|&steps| steps < shift) {
-                // The time is up, or the moves cannot be listed.
+                // Every member gave up with steps to spare: the time is up, or the moves cannot be listed.
                 return Err(Halt);
             }
             may_go_on?;
         }
     }
 
+    /// Adds a copy of each member, and divides the memory among them all.
     fn double(&mut self) {
         let members = 2 * self.members.len();
-        self.members.iter_mut().for_each(|it| it.limit(self.bytes / members as u64));
-        self.members.extend(self.members.iter().map(Prover::twin).collect_vec());
+        self.members.iter_mut().for_each(|it| it.limit_memory(self.bytes / members as u64));
+        self.members.extend(self.members.iter().map(Prover::copy_for_team).collect_vec());
         for (number, prover) in self.members.iter_mut().enumerate() {
             prover.memory.seat = Seat { number, members };
         }

@@ -1,5 +1,5 @@
-//! The fast path, the team and moves that are put off must not change a ruling, on puzzles past the
-//! oracle's reach.
+//! Tests that the prover's shortcuts change no ruling: the fast path for rows, the team, and putting moves
+//! off. The puzzles are too large for the brute-force oracle, so the prover without them is the reference.
 
 use itertools::{Itertools, iproduct};
 use oddcoin_model::run::Watch;
@@ -11,6 +11,7 @@ use crate::search::state::Position;
 
 const BYTES: u64 = 50_000_000;
 
+/// The fewest rounds for which `settle` finds a strategy.
 fn least(mut settle: impl FnMut(u32, &mut Meter) -> Result<Ruling, Halt>) -> u32 {
     let watch = Watch::new(&Options::default());
     let is_solved = |&rounds: &u32| match settle(rounds, &mut Meter::unlimited(&watch)) {
@@ -21,7 +22,8 @@ fn least(mut settle: impl FnMut(u32, &mut Meter) -> Result<Ruling, Halt>) -> u32
     (1..20).find(is_solved).unwrap()
 }
 
-fn plainly(game: &Game, state: &State) -> u32 {
+/// The fewest rounds according to one prover that has no rows and an allowance too large to put moves off.
+fn least_without_shortcuts(game: &Game, state: &State) -> u32 {
     let mut prover = Prover::of(game, BYTES);
     (prover.memory.rows, prover.memory.first_allowance) = (None, 1 << 40);
     least(|rounds, meter| prover.settle(state, rounds, ANY_ROUNDS, meter))
@@ -54,7 +56,7 @@ fn rows_rule_as_the_plain_prover_does() {
             let mut prover = Prover::of(game, BYTES);
             served += usize::from(prover.memory.rows.is_some());
             let by_rows = least(|rounds, meter| prover.settle(state, rounds, ANY_ROUNDS, meter));
-            assert_eq!(by_rows, plainly(game, state), "{toml}");
+            assert_eq!(by_rows, least_without_shortcuts(game, state), "{toml}");
         });
     }
     assert!(served >= 100, "{served}");
@@ -76,7 +78,7 @@ fn putting_nearly_every_move_off_changes_no_ruling() {
             let mut prover = Prover::of(game, BYTES);
             prover.memory.first_allowance = 10;
             let hasty = least(|rounds, meter| prover.settle(state, rounds, ANY_ROUNDS, meter));
-            assert_eq!(hasty, plainly(game, state), "{toml}");
+            assert_eq!(hasty, least_without_shortcuts(game, state), "{toml}");
         });
     }
 }
@@ -89,7 +91,7 @@ fn a_team_in_short_shifts_rules_as_one_prover_does() {
         with_start(&toml, |game, state| {
             let mut team = Team::with_shifts(game, BYTES, 500);
             let by_team = least(|rounds, meter| team.settle(state, rounds, ANY_ROUNDS, meter));
-            assert_eq!(by_team, plainly(game, state), "{toml}");
+            assert_eq!(by_team, least_without_shortcuts(game, state), "{toml}");
             sizes.push(team.members.len());
         });
     }

@@ -1,4 +1,13 @@
-//! Rows, and the ways to cut each with one weighing.
+//! The tables behind the [row prover](super): what a row is, how a state is read as rows, and the ways to
+//! cut a row with one weighing.
+//!
+//! A row is one or two group sizes and a *shape*, which is its patterns without the sizes. "One light fake
+//! in each group" is a shape, and so is "two light fakes in the one group". Shapes are numbered as they are
+//! met, so that a whole row fits in one word.
+//!
+//! The outcomes of a cut come from the general search's own [`split()`]. With at most two fakes, the patterns
+//! that a cut leaves depend only on whether each part has 0, 1, or more coins. So `split` is called once
+//! for each such combination, and the real sizes are filled in afterwards.
 
 use std::cmp::Reverse;
 
@@ -13,12 +22,17 @@ use crate::search::state::{
     ANY_USES, FULL, Game, Group, Kind, LoadedScales, Move, Pans, State, split,
 };
 
-/// The most readings of one weighing, less its true weight.
+/// The most outcomes that a weighing may have. Two fakes that are each off by 1, either way, add one of the
+/// five amounts from -2 to 2 to the true weight.
 pub(super) const MOST_OUTCOMES: usize = 5;
+/// The most shapes, since a set of them is held in the bits of a `u64`.
 const MOST_SHAPES: usize = 64;
 
-/// One or two groups with all the cases that have a fake in them, if those have no other fake.
-/// From the top bits down: the larger size, the smaller, the shape, and the number of answers.
+/// One or two groups, with all the cases that have a fake in them. None of those cases may have a fake in
+/// another group.
+///
+/// From the top bits down it holds the larger size (8 bits), the smaller size (8), the number of the shape
+/// (16) and the number of answers (32). So rows are ordered by their sizes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Row(u64);
 
@@ -39,53 +53,58 @@ impl Row {
     }
 }
 
+/// The answers of a set of rows. Different rows have different fakes, so they share no answer.
 #[inline]
 pub(super) fn answers(rows: &[Row]) -> u32 {
     rows.iter().map(|row| row.answers()).sum()
 }
 
-/// A row without its sizes.
+/// What is known of all the rows with the same patterns, whatever their sizes.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Shape {
     /// A bit for each outcome that its cases can show.
-    pub reach: u8,
-    /// A bit for the middle one of the three outcomes, for each pattern that makes [stars] and
-    /// shows three neighbouring ones.
-    ///
-    /// [stars]: super::stars
+    pub outcomes: u8,
+    /// For each pattern that makes [stars](super::stars) and can show exactly three neighbouring outcomes:
+    /// the bit of the middle one.
     pub stars: u8,
     /// The sum of the offsets, if that is the same in all its cases.
     pub total: Option<i32>,
-    /// A bit for each shape that has all its patterns: as they are, and with the groups exchanged.
+    /// A bit for each shape that has all the patterns of this one. The first word takes the groups as they
+    /// are, and the second with the two exchanged.
     within: [u64; 2],
 }
 
-/// How many coins of each group of a row are weighed, and the rows that this leaves in each outcome.
+/// How many coins of each group of a row are weighed, and the answers and rows that this leaves in each
+/// outcome.
 pub(super) struct Cut {
     pub weighed: [u32; 2],
     pub answers: [u32; MOST_OUTCOMES],
     pub rows: [SmallVec<[Row; 2]>; MOST_OUTCOMES],
 }
 
-/// A row as some groups of a state, with its shape for either order of them.
+/// Where a row lies in a state: its groups, and its shape for either order of them. The sizes decide later
+/// which group comes first.
 #[derive(Clone, Copy)]
 pub(super) struct Site {
     groups: [Option<usize>; 2],
     shapes: [usize; 2],
 }
 
-/// The sites that a cut leaves, each after its outcome.
+/// The sites that a cut leaves, each with the index of its outcome. Their groups are the cut's four parts:
+/// the first group's coins on the scale and off it, and then the second's.
 type Split = Vec<(usize, Site)>;
 
 pub(super) struct Catalog<'a> {
     game: &'a Game<'a>,
-    /// What the fakes can add to a reading, rising.
+    /// The amounts that the fakes can add to a reading, in ascending order. An outcome is an index into
+    /// this.
     leans: Vec<i64>,
-    /// By shape: its patterns, and its answers as patterns of labels.
+    /// The patterns of each shape.
     patterns: IndexSet<Vec<Shares>>,
+    /// The answers of each shape: its patterns with only what the goal asks of each fake, without repeats.
     answers: Vec<Vec<Shares>>,
     shapes: [Shape; MOST_SHAPES],
-    /// By shape and by the sizes of the four parts up to 2.
+    /// By shape and by the sizes of the four parts, each capped at 2.
     splits: FxHashMap<(usize, [u32; 4]), Split>,
 }
 
@@ -128,7 +147,8 @@ impl<'a> Catalog<'a> {
         if is_straight { [long, short] } else { [short, long] }
     }
 
-    /// A state's rows, each with its larger and its smaller group; `None` if it is not made of rows.
+    /// A state's rows, each with its larger and its smaller group. It returns `None` if the state is not
+    /// made of rows, or has a group too large for a [`Row`].
     pub fn rows(&mut self, state: &State) -> Option<Vec<(Row, [Option<usize>; 2])>> {
         let size = |group: usize| state.groups[group].size;
         let fits = (0..state.groups.len()).all(|group| size(group) <= u8::MAX.into());
@@ -136,6 +156,7 @@ impl<'a> Catalog<'a> {
         Some(sites.into_iter().map(|site| self.row(site, size)).collect())
     }
 
+    /// The row at a site whose groups have these sizes, and its groups with the larger first.
     fn row(&self, site: Site, size: impl Fn(usize) -> u32) -> (Row, [Option<usize>; 2]) {
         let sizes = site.groups.map(|group| group.map_or(0, &size));
         let first = usize::from((sizes[1], site.shapes[1]) > (sizes[0], site.shapes[0]));
@@ -146,6 +167,8 @@ impl<'a> Catalog<'a> {
         (Row(bits | answers as u64), [site.groups[first], site.groups[1 - first]])
     }
 
+    /// Divides a state's patterns into rows. It returns `None` if some group shares cases with two others,
+    /// or if the shapes are too many.
     fn sites(&mut self, state: &State) -> Option<Vec<Site>> {
         let mut partners = vec![None; state.groups.len()];
         for pattern in state.patterns() {
@@ -170,15 +193,16 @@ impl<'a> Catalog<'a> {
             let groups = alike[0].0;
             let [one, other] = groups.map(|first| {
                 let renamed = |group: u32| u32::from(Some(group as usize) != first);
-                self.number(renamed_patterns(alike.iter().map(|it| it.1), renamed))
+                self.shape_number(renamed_patterns(alike.iter().map(|it| it.1), renamed))
             });
             Some(Site { groups, shapes: [one?, other?] })
         });
         sites.collect()
     }
 
-    /// The number of the shape with these patterns, unless the shapes are too many.
-    fn number(&mut self, patterns: Vec<Shares>) -> Option<usize> {
+    /// The number of the shape with these patterns, which is added if it is new. It returns `None` if there
+    /// is no room for another shape.
+    fn shape_number(&mut self, patterns: Vec<Shares>) -> Option<usize> {
         if let Some(known) = self.patterns.get_index_of(&patterns) {
             return Some(known);
         }
@@ -188,15 +212,15 @@ impl<'a> Catalog<'a> {
             &shares[..],
             leans(shares).map(bit).fold(0_u8, |all, it| all | it),
         ) {
-            ([a, b], reach) if a.group != b.group && reach.count_ones() == 3 => {
-                reach & reach >> 1 & reach << 1
+            ([a, b], outcomes) if a.group != b.group && outcomes.count_ones() == 3 => {
+                outcomes & outcomes >> 1 & outcomes << 1
             }
             _ => 0,
         };
         let total =
             |shares: &Shares| shares.iter().map(|it| it.push() as i32 * it.count as i32).sum();
         self.shapes[new] = Shape {
-            reach: patterns.iter().flat_map(|it| leans(it)).map(bit).fold(0, |all, it| all | it),
+            outcomes: patterns.iter().flat_map(|it| leans(it)).map(bit).fold(0, |all, it| all | it),
             stars: patterns.iter().map(star).fold(0, |all, it| all | it),
             total: patterns.iter().map(total).all_equal_value().ok(),
             within: [0; 2],
@@ -244,6 +268,7 @@ impl<'a> Catalog<'a> {
         Ok(Some(cuts))
     }
 
+    /// Weighs a small row of this shape whose four parts have these sizes, and reads the outcomes as rows.
     fn split(
         &mut self,
         (shape, sizes): (usize, [u32; 4]),
@@ -268,7 +293,7 @@ impl<'a> Catalog<'a> {
     }
 }
 
-/// The parts of a group of which so many coins are on the scale, and so many off.
+/// The parts of a group that has `on` coins on the scale and `off` coins off it.
 pub(super) fn parts(on: u32, off: u32) -> Parts {
     [(on, 1), (off, 0)]
         .into_iter()
@@ -277,12 +302,13 @@ pub(super) fn parts(on: u32, off: u32) -> Parts {
         .collect()
 }
 
-/// What some of a pattern's fakes add to a reading.
+/// What each subset of a pattern's fakes adds to a reading when it is on the scale.
 fn leans(shares: &[Share]) -> impl Iterator<Item = i64> {
     let offsets = shares.iter().flat_map(|it| std::iter::repeat_n(it.push(), it.count as usize));
     offsets.powerset().map(|offsets| offsets.iter().sum())
 }
 
+/// The patterns with their groups renumbered, sorted so that equal sets compare equal.
 fn renamed_patterns<'a>(
     patterns: impl Iterator<Item = &'a [Share]>,
     renamed: impl Fn(u32) -> u32,

@@ -1,35 +1,45 @@
-//! Sets of rows in a trie, to find one that lies within a given set, or around it.
+//! A subsumption index: sets of rows in a trie, to find a stored set that lies within a given one, or that
+//! contains it. The [row prover](super) keeps one of refuted sets and one of solved sets for each number of
+//! rounds.
 //!
-//! Rows are matched greedily, so a set may be missed, but one that is found is right.
+//! One set lies *within* another if each of its rows lies within a different row of the other. For example,
+//! {3 × 2, 2 × 2} lies within {4 × 2, 3 × 3, 1 × 1} if all have the same shape. Its cases are then a subset
+//! of the other's, up to the names of the coins.
+//!
+//! Rows are matched greedily, so a stored set may be missed. That only costs a search. A match that is
+//! found is always right.
 
 use super::catalog::{Catalog, Row, answers};
 
-/// Only so many rows of a set are matched.
+/// The most rows of a given set that can be matched, since each takes a bit of [`Unmatched`].
 const MOST_ROWS: usize = u64::BITS as usize - 1;
 
+/// An edge of the trie. It stands for one row of all the stored sets whose paths go through it.
 struct Edge {
     row: Row,
-    /// The fewest and the most answers of any set, from this row on.
+    /// The fewest and the most answers that any of those sets has in this row and its later ones.
     answers: (u32, u32),
-    /// The least pressure of any set. One under more pressure seldom lies within one under less.
+    /// The least pressure of any of those sets. A set seldom lies within one of lower pressure, so such
+    /// edges are skipped.
     pressure: f32,
     next: Index,
 }
 
-/// Each set is a path, from its largest row to its smallest. The edges of a node rise.
+/// A node of the trie, with its edges in ascending order of their rows. Each stored set is a path, from its
+/// largest row to its smallest.
 #[derive(Default)]
 pub(super) struct Index(Vec<Edge>);
 
-/// The rows of a set that are still free to match, as bits, and their answers.
+/// The rows of the given set that are not matched yet, as bits, and the sum of their answers.
 #[derive(Clone, Copy)]
-struct Rest(u64, u32);
+struct Unmatched(u64, u32);
 
-impl Rest {
+impl Unmatched {
     fn all(rows: &[Row]) -> Self {
         Self((1 << rows.len()) - 1, answers(rows))
     }
 
-    /// What is left without the first free row that fits.
+    /// Matches the first unmatched row that `fits`, and returns what is left. It is `None` if no row fits.
     #[inline]
     fn without(self, rows: &[Row], fits: impl Fn(Row) -> bool) -> Option<Self> {
         let mut free = self.0;
@@ -62,7 +72,7 @@ impl Index {
         }
     }
 
-    /// Whether each row of some set lies within a row of its own among these.
+    /// Whether some stored set lies within these rows.
     pub fn has_within(
         &self,
         catalog: &Catalog,
@@ -71,10 +81,11 @@ impl Index {
         steps: &mut usize,
     ) -> bool {
         let rows = &rows[..rows.len().min(MOST_ROWS)];
-        self.within(catalog, (rows, pressure), Rest::all(rows), steps, &mut |_, _| {})
+        self.within(catalog, (rows, pressure), Unmatched::all(rows), steps, &mut |_, _| {})
     }
 
-    /// The rows of such a set from the largest down, each with the position of the row that it lies in.
+    /// The rows of a stored set that lies within these, from the largest down. Each comes with the position
+    /// of the given row that it lies in.
     pub fn find_within(
         &self,
         catalog: &Catalog,
@@ -83,52 +94,66 @@ impl Index {
     ) -> Option<Vec<(Row, usize)>> {
         let (rows, mut matches) = (&rows[..rows.len().min(MOST_ROWS)], Vec::new());
         let record = &mut |row, position| matches.insert(0, (row, position));
-        self.within(catalog, (rows, pressure), Rest::all(rows), &mut 0, record).then_some(matches)
+        self.within(catalog, (rows, pressure), Unmatched::all(rows), &mut 0, record)
+            .then_some(matches)
     }
 
+    /// Whether some path from this node lies within the unmatched rows. If so, `record` is called for each
+    /// of its matches, the last one first.
     fn within(
         &self,
         catalog: &Catalog,
         set @ (rows, pressure): (&[Row], f32),
-        rest: Rest,
+        unmatched: Unmatched,
         steps: &mut usize,
         record: &mut impl FnMut(Row, usize),
     ) -> bool {
-        let Some(&largest) = rows.get(rest.0.trailing_zeros() as usize) else { return false };
+        let Some(&largest) = rows.get(unmatched.0.trailing_zeros() as usize) else { return false };
         let edges = &self.0[..self.0.partition_point(|edge| edge.row <= largest)];
         *steps += 4 + edges.len();
         edges
             .iter()
             .rev()
-            .filter(|edge| (edge.answers.0 <= rest.1) & (edge.pressure <= pressure))
+            .filter(|edge| (edge.answers.0 <= unmatched.1) & (edge.pressure <= pressure))
             .any(|edge| {
+                // The fewest answers that a stored set has after this row. If that is 0, a set ends here.
                 let needed = edge.answers.0 - edge.row.answers();
-                rest.without(rows, |row| catalog.is_within(edge.row, row)).is_some_and(|after| {
-                    let is_found = needed == 0
-                        || needed <= after.1
-                            && edge.next.within(catalog, set, after, steps, record);
-                    if is_found {
-                        record(edge.row, (rest.0 ^ after.0).trailing_zeros() as usize);
-                    }
-                    is_found
-                })
+                unmatched.without(rows, |row| catalog.is_within(edge.row, row)).is_some_and(
+                    |after| {
+                        let is_found = needed == 0
+                            || needed <= after.1
+                                && edge.next.within(catalog, set, after, steps, record);
+                        if is_found {
+                            record(edge.row, (unmatched.0 ^ after.0).trailing_zeros() as usize);
+                        }
+                        is_found
+                    },
+                )
             })
     }
 
-    /// Whether each of these rows lies within a row of its own in some set.
-    pub fn has_around(&self, catalog: &Catalog, rows: &[Row], steps: &mut usize) -> bool {
-        rows.len() <= MOST_ROWS && self.around(catalog, rows, Rest::all(rows), steps)
+    /// Whether these rows lie within some stored set.
+    pub fn has_containing(&self, catalog: &Catalog, rows: &[Row], steps: &mut usize) -> bool {
+        rows.len() <= MOST_ROWS && self.containing(catalog, rows, Unmatched::all(rows), steps)
     }
 
-    fn around(&self, catalog: &Catalog, rows: &[Row], rest: Rest, steps: &mut usize) -> bool {
-        let Some(&largest) = rows.get(rest.0.trailing_zeros() as usize) else { return true };
+    fn containing(
+        &self,
+        catalog: &Catalog,
+        rows: &[Row],
+        unmatched: Unmatched,
+        steps: &mut usize,
+    ) -> bool {
+        let Some(&largest) = rows.get(unmatched.0.trailing_zeros() as usize) else { return true };
         let edges = &self.0[self.0.partition_point(|edge| edge.row < largest)..];
         *steps += 4 + edges.len();
-        edges.iter().filter(|edge| edge.answers.1 >= rest.1).any(|edge| {
+        edges.iter().filter(|edge| edge.answers.1 >= unmatched.1).any(|edge| {
             let offered = edge.answers.1 - edge.row.answers();
-            rest.without(rows, |row| catalog.is_within(row, edge.row)).is_some_and(|rest| {
-                offered >= rest.1 && edge.next.around(catalog, rows, rest, steps)
-            })
+            unmatched.without(rows, |row| catalog.is_within(row, edge.row)).is_some_and(
+                |unmatched| {
+                    offered >= unmatched.1 && edge.next.containing(catalog, rows, unmatched, steps)
+                },
+            )
         })
     }
 }

@@ -1,11 +1,17 @@
-//! The prover's fast path for up to two fakes on a scale that shows the weight.
+//! The prover's fast path for up to two fakes on a scale that shows the weight. It decides a state exactly:
+//! it refutes it, or returns the first move of a solution. `scope::rows` says which puzzles it serves.
 //!
-//! There a state falls apart into *rows* that share no coin: after weighing A of the coins A and B,
-//! and C of C and D, one fake on the scale leaves A × D and B × C of the cases A∪B × C∪D. Nothing ties
-//! the rows' weighings together, so each row's cuts are tabulated once, and a move picks one of each.
-//! Fewer cases are no harder, so what is settled serves all larger or smaller sets of rows
-//! ([`index`]), and a refutation is kept for just the rows that it reached. The design follows the
-//! account of fedork's program *radio* (2026).
+//! On such a scale a state falls apart into *rows* that share no coin. A typical row is A × B: all the
+//! cases with one fake among the coins A and one among the coins B. Take the row A∪B × C∪D, and weigh A and
+//! C. If the scale shows that it holds one fake, the two rows A × D and B × C are left.
+//!
+//! A *cut* of a row says how many coins of each of its groups go on the scale. There are no pans to even
+//! out, so any cut of one row goes with any cut of another. Each row's cuts are therefore tabulated once
+//! ([`catalog`]), and a move picks one cut for each row ([`pass`]).
+//!
+//! Fewer cases are no harder. So a refuted set of rows refutes every set that contains it, and a solved set
+//! solves every set that it contains ([`index`]). The lower bounds are counting and [`stars`]. The design
+//! follows the account of fedork's program *radio* (2026).
 
 mod catalog;
 mod index;
@@ -27,10 +33,10 @@ use index::Index;
 use pass::Pass;
 use stars::Stars;
 
-/// Any rows are solved in far fewer rounds than these.
+/// The most rounds for which tables are kept. A question with more is left to the general prover.
 const MOST_ROUNDS: usize = 24;
 
-/// Sorted, the largest first.
+/// A set of rows, sorted with the largest first.
 type Rows = SmallVec<[Row; 12]>;
 
 /// A row, and how many coins of each of its groups are weighed.
@@ -38,8 +44,8 @@ type Weighed = (Row, [u32; 2]);
 
 /// Why a search ends early.
 enum Stop {
-    /// Some outcome is not made of rows.
-    Tangled,
+    /// Some outcome is not made of rows, or has more shapes than the catalog can hold.
+    NotRows,
     Halt,
 }
 
@@ -51,31 +57,36 @@ impl From<Halt> for Stop {
 
 /// What is known for some number of rounds.
 struct Level {
-    /// The runs of results, by the number of outcomes of a round.
+    /// Entry `n` is the number of different runs in these rounds, if each round has `n` outcomes.
     runs: [u32; MOST_OUTCOMES + 1],
     stars: Stars,
     refuted: Index,
     solved: Index,
-    /// Whether these very rows are solved.
+    /// A cache for exact matches: true for a set of rows that is solved, false for one that is refuted.
     settled: FxHashMap<Box<[Row]>, bool>,
+    /// The passes that ran out of steps, to be resumed.
     unfinished: FxHashMap<Box<[Row]>, Pass>,
-    /// Each row's cuts, but for those that leave an outcome refuted.
+    /// Each row's cuts, without those that leave an outcome which the lower bounds refute.
     cuts: FxHashMap<Row, Arc<[Cut]>>,
 }
 
 impl Level {
+    /// The number of runs that use only the outcomes whose bits are set.
     #[inline]
-    fn runs(&self, reach: u8) -> u32 {
-        self.runs[reach.count_ones() as usize]
+    fn runs(&self, outcomes: u8) -> u32 {
+        self.runs[outcomes.count_ones() as usize]
     }
 }
 
+/// The search over sets of rows, with its tables.
 pub(super) struct RowProver<'a> {
     game: &'a Game<'a>,
     catalog: Catalog<'a>,
+    /// Indexed by the number of rounds left.
     levels: Vec<Level>,
-    is_tangled: bool,
-    /// The memory that the levels hold, and its limit.
+    /// Set for good once a search has ended with [`Stop::NotRows`].
+    is_disabled: bool,
+    /// About the memory that the levels hold, and its limit. Past the limit they are all emptied.
     bytes: (usize, usize),
 }
 
@@ -89,11 +100,11 @@ impl<'a> RowProver<'a> {
     pub fn new(game: &'a Game, bytes: u64) -> Option<Self> {
         let catalog = Self::serves(game).then(|| Catalog::new(game))??;
         let limit = bytes.try_into().unwrap_or(usize::MAX);
-        Some(Self { game, catalog, levels: levels(), is_tangled: false, bytes: (0, limit) })
+        Some(Self { game, catalog, levels: levels(), is_disabled: false, bytes: (0, limit) })
     }
 
-    /// A move whose outcomes are all solved in time, or that there is none. It is open if the state
-    /// is not served.
+    /// The first move of a strategy within `rounds`, or the ruling that there is none. It is open if this
+    /// fast path does not serve the state.
     pub fn first_move(
         &mut self,
         state: &State,
@@ -101,18 +112,18 @@ impl<'a> RowProver<'a> {
         meter: &mut Meter,
     ) -> Result<Ruling<Move>, Halt> {
         let (is_served, rounds) =
-            (!self.is_tangled && rounds as usize <= MOST_ROUNDS, rounds as usize);
+            (!self.is_disabled && rounds as usize <= MOST_ROUNDS, rounds as usize);
         let Some(mut sites) = is_served.then(|| self.catalog.rows(state)).flatten() else {
             return Ok(Ruling::Open);
         };
         sites.sort_by(|a, b| b.cmp(a));
         let rows: Rows = sites.iter().map(|site| site.0).collect();
-        let mut chosen = match self.cut_each(&rows, rounds, meter) {
+        let mut chosen = match self.choose_cuts(&rows, rounds, meter) {
             Ok(Some(chosen)) => chosen,
             Ok(None) => return Ok(Ruling::Refuted),
             Err(Stop::Halt) => return Err(Halt),
-            Err(Stop::Tangled) => {
-                (self.is_tangled, self.levels) = (true, Vec::new());
+            Err(Stop::NotRows) => {
+                (self.is_disabled, self.levels) = (true, Vec::new());
                 return Ok(Ruling::Open);
             }
         };
@@ -140,8 +151,8 @@ impl<'a> RowProver<'a> {
         Some(groups.collect())
     }
 
-    /// The first move of a solution, if there is one.
-    fn cut_each(
+    /// The first move of a solution, as a cut for each row, or `None` if the rows are refuted.
+    fn choose_cuts(
         &mut self,
         rows: &[Row],
         rounds: usize,
@@ -150,8 +161,8 @@ impl<'a> RowProver<'a> {
         if let Ruling::Refuted = self.look_up(rows, rounds, false, meter)? {
             return Ok(None);
         }
-        let (bound, free) = self.set_free_aside(rows, rounds);
-        let Ruling::Solved(chosen) = self.search(bound, rounds, u64::MAX, meter)? else {
+        let (constrained, free) = self.split_off_free_rows(rows, rounds);
+        let Ruling::Solved(chosen) = self.search(constrained, rounds, u64::MAX, meter)? else {
             return Ok(None);
         };
         let mut answers = [0; MOST_OUTCOMES];
@@ -160,43 +171,51 @@ impl<'a> RowProver<'a> {
             (row, cut.weighed)
         };
         let mut all = chosen.iter().map(|it| add(&mut answers, it.row, it.cut())).collect_vec();
+        // The search left the free rows out. Each goes to the outcome that has the fewest answers so far.
         for &row in free {
             let cuts = self.cuts(row, rounds, meter)?;
-            let company =
+            let overlap =
                 |cut: &&Cut| answers.iter().zip(cut.answers).map(|(a, b)| a * b).sum::<u32>();
-            let emptiest = cuts.iter().min_by_key(company);
+            let emptiest = cuts.iter().min_by_key(overlap);
             all.extend(emptiest.map(|cut| add(&mut answers, row, cut)));
         }
         Ok(Some(all))
     }
 
-    /// Parts the rows that matter from the *free* ones at the end. A row of one case can be sent along
-    /// any run of the results that it can show, so it is free if there are no fewer such runs than cases.
+    /// Splits the rows into those that need a search and the *free* ones at the end, which do not affect
+    /// whether the set can be solved.
+    ///
+    /// A row of one case shares its coins with no other case, so a strategy can steer it along any run of
+    /// the outcomes that it can show. If there are at least as many such runs as cases in all the rows, one
+    /// of them is not taken by any other case, and the row is free.
     #[inline]
-    fn set_free_aside<'r>(&self, rows: &'r [Row], rounds: usize) -> (&'r [Row], &'r [Row]) {
+    fn split_off_free_rows<'r>(&self, rows: &'r [Row], rounds: usize) -> (&'r [Row], &'r [Row]) {
         let is_free = |row: &&Row| {
-            let runs = self.levels[rounds].runs(self.catalog.shape(**row).reach);
+            let runs = self.levels[rounds].runs(self.catalog.shape(**row).outcomes);
             row.answers() == 1 && self.game.answers_are_cases && answers(rows) <= runs
         };
         rows.split_at(rows.len() - rows.iter().rev().take_while(is_free).count())
     }
 
-    /// The largest share of the runs that some of the answers need; over 1 if they do not fit.
+    /// How tight the lower bounds are: the answers divided by the most that `rounds` can tell apart, by
+    /// counting or by the star bound, whichever ratio is larger. Above 1 it refutes the rows. Otherwise it
+    /// is a guess at how hard they are.
     #[inline]
     fn pressure(&self, rows: &[Row], rounds: usize) -> f32 {
-        let (mut answers, mut reach, mut stars) = (0, 0, 0);
+        let (mut answers, mut outcomes, mut stars) = (0, 0, 0);
         for (row, shape) in rows.iter().map(|&row| (row, self.catalog.shape(row))) {
-            (answers, reach, stars) =
-                (answers + row.answers(), reach | shape.reach, stars | shape.stars);
+            (answers, outcomes, stars) =
+                (answers + row.answers(), outcomes | shape.outcomes, stars | shape.stars);
         }
-        let runs = self.levels[rounds].runs(reach);
+        let runs = self.levels[rounds].runs(outcomes);
         self.levels[rounds]
             .stars
             .pressure(&self.catalog, rows, stars)
             .max(answers as f32 / runs as f32)
     }
 
-    /// The ruling if it takes no search, and else open. It looks for a solution only if that is wanted.
+    /// The ruling from the bounds and the tables, or open if they have none. The index of solved sets is
+    /// searched only if `wants_solved` is set.
     fn look_up(
         &mut self,
         rows: &[Row],
@@ -208,7 +227,7 @@ impl<'a> RowProver<'a> {
         if pressure > 1.0 {
             return Ok(Ruling::Refuted);
         }
-        let (rows, catalog) = (self.set_free_aside(rows, rounds).0, &self.catalog);
+        let (rows, catalog) = (self.split_off_free_rows(rows, rounds).0, &self.catalog);
         let (level, mut steps) = (&mut self.levels[rounds], 16 + 4 * rows.len());
         let is_solved = match level.settled.get(rows) {
             _ if answers(rows) <= 1 => Some(true),
@@ -216,7 +235,7 @@ impl<'a> RowProver<'a> {
             None => {
                 let is_refuted = level.refuted.has_within(catalog, rows, pressure, &mut steps);
                 let is_known = is_refuted
-                    || wants_solved && level.solved.has_around(catalog, rows, &mut steps);
+                    || wants_solved && level.solved.has_containing(catalog, rows, &mut steps);
                 if is_known {
                     level.settled.insert(rows.into(), !is_refuted);
                     self.bytes.0 += 80 + size_of_val(rows);
@@ -229,7 +248,8 @@ impl<'a> RowProver<'a> {
             .map_or(Ruling::Open, |it| if it { Ruling::Solved(()) } else { Ruling::Refuted }))
     }
 
-    /// It is open if the meter passes `deadline` first.
+    /// Looks the rows up, and searches if that does not decide them. The ruling is open if the steps spent
+    /// pass `deadline` first.
     fn judge(
         &mut self,
         rows: &[Row],
@@ -239,7 +259,12 @@ impl<'a> RowProver<'a> {
     ) -> Result<Ruling<()>, Stop> {
         Ok(match self.look_up(rows, rounds, true, meter)? {
             Ruling::Open => {
-                match self.search(self.set_free_aside(rows, rounds).0, rounds, deadline, meter)? {
+                match self.search(
+                    self.split_off_free_rows(rows, rounds).0,
+                    rounds,
+                    deadline,
+                    meter,
+                )? {
                     Ruling::Solved(_) => Ruling::Solved(()),
                     Ruling::Refuted => Ruling::Refuted,
                     Ruling::Open => Ruling::Open,
@@ -260,11 +285,12 @@ impl<'a> RowProver<'a> {
         self.bytes.0 += 80 + 100 * rows.len();
     }
 
+    /// The cuts of a row that the lower bounds allow with this many rounds, worked out on first use.
     fn cuts(&mut self, row: Row, rounds: usize, meter: &mut Meter) -> Result<Arc<[Cut]>, Stop> {
         if let Some(cuts) = self.levels[rounds].cuts.get(&row) {
             return Ok(Arc::clone(cuts));
         }
-        let mut cuts = self.catalog.cuts(row, meter)?.ok_or(Stop::Tangled)?;
+        let mut cuts = self.catalog.cuts(row, meter)?.ok_or(Stop::NotRows)?;
         cuts.retain(|cut| cut.rows.iter().all(|rows| self.pressure(rows, rounds - 1) <= 1.0));
         let cuts: Arc<[Cut]> = cuts.into();
         self.bytes.0 += size_of_val(&*cuts);
@@ -273,6 +299,7 @@ impl<'a> RowProver<'a> {
     }
 }
 
+/// Empty tables for each number of rounds.
 fn levels() -> Vec<Level> {
     let level = |(stars, rounds)| Level {
         runs: std::array::from_fn(|outcomes| (outcomes.max(1) as u32).saturating_pow(rounds)),

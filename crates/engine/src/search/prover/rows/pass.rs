@@ -1,8 +1,13 @@
-//! The pass over all the moves of some rows: a cut for each, the largest rows first.
+//! The [row prover](super)'s pass over all the moves of a set of rows. It backtracks over a cut for each
+//! row, the largest rows first.
 //!
-//! A move whose outcomes are not settled within an allowance is put off, and taken up again with a
-//! larger one. So an easy solution never waits for a hard refutation. A pass that runs out of steps
-//! is kept, and goes on where it stopped.
+//! The cuts chosen so far give a subset of each outcome. If one of those is refuted, so is every way to cut
+//! the remaining rows. If no move gets beyond the first few rows, those rows alone are refuted. Only they
+//! are stored, so that the refutation serves as many other sets as it can.
+//!
+//! A move whose outcomes are not decided within an allowance of steps is put off, and tried again later
+//! with twice as many. So an easy solution never waits for a hard refutation. The rows count as refuted
+//! only when no such move is left. A pass that runs out of steps is kept, and resumes where it stopped.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -16,17 +21,20 @@ use super::catalog::{Cut, MOST_OUTCOMES, Row, answers};
 use super::{RowProver, Rows, Stop};
 use crate::finding::Ruling;
 
-/// The steps that an outcome is first given, and more for one with many answers.
+/// The steps that an outcome may take before its move is first put off. Rows with many answers get more.
 const FIRST_ALLOWANCE: u64 = 4_000;
-/// The allowance has halved when so many moves are put off, and falls no lower than the least.
-const FAVOURED: u64 = 4;
+/// Later moves get a smaller first allowance. It is down to half once this many moves are put off.
+const PUT_OFF_TO_HALVE: u64 = 4;
+/// The allowance never falls below this.
 const LEAST_ALLOWANCE: u64 = 100;
 
+/// One level of the backtracking: a row, its cuts, and the one that is being tried.
 pub(super) struct Choice {
     pub row: Row,
     cuts: Arc<[Cut]>,
-    /// The position of the cut that is made, and how many were tried before it.
+    /// The position in `cuts` of the cut that is being tried.
     made: usize,
+    /// How many cuts are done with, in the order of their ranking. A resumed pass skips them.
     tried: usize,
 }
 
@@ -36,24 +44,29 @@ impl Choice {
     }
 }
 
+/// The rows in each outcome, the largest first.
 type Outcomes = [Vec<Row>; MOST_OUTCOMES];
 
+/// The progress of the search on one set of rows.
 pub(super) struct Pass {
     choices: Vec<Choice>,
     /// The rounds after the move.
     rounds: usize,
-    /// The most rows that any move has got to.
-    reached: usize,
-    is_listed: bool,
+    /// The number of rows, from the first, for which cuts have been tried.
+    rows_reached: usize,
+    /// Whether every move has been refuted or put off.
+    has_listed_all: bool,
     /// The cuts of each move that is put off, and its next allowance.
     put_off: VecDeque<(SmallVec<[usize; 6]>, u64)>,
     first_allowance: u64,
-    /// Whether weighing just the other coins mirrors all the outcomes.
+    /// Whether the offsets have the same sum in all the cases. Weighing exactly the coins that a move
+    /// leaves off then tells the same, so only one of the two moves is needed.
     is_mirrored: bool,
 }
 
 impl RowProver<'_> {
-    /// It is open if the meter passes `deadline` first.
+    /// Searches the moves of these rows, and records the ruling. A solution is the cut of each row. The
+    /// ruling is open if the steps spent pass `deadline` first.
     pub(super) fn search(
         &mut self,
         rows: &[Row],
@@ -65,14 +78,18 @@ impl RowProver<'_> {
             Some(pass) => pass,
             None => self.begin(rows, rounds, meter)?,
         };
-        match self.go_on(&mut pass, deadline, meter) {
+        match self.resume(&mut pass, deadline, meter) {
             Ok(Ruling::Solved(())) => {
                 self.remember(rows, rounds, true);
                 Ok(Ruling::Solved(pass.choices))
             }
             Ok(Ruling::Refuted) => {
-                let core: Rows =
-                    pass.choices[..pass.reached].iter().map(|it| it.row).sorted().rev().collect();
+                let core: Rows = pass.choices[..pass.rows_reached]
+                    .iter()
+                    .map(|it| it.row)
+                    .sorted()
+                    .rev()
+                    .collect();
                 self.remember(&core, rounds, false);
                 Ok(Ruling::Refuted)
             }
@@ -95,23 +112,24 @@ impl RowProver<'_> {
         Ok(Pass {
             choices,
             rounds: rounds - 1,
-            reached: 0,
-            is_listed: false,
+            rows_reached: 0,
+            has_listed_all: false,
             put_off: VecDeque::new(),
             first_allowance: FIRST_ALLOWANCE + u64::from(answers(rows)).pow(2) / 20,
             is_mirrored: totals.all_equal_value().is_ok_and(|total| total.is_some()),
         })
     }
 
-    fn go_on(
+    /// Lists the moves that are not listed yet, and then goes round the queue of those that were put off.
+    fn resume(
         &mut self,
         pass: &mut Pass,
         deadline: u64,
         meter: &mut Meter,
     ) -> Result<Ruling<()>, Stop> {
-        if !pass.is_listed {
+        if !pass.has_listed_all {
             match self.cut_from(pass, 0, &Outcomes::default(), deadline, meter)? {
-                Ruling::Refuted => pass.is_listed = true,
+                Ruling::Refuted => pass.has_listed_all = true,
                 ruling => return Ok(ruling),
             }
         }
@@ -143,7 +161,9 @@ impl RowProver<'_> {
         Ok(Ruling::Refuted)
     }
 
-    /// Tries the cuts of one row and of all that follow. It counts a move that is put off as refuted.
+    /// Tries the cuts of the row at `position` and of all later rows. `before` holds what the earlier rows'
+    /// cuts leave in each outcome. Here `Refuted` means that each move is either refuted or queued in
+    /// `put_off`.
     fn cut_from(
         &mut self,
         pass: &mut Pass,
@@ -154,7 +174,8 @@ impl RowProver<'_> {
     ) -> Result<Ruling<()>, Stop> {
         if position == pass.choices.len() {
             // The moves come most promising first, so the later ones get less.
-            let share = pass.first_allowance * FAVOURED / (FAVOURED + pass.put_off.len() as u64);
+            let share = pass.first_allowance * PUT_OFF_TO_HALVE
+                / (PUT_OFF_TO_HALVE + pass.put_off.len() as u64);
             let allowance = share.max(LEAST_ALLOWANCE);
             let ruling = self.judge_outcomes(before, pass.rounds, (allowance, deadline), meter)?;
             let Ruling::Open = ruling else { return Ok(ruling) };
@@ -162,7 +183,7 @@ impl RowProver<'_> {
             self.bytes.0 += 64;
             return Ok(Ruling::Refuted);
         }
-        pass.reached = pass.reached.max(position + 1);
+        pass.rows_reached = pass.rows_reached.max(position + 1);
         let mut outcomes = Outcomes::default();
         for made in
             self.ranked_cuts(pass, position, before, meter)?.skip(pass.choices[position].tried)
@@ -185,8 +206,9 @@ impl RowProver<'_> {
         Ok(Ruling::Refuted)
     }
 
-    /// The cuts of one row that the bounds allow, the least pressed first. The order depends on
-    /// nothing that is learnt, so a pass can find its place in it again.
+    /// The positions of the cuts of one row that the bounds allow, sorted by the pressure of their worst
+    /// outcome, the lowest first. The order does not depend on the tables, so a resumed pass finds its
+    /// place in it again.
     fn ranked_cuts(
         &self,
         pass: &Pass,
@@ -196,7 +218,9 @@ impl RowProver<'_> {
     ) -> Result<impl Iterator<Item = usize> + use<>, Stop> {
         let (Choice { row, cuts, .. }, earlier) =
             (&pass.choices[position], &pass.choices[..position]);
-        // Equal rows can exchange their cuts, and a mirrored move weighs the other half of the first.
+        // Two symmetries are broken here. Equal rows can exchange their cuts, so they take them in
+        // ascending order. Of a move and its mirror image, one weighs at least half the coins of the first
+        // row.
         let first = earlier.last().filter(|it| it.row == *row).map_or(0, |it| it.made);
         let weighs_half =
             |cut: &Cut| 2 * cut.weighed.iter().sum::<u32>() >= row.sizes().iter().sum();
@@ -226,6 +250,7 @@ impl RowProver<'_> {
         Ok(ranked.into_iter().map(|(_, at)| at))
     }
 
+    /// Whether the bounds or the tables refute some outcome. This searches nothing.
     fn is_any_refuted(
         &mut self,
         outcomes: &Outcomes,
@@ -240,7 +265,8 @@ impl RowProver<'_> {
         Ok(false)
     }
 
-    /// Gives each outcome an allowance, the most pressed first.
+    /// Judges the outcomes of a complete move, the one of highest pressure first, each within the
+    /// allowance. The ruling is open if none is refuted and one runs out of steps.
     fn judge_outcomes(
         &mut self,
         outcomes: &Outcomes,
@@ -264,6 +290,7 @@ impl RowProver<'_> {
     }
 }
 
+/// Sets `joined` to `rows` and `more` together, the largest first. `rows` must be in that order already.
 #[inline]
 fn join(joined: &mut Vec<Row>, rows: &[Row], more: &[Row]) {
     joined.clear();
