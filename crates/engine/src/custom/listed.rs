@@ -1,7 +1,9 @@
 //! Listed states as a [`Space`], so that the [exact searches](crate::exact) can run on them.
 //!
-//! The only bound is counting. It applies once the [survey](super::survey) has shown that no test makes
-//! a wrong answer right: then cases that share no answer must end in different runs of readings.
+//! The only bounds come from counting. They apply once the [survey](super::survey) has shown that no test
+//! makes a wrong answer right: then cases that share no answer must end in different runs of readings. For
+//! example, 10 such cases cannot be settled by two tests with three readings each. Every other refutation
+//! tries all the moves, apart from those that [`numbered`](super::numbered) shows to be needless.
 
 use std::cell::RefCell;
 use std::ops::ControlFlow::{Break, Continue};
@@ -21,7 +23,8 @@ use crate::finding::Ruling;
 
 /// The searches recurse on the caller's stack, so a strategy makes no more tests than this.
 pub(super) const MOST_TESTS: u32 = 100;
-/// Moves are ranked in batches, which double in size from the first to the largest.
+/// Tests are ranked in batches, so that a state with very many need not list them all before one is tried.
+/// The first batch has this many tests, and each later one as many as all before it, up to `LARGEST_BATCH`.
 const FIRST_BATCH: usize = 256;
 const LARGEST_BATCH: usize = 4_096;
 
@@ -37,17 +40,21 @@ impl<P: Problem> Clone for Listed<'_, '_, P> {
 impl<P: Problem> Copy for Listed<'_, '_, P> {}
 
 impl<P: Problem> Listed<'_, '_, P> {
-    /// Whether a state has more answers than this many tests have runs of readings.
+    /// Whether counting shows that `tests` are too few: the state has more cases with no answer in common
+    /// than there are runs of readings. With no test left, it is ruled out just if it has no verdict.
     fn is_ruled_out(self, state: &State, tests: u32) -> bool {
         let numbered = self.0.borrow();
         let runs = numbered.survey.branching.map_or(u128::MAX, |it| it.saturating_pow(tests));
         match tests {
             0 => numbered.verdict(state).is_none(),
-            _ => state.len() as u128 > runs && numbered.rivals(state).len() as u128 > runs,
+            _ => {
+                state.len() as u128 > runs && numbered.conflicting_sets(state).len() as u128 > runs
+            }
         }
     }
 
-    /// Visits the moves that make progress and are `wanted`, in each batch the most even move first.
+    /// Visits the moves that make progress and pass `is_wanted`. Within each batch the most even split
+    /// comes first, which is the one with the least sum of its outcomes' squared sizes.
     fn for_each_wanted<T>(
         self,
         state: &State,
@@ -156,7 +163,7 @@ impl<P: Problem> Unbounded for Listed<'_, '_, P> {
     fn is_hopeless(self, state: &State) -> bool {
         let numbered = self.0.borrow();
         numbered.survey.branching.is_some()
-            && state.iter().any(|&case| numbered.right[case as usize].is_empty())
+            && state.iter().any(|&case| numbered.right_answers[case as usize].is_empty())
     }
 
     fn for_each_move<T>(
@@ -176,15 +183,19 @@ impl<P: Problem> Averaged for Listed<'_, '_, P> {
         state.len() as u128
     }
 
-    /// Each case takes one test at least. And a strategy is a prefix code for its answers, so its total
-    /// is at least that of Huffman's code (1952).
+    /// A lower bound on the tests, summed over the cases, for a state without a verdict.
+    ///
+    /// Each case takes at least one test. And where counting applies, the runs of cases with different
+    /// answers form a prefix code, so their total length is at least that of Huffman's code (1952).
     fn least_total(self, state: &State, tests: u32) -> u128 {
         if self.is_ruled_out(state, tests) {
             return NEVER;
         }
         let numbered = self.0.borrow();
-        let coded =
-            numbered.survey.branching.map(|it| huffman_sum(it, numbered.rivals(state).into_iter()));
+        let coded = numbered
+            .survey
+            .branching
+            .map(|it| huffman_sum(it, numbered.conflicting_sets(state).into_iter()));
         coded.unwrap_or(0).max(Self::cases(state))
     }
 

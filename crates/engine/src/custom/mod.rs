@@ -1,7 +1,14 @@
 //! The [portfolio](crate::portfolio) for a [puzzle that a program states](oddcoin_model::custom).
 //!
-//! Such a puzzle's readings need not come from sums of offsets, so its states are [`listed`]: each names
-//! the cases that are still possible. Its moves are found by calling the program's own methods. Those may
+//! Such a puzzle's readings need not come from sums of offsets, so its states are `listed`: each names the
+//! cases that are still possible. The exact searches run on those states, and both find strategies and
+//! prove lower bounds. The program's *tests* take the place of rounds.
+//!
+//! Nothing is assumed about the puzzle's rules. The `survey` first has to establish the facts that the
+//! counting bound needs. The one promise that a program can make, that the coins of a group are alike, is
+//! checked in `symmetry`, and the caller of [`search`] learns whether that check was complete.
+//!
+//! Moves are found by calling the program's own methods, through the cache in `numbered`. Those methods may
 //! rely on the caller's thread, so everything here runs on that thread.
 
 mod listed;
@@ -33,25 +40,29 @@ pub use symmetry::full::Symmetry;
 use witness::Witness;
 
 /// Each entry gets this many times a turn's steps, since a listed state is slow to split.
-const SHARE: u64 = 5;
-/// The survey is given up once it has met one case for each this many bytes of memory.
-const BYTES_A_CASE: u64 = 1_000;
+const STEPS_FACTOR: u64 = 5;
+/// The memory that one case is assumed to take. The survey is not started again once the cases met so far
+/// would fill the memory limit, since a problem may have infinitely many.
+const BYTES_PER_CASE: u64 = 1_000;
+/// The most coins of a problem whose tests are placements.
 const MOST_COINS: u32 = 1_000;
 
-/// What the search came to.
+/// The result of [`search`].
 pub struct Searched {
     pub bounds: Finding,
-    /// The bounds are true only if the coins of each group are alike, as the program has promised.
+    /// How far the program's promise that the coins of each group are alike was confirmed. The lower bounds
+    /// are true only if it holds.
     pub symmetry: Symmetry,
 }
 
-/// Takes each strategy within the tests asked for that is better than the one before. An error ends the
-/// search.
+/// A callback that receives each strategy that improves on the one before and is within the number of tests
+/// asked for. An error from it ends the search.
 pub type Keep<'a, P> = dyn FnMut(Arc<Strategy<P>>) -> Result<()> + 'a;
 
 type Bounds<'a> = portfolio::Bounds<'a, Rc<Witness>>;
 
-/// A case that is listed several times counts as often in an average.
+/// Searches for a best strategy from these starting `cases`, and hands the strategies to `keep`. A case
+/// that is listed several times counts that often in an average.
 pub fn search<P: Problem>(
     problem: &P,
     cases: &[P::Case],
@@ -82,6 +93,7 @@ pub fn search<P: Problem>(
     Ok(Searched { bounds: bounds.finish().0, symmetry })
 }
 
+/// The portfolio's task: the problem, and the searches whose tables last from turn to turn.
 struct Search<'s, 'a, 'k, P: Problem> {
     space: Listed<'s, 'a, P>,
     start: State,
@@ -114,20 +126,24 @@ impl<P: Problem> Task for Search<'_, '_, '_, P> {
 }
 
 impl<P: Problem> Search<'_, '_, '_, P> {
+    /// Runs the survey, unless it is complete. If its steps run out, it starts afresh in the next turn.
     fn survey(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
         let (numbered, watch) = (&mut *self.space.0.borrow_mut(), bounds.watch);
         if !numbered.survey.is_complete
-            && numbered.cases.len() as u64 * BYTES_A_CASE < watch.options.memory_limit
-            && let Ok(survey) = survey::survey(numbered, &mut Meter::new(watch, SHARE * turn.steps))
+            && numbered.cases.len() as u64 * BYTES_PER_CASE < watch.options.memory_limit
+            && let Ok(survey) =
+                survey::survey(numbered, &mut Meter::new(watch, STEPS_FACTOR * turn.steps))
         {
             numbered.survey = survey;
         }
         Ok(())
     }
 
+    /// While no strategy is known, asks whether there is one of any length. The prover alone would keep
+    /// raising the bound of an unsolvable puzzle.
     fn decide_any_length(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
         if bounds.best.is_none() {
-            let meter = &mut Meter::new(bounds.watch, SHARE * turn.steps);
+            let meter = &mut Meter::new(bounds.watch, STEPS_FACTOR * turn.steps);
             match self.endless.borrow_mut().decide(&self.start, meter) {
                 Ok(Ok(witness)) => self.offer(bounds, witness)?,
                 Ok(Err(_)) => bounds.rule_out_all(Reason::Inseparable(None)),
@@ -137,9 +153,10 @@ impl<P: Problem> Search<'_, '_, '_, P> {
         Ok(())
     }
 
-    /// Asks whether the number of tests that `aim` gives is enough, until the steps run out.
+    /// Asks the prover again and again whether the number of tests that `aim` gives is enough, until the
+    /// bounds meet or the steps run out.
     fn ask_prover(&self, bounds: &mut Bounds, turn: Turn, aim: fn(&Bounds) -> u32) -> Result<()> {
-        let meter = &mut Meter::new(bounds.watch, SHARE * turn.steps);
+        let meter = &mut Meter::new(bounds.watch, STEPS_FACTOR * turn.steps);
         while !bounds.is_over() {
             limits::check(bounds.lower_bound, MOST_TESTS, "tests or more")?;
             let tests = aim(bounds).min(MOST_TESTS);
@@ -152,37 +169,46 @@ impl<P: Problem> Search<'_, '_, '_, P> {
         Ok(())
     }
 
+    /// Why `too_few` tests are not enough: by counting if that shows it, and otherwise by the search.
     fn reason(&self, too_few: u32) -> Reason {
         let numbered = self.space.0.borrow();
-        let answers = numbered.rivals(&self.start).len() as u128;
+        let answers = numbered.conflicting_sets(&self.start).len() as u128;
         match numbered.survey.branching.map(|branching| branching.saturating_pow(too_few)) {
             Some(outcomes) if answers > outcomes => Reason::counting(answers, outcomes),
             _ => Reason::Search,
         }
     }
 
+    /// If the options ask for it and a strategy is known, searches for the least average number of tests.
     fn minimise_average(&self, bounds: &mut Bounds, _: Turn) -> Result<()> {
         let (options, tests) = (&bounds.watch.options, bounds.within.unwrap_or(ANY_ROUNDS));
         let length =
             bounds.length().filter(|&it| it <= tests && options.minimize == Minimize::Average);
         let Some(length) = length else { return Ok(()) };
         self.space.0.borrow_mut().keeps_repeats = true;
-        self.refuse_choices()?;
+        self.refuse_nondeterminism()?;
         let mut averager = Averager::new(self.space, options.memory_limit / 4);
         let total = averager.minimise(&self.with_repeats, tests, length, bounds.watch);
-        self.refuse_choices()?;
+        self.refuse_nondeterminism()?;
         bounds.least_total = Some(total.least);
         total.best.into_iter().try_for_each(|(_, witness)| {
             self.hand_over(&witness).map(|()| bounds.replace(witness.depth, witness))
         })
     }
 
-    /// A test with several results in one case has no average. Any search may be the first to meet one.
-    fn refuse_choices(&self) -> Result<()> {
+    /// Fails if some test has been seen to have several results in one case, since no average is defined
+    /// without their probabilities. The search for the average may be the first to meet such a test, so
+    /// this is checked both before and after it.
+    fn refuse_nondeterminism(&self) -> Result<()> {
         let cause = "the average cannot be minimised here: nothing says how likely each result of a test is";
-        if self.space.0.borrow().has_choices { Err(Error::unsupported(cause)) } else { Ok(()) }
+        if self.space.0.borrow().is_nondeterministic {
+            Err(Error::unsupported(cause))
+        } else {
+            Ok(())
+        }
     }
 
+    /// Enters a strategy in the bounds, and hands it over if it is the best so far and short enough.
     fn offer(&self, bounds: &mut Bounds, witness: Rc<Witness>) -> Result<()> {
         let (length, before) = (witness.depth, bounds.length());
         bounds.offer(length, Rc::clone(&witness));
@@ -191,6 +217,7 @@ impl<P: Problem> Search<'_, '_, '_, P> {
         if is_wanted { self.hand_over(&witness) } else { Ok(()) }
     }
 
+    /// Puts a strategy in the problem's own terms, and passes it to `keep`.
     fn hand_over(&self, witness: &Witness) -> Result<()> {
         let strategy = witness.unfold(&self.space.0.borrow(), &mut Default::default());
         strategy.map_or(Ok(()), &mut *self.keep.borrow_mut())

@@ -1,4 +1,11 @@
-//! A problem with its cases, tests, readings and answers numbered, so that each is asked for once.
+//! The layer between the searches and a program's [`Problem`]. It interns the cases, readings and answers,
+//! which means that each gets a number when it is first met, so a state is just a sorted list of numbers.
+//! It also caches what the program's methods return, as they may be slow.
+//!
+//! Two reductions of the moves are made here. [`Numbered::after`] drops tests that may leave the state as
+//! it is. [`Numbered::classes`] finds the coins that are interchangeable in a state, so that
+//! [`for_each_test`] can skip placements that differ only by their names. The second is sound only if the
+//! coins of a group are alike, which [`symmetry`](super::symmetry) checks.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -14,17 +21,17 @@ use super::survey::Survey;
 use crate::placements::{Placement, for_each_placement};
 use crate::table::Table;
 
-/// The cases that are possible, by their numbers and sorted. For an average, one stands as often as it
-/// is reached.
+/// The numbers of the cases that are possible, sorted. In the search for an average, a case is repeated as
+/// often as it counts.
 pub(super) type State = Vec<u32>;
 
-/// Readings, each with the case that follows.
+/// What a test may do in one case: pairs of a reading and the case that follows, by their numbers.
 pub(super) type Results = SmallVec<[(u32, u32); 2]>;
 
-/// About the steps for one call of the problem's own code.
-pub(super) const STEPS_A_CALL: usize = 15;
+/// The steps that are charged for one call of the problem's own code.
+pub(super) const STEPS_PER_CALL: usize = 15;
 
-/// A position among the listed tests, or a placement.
+/// A test: a position in the problem's list, or a placement, which gives each coin a place or 0 for none.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Test {
     Listed(usize),
@@ -38,33 +45,37 @@ pub(super) struct Move {
     pub outcomes: Vec<(u32, State)>,
 }
 
+/// A problem, with all that has been numbered and cached of it so far.
 pub(super) struct Numbered<'a, P: Problem> {
     problem: &'a P,
     pub offer: &'a Offer<'a, P::Case, P::Test>,
     pub cases: IndexSet<P::Case, FxBuildHasher>,
-    /// For each case, its answers, rising.
-    pub right: Vec<Vec<u32>>,
+    /// For each case, the numbers of the answers that are right in it, sorted.
+    pub right_answers: Vec<Vec<u32>>,
     pub answers: IndexSet<P::Answer, FxBuildHasher>,
     pub readings: Vec<P::Reading>,
+    /// The position of each reading in `readings`.
     numbers: BTreeMap<P::Reading, u32>,
+    /// A cache of the results, by test and case.
     results: Table<Test, FxHashMap<u32, Results>>,
+    /// A cache of [`swapped`](Self::swapped), by the case and the two coins.
     swaps: FxHashMap<(u32, usize, usize), u32>,
     pub survey: Survey,
     /// Whether a case that is reached twice stands twice in a state, as it must for an average.
     pub keeps_repeats: bool,
     /// Whether some test has been seen to have several results in one case.
-    pub has_choices: bool,
+    pub is_nondeterministic: bool,
 }
 
 impl<'a, P: Problem> Numbered<'a, P> {
     pub fn new(problem: &'a P, offer: &'a Offer<'a, P::Case, P::Test>, bytes: u64) -> Self {
-        let (cases, right, answers, readings, numbers, swaps) = Default::default();
-        let (results, keeps_repeats, has_choices) = (Table::new(bytes), false, false);
+        let (cases, right_answers, answers, readings, numbers, swaps) = Default::default();
+        let (results, keeps_repeats, is_nondeterministic) = (Table::new(bytes), false, false);
         Self {
             problem,
             offer,
             cases,
-            right,
+            right_answers,
             answers,
             readings,
             numbers,
@@ -72,16 +83,17 @@ impl<'a, P: Problem> Numbered<'a, P> {
             swaps,
             survey: Survey::default(),
             keeps_repeats,
-            has_choices,
+            is_nondeterministic,
         }
     }
 
+    /// The number of a case. A new case gets the next one, and its answers are looked up.
     pub fn number(&mut self, case: P::Case) -> u32 {
         let (number, is_new) = self.cases.insert_full(case);
         if is_new {
             let answers = self.problem.answers(&self.cases[number]).into_iter();
             let numbers = answers.map(|answer| self.answers.insert_full(answer).0 as u32);
-            self.right.push(numbers.sorted_unstable().dedup().collect());
+            self.right_answers.push(numbers.sorted_unstable().dedup().collect());
         }
         number as u32
     }
@@ -99,8 +111,8 @@ impl<'a, P: Problem> Numbered<'a, P> {
         }
     }
 
-    /// Visits the results of a test in each of some cases, until `visit` says to stop. Tells whether it
-    /// got through them all; it does not if there is no such test.
+    /// Visits the results of a test in each of the `cases`, until `visit` returns false. Returns whether it
+    /// got through them all, which is false too if the rules refuse the test.
     pub fn for_each_result(
         &mut self,
         test: &Test,
@@ -108,19 +120,21 @@ impl<'a, P: Problem> Numbered<'a, P> {
         meter: &mut Meter,
         mut visit: impl FnMut(u32, &Results) -> bool,
     ) -> Result<bool, Halt> {
-        let Some(made) = self.make(test) else { return meter.spend(STEPS_A_CALL).map(|()| false) };
+        let Some(made) = self.make(test) else {
+            return meter.spend(STEPS_PER_CALL).map(|()| false);
+        };
         let mut known = self.results.get(test).map(std::mem::take).unwrap_or_default();
         let before = known.len();
         let is_through = cases
             .iter()
             .all(|&case| visit(case, known.entry(case).or_insert_with(|| self.ask(case, &made))));
         let (steps, bytes) =
-            (STEPS_A_CALL * (2 + known.len() - before) + cases.len(), 200 + 48 * known.len());
+            (STEPS_PER_CALL * (2 + known.len() - before) + cases.len(), 200 + 48 * known.len());
         self.results.insert(test.clone(), known, bytes);
         meter.spend(steps).map(|()| is_through)
     }
 
-    /// The results of a test in a case, from the problem itself.
+    /// The results of a test in a case, from the problem itself and not from the cache.
     pub fn ask(&mut self, case: u32, test: &P::Test) -> Results {
         let results = self.problem.results(&self.cases[case as usize], test).into_iter();
         let numbered = results.map(|(reading, next)| {
@@ -130,12 +144,15 @@ impl<'a, P: Problem> Numbered<'a, P> {
             (number, self.number(next))
         });
         let numbered: Results = numbered.sorted_unstable().dedup().collect();
-        self.has_choices |= numbered.len() > 1;
+        self.is_nondeterministic |= numbered.len() > 1;
         numbered
     }
 
-    /// The move that a test makes, unless it is not allowed or some outcome leaves all as it is. A
-    /// strategy that met such an outcome would only have lost a test.
+    /// The move that a test makes in a state, with its largest outcome first.
+    ///
+    /// Gives `None` if the test is not allowed in some case, or if some outcome is the state itself. No
+    /// shortest strategy needs such a test: what it does after that outcome would solve the state one test
+    /// sooner.
     pub fn after(
         &mut self,
         state: &State,
@@ -176,7 +193,10 @@ impl<'a, P: Problem> Numbered<'a, P> {
         *self.swaps.entry((case, a, b)).or_insert(image)
     }
 
-    /// The sets of coins of one group that can change places without changing the state.
+    /// Partitions each group into classes of coins that can change places without changing the state.
+    ///
+    /// A coin is compared only with the first of a class. That is enough, since the exchanges with one coin
+    /// generate all permutations of the class.
     pub fn classes(&mut self, state: &State) -> Vec<Vec<usize>> {
         let Offer::Placed(placed) = self.offer else { return Vec::new() };
         let (mut classes, mut coins) = (Vec::<Vec<usize>>::new(), 0..);
@@ -198,7 +218,7 @@ impl<'a, P: Problem> Numbered<'a, P> {
     }
 
     /// Visits one of each set of tests that differ only by a renaming of the coins within their groups.
-    pub fn for_each_kind_of_test<B>(
+    pub fn for_each_test_up_to_renaming<B>(
         &mut self,
         mut visit: impl FnMut(&mut Self, Test) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
@@ -208,21 +228,28 @@ impl<'a, P: Problem> Numbered<'a, P> {
     /// An answer that is right in all of a state's cases.
     pub fn verdict(&self, state: &State) -> Option<u32> {
         let is_right = |answer: &u32| {
-            state.iter().all(|&case| self.right[case as usize].binary_search(answer).is_ok())
+            state
+                .iter()
+                .all(|&case| self.right_answers[case as usize].binary_search(answer).is_ok())
         };
-        self.right[state[0] as usize].iter().copied().find(is_right)
+        self.right_answers[state[0] as usize].iter().copied().find(is_right)
     }
 
-    /// For some answers, of which no two are right in one case: how many cases have just that one. If
-    /// some case has several, each of some cases that share none counts as one.
-    pub fn rivals(&self, state: &State) -> Vec<u128> {
-        let right = state.iter().map(|&case| &self.right[case as usize]);
-        if right.clone().all(|answers| answers.len() == 1) {
-            let counts = right.map(|answers| answers[0]).sorted_unstable().dedup_with_count();
+    /// A family of sets of the state's cases, such that cases of different sets have no right answer in
+    /// common. Returns the size of each set. The counting bounds need a run of readings for each.
+    ///
+    /// If every case has one answer, there is a set for each answer. Otherwise cases with disjoint answers
+    /// are picked greedily, those with the fewest answers first, and each is a set of its own. That may
+    /// find fewer than there are, which only weakens the bounds.
+    pub fn conflicting_sets(&self, state: &State) -> Vec<u128> {
+        let right_answers = state.iter().map(|&case| &self.right_answers[case as usize]);
+        if right_answers.clone().all(|answers| answers.len() == 1) {
+            let counts =
+                right_answers.map(|answers| answers[0]).sorted_unstable().dedup_with_count();
             return counts.map(|(count, _)| count as u128).collect();
         }
         let mut taken = rustc_hash::FxHashSet::default();
-        let apart = right.sorted_by_key(|answers| answers.len()).filter(|answers| {
+        let apart = right_answers.sorted_by_key(|answers| answers.len()).filter(|answers| {
             let is_apart = answers.iter().all(|answer| !taken.contains(answer));
             taken.extend(answers.iter().copied().filter(|_| is_apart));
             is_apart
@@ -231,7 +258,8 @@ impl<'a, P: Problem> Numbered<'a, P> {
     }
 }
 
-/// Visits the tests, but for those that differ from an earlier one by a renaming within `classes`.
+/// Visits all listed tests, or one of each set of placements that differ only by a renaming within
+/// `classes`.
 pub(super) fn for_each_test<C, T, B>(
     offer: &Offer<C, T>,
     classes: &[Vec<usize>],

@@ -1,4 +1,8 @@
-//! A strategy over numbered cases, and how it is put in the problem's own terms.
+//! A strategy as the searches build it, over the numbers of tests, readings and answers, and its
+//! translation into the problem's own types.
+//!
+//! A state that is reached on several paths can share one strategy, so a witness is a directed acyclic
+//! graph. The translation keeps that sharing, as the tree may be exponentially larger.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -17,7 +21,9 @@ pub(super) struct Witness {
 }
 
 enum Step {
+    /// Gives the answer with this number.
     Stop(u32),
+    /// Makes a test, and goes on by the number of its reading.
     Test(Test, Vec<(u32, Rc<Witness>)>),
 }
 
@@ -33,7 +39,8 @@ impl Witness {
         Rc::new(Self { depth, step: Step::Test(mv.test, branches) })
     }
 
-    /// `None` if the problem no longer makes a test that it made before.
+    /// This strategy in the problem's own types. `done` holds the witnesses that are already translated, by
+    /// their addresses. Gives `None` if the problem now refuses a test that it allowed before.
     pub fn unfold<P: Problem>(
         &self,
         numbered: &Numbered<P>,

@@ -1,10 +1,18 @@
-//! What is known, as counts of suspects; what a weighing does to it; and the lower bound.
+//! What is known about one fake, as counts of suspects, and the lower bound that follows from the counts.
+//!
+//! The bound compares the runs of results that the cases need ([`Counts::runs`]) with those that a strategy
+//! can put to use (`Counts::usable_runs`). For example, 13 coins that may each be light or heavy are 26
+//! cases. Three weighings have 27 runs, but without a genuine coin only 25 of them can be used, so it takes
+//! four to find the fake and its direction.
+//!
+//! The arguments need one honest balance on which only pans with equally many coins tell anything.
+//! `scope::one_fake_tree` ensures that.
 
 use oddcoin_model::{Reason, Weight};
 
-/// With at most so many suspects every weighing is tried. No weighing needs more padding, so
-/// genuine coins are counted only this far.
-pub(crate) const FEW: u32 = 8;
+/// With at most this many suspects, the planner may try every weighing. None of those weighings needs more
+/// padding than this, so genuine coins are counted only this far.
+pub(crate) const FEW_SUSPECTS: u32 = 8;
 
 /// Suspects of each kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -31,6 +39,7 @@ pub struct Split {
 }
 
 impl Split {
+    /// The genuine coins that the emptier pan needs.
     pub fn padding(self) -> u32 {
         self.left.total().abs_diff(self.right.total())
     }
@@ -45,20 +54,24 @@ impl Split {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Counts {
     pub suspects: Kinds<u32>,
-    /// Coins known to be genuine, up to [`FEW`].
+    /// The coins known to be genuine, counted up to `FEW_SUSPECTS`.
     pub genuine: u32,
+    /// Whether it is still possible that no coin is fake.
     pub may_be_none: bool,
     pub direction_asked: bool,
 }
 
 impl Counts {
-    /// The cases that are left, whatever the fake's size.
+    /// The cases that are left. Fakes that differ only in how far they are off count as one case, since a
+    /// balance shows the same for them.
     pub fn cases(self) -> u64 {
         u64::from(self.suspects.total())
             + u64::from(self.suspects.either)
             + u64::from(self.may_be_none)
     }
 
+    /// The different answers that are left. A coin's two directions are one answer if the direction is not
+    /// asked.
     fn answers(self) -> u64 {
         self.cases() - if self.direction_asked { 0 } else { u64::from(self.suspects.either) }
     }
@@ -67,22 +80,24 @@ impl Counts {
         self.answers() <= 1
     }
 
-    /// The runs of results that any strategy must keep apart.
+    /// The number of different runs of results that any strategy needs.
     ///
-    /// Pans of unequal size tell nothing, and on equal pans a fake shows its direction. So a coin's
-    /// two cases share a run only if it is never weighed. That run is the one in which every
-    /// weighing balances, and it is not free if there may be no fake.
+    /// Cases with different answers need different runs. The two cases of one coin may have the same
+    /// answer, but they tilt the balance in opposite ways as soon as the coin is weighed. So they share a
+    /// run only if the coin is never weighed on it. That is the run in which every weighing balances. It
+    /// can serve only one coin, and none if it is needed for the case without a fake.
     pub fn runs(self) -> u64 {
         let one_stays_off = !self.direction_asked && !self.may_be_none && self.suspects.either > 0;
         self.cases() - u64::from(one_stays_off)
     }
 
-    /// The most runs of results that so many weighings can put to use.
+    /// An upper bound on the runs of results that a strategy with this many `weighings` can put to use.
     ///
-    /// Without padding, the first weighing holds an even number of coins. If at most one suspect
-    /// has a known direction, one tilt leaves a case for each of those coins and the other no more.
-    /// A power of three is odd, so each tilt wastes a run.
-    fn reach(self, weighings: u32) -> u64 {
+    /// There are 3^w runs, but two are lost if there is no genuine coin and at most one suspect has a known
+    /// direction. The first weighing then holds an even number of suspects, say 2k. One tilt leaves 2k
+    /// cases, one for each of those coins, and the other leaves no more. These cases have different
+    /// answers, so 2k is at most 3^(w-1). That number is odd, so each tilt leaves a run unused.
+    fn usable_runs(self, weighings: u32) -> u64 {
         let Kinds { light, heavy, .. } = self.suspects;
         let wastes = weighings > 0 && self.genuine == 0 && light + heavy <= 1;
         3_u64.pow(weighings) - if wastes { 2 } else { 0 }
@@ -91,7 +106,7 @@ impl Counts {
     /// The weighings that counting proves necessary.
     pub fn lower_bound(self) -> u32 {
         let mut weighings = 0;
-        while self.reach(weighings) < self.runs() {
+        while self.usable_runs(weighings) < self.runs() {
             weighings += 1;
         }
         weighings
@@ -107,7 +122,8 @@ impl Counts {
             Reason::first_weighing(answers, outcomes, outcomes / 3)
         } else {
             let needed = self.runs().into();
-            let outcomes = if needed > outcomes { outcomes } else { self.reach(too_few).into() };
+            let outcomes =
+                if needed > outcomes { outcomes } else { self.usable_runs(too_few).into() };
             Reason::volume(needed, outcomes)
         }
     }
@@ -128,7 +144,7 @@ impl Counts {
                 heavy: self.suspects.heavy - left.heavy - right.heavy,
             },
         };
-        let genuine = FEW.min(self.genuine + (self.suspects.total() - suspects.total()));
+        let genuine = FEW_SUSPECTS.min(self.genuine + (self.suspects.total() - suspects.total()));
         Self { suspects, genuine, may_be_none: self.may_be_none && tilt == Weight::Even, ..self }
     }
 }

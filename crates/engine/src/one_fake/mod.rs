@@ -1,5 +1,15 @@
-//! The tree for one fake, and its bound. Both extend Dyson's (*The problem of the pennies*, 1946)
-//! to suspects of known direction, to spares, and to a fake that may be missing.
+//! The construction of a strategy for at most one fake on an honest balance, with its lower bound. Both
+//! extend Dyson's (*The problem of the pennies*, 1946) to suspects of known direction, to spare genuine
+//! coins, and to a fake that may be missing. `docs/one-fake.md` lists the puzzles that it serves.
+//!
+//! With one fake, all that matters is how many suspects may be light, heavy or either, and how many genuine
+//! coins are at hand. `counts` holds those numbers and proves the lower bound from them. `planner` picks a
+//! weighing for each set of counts that can arise, and `state` puts actual coins on the pans. So the length
+//! of a strategy is known without writing its tree, and one path of it can be followed even for billions of
+//! coins.
+//!
+//! The engine's entry point uses [`Construction`] for whole trees, and `trace` for one path. The library's
+//! `one_fake` module drives a [`Planner`] and a [`State`] directly.
 
 mod counts;
 mod planner;
@@ -45,7 +55,8 @@ impl<'a> Construction<'a> {
         let mut planner = Planner::default();
         let answerable = !start.may_be_none || puzzle.answer(&[]).is_some();
         let cost = planner.plan(start.counts()).filter(|_| answerable);
-        // A rule cannot shorten a strategy, so one that happens to keep it is still shortest.
+        // The planner ignores limits on pans and uses. A limit cannot make a strategy shorter, so a
+        // shortest strategy that happens to keep it is still shortest.
         let (rules, needs) = (puzzle.rules(), cost.unwrap_or_default());
         if rules.pan.is_some_and(|pan| pan < needs.pan) {
             return refuse("it needs larger pans");
@@ -56,7 +67,8 @@ impl<'a> Construction<'a> {
         Ok(Self { puzzle, start, planner, weighings: cost.map(|cost| cost.weighings) })
     }
 
-    /// The lower bound with its reason, and the worst case of the planned strategy.
+    /// The lower bound with its reason, and the worst case of the planned strategy. The bound is the one
+    /// from counting, unless the planner tried every weighing and so proved more.
     pub fn outline(&self) -> Finding {
         let counts = self.start.counts();
         let (counted, exhaustive) = (counts.lower_bound(), Planner::is_exhaustive(counts));
@@ -71,7 +83,8 @@ impl<'a> Construction<'a> {
         Finding { planned: self.weighings, ..bound }
     }
 
-    /// The same with the whole tree, if it is within the weighings that the options allow.
+    /// The [`outline`](Self::outline) with the whole tree, if that is within the weighings that the options
+    /// allow.
     pub fn write(&self, watch: &Watch) -> Result<Finding> {
         let mut finding = self.outline();
         if finding
@@ -88,7 +101,9 @@ impl<'a> Construction<'a> {
         Ok(Finding { strategy: built.map(|()| Strategy::Tree(tree.finish())), ..finding })
     }
 
-    /// Three coins tell any two cases apart. Two allow only one weighing, and one allows none.
+    /// The reason why no strategy exists, with two cases that need different answers and that no weighing
+    /// tells apart. That happens only with fewer than three coins. Two coins allow one weighing and one
+    /// coin allows none, so there is at most one weighing to check.
     fn inseparable(&self) -> Reason {
         let verdict = |case: &[Fake]| self.puzzle.answer(case);
         let only = (self.puzzle.all_coins() == 2).then(|| Weighing::new([0], [1]));

@@ -1,8 +1,12 @@
-//! Picks each weighing, from the counts alone.
+//! Picks the weighing for each state of the one-fake construction, from the counts alone.
 //!
-//! A weighing is taken only once all its outcomes are known to be solvable, so the strategy is
-//! right whichever weighings are tried. Trying a constant number of them, which all split the cases
-//! nearly into thirds, meets the lower bound and visits only a few states at each depth.
+//! This is a memoised branch-and-bound search over very few moves. In each state it tries a constant number
+//! of weighings, which all split the cases nearly into thirds, so only a few states arise at each depth.
+//! With few suspects it falls back on every weighing if those miss the lower bound.
+//!
+//! A weighing is taken only once all its outcomes have a strategy, so the result is right whichever
+//! weighings are tried. That the near thirds meet the lower bound in all larger states is tested below, not
+//! proved. Nothing relies on it: a strategy is called optimal only if its length equals the bound.
 
 use std::cmp::Reverse;
 
@@ -10,9 +14,9 @@ use itertools::{Itertools, iproduct};
 use oddcoin_model::Weight;
 use rustc_hash::FxHashMap;
 
-use super::counts::{Counts, FEW, Kinds, Split};
+use super::counts::{Counts, FEW_SUSPECTS, Kinds, Split};
 
-/// What the strategy from some state takes.
+/// What the planned strategy from some state needs in the worst case.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cost {
     pub weighings: u32,
@@ -25,10 +29,11 @@ pub struct Cost {
 pub struct Planner(FxHashMap<Counts, Option<(Split, Cost)>>);
 
 impl Planner {
-    /// Whether, from this state on, every weighing is tried before the lower bound is given up.
-    /// The planned cost is then proved least.
+    /// Whether the planner tries every weighing, in this state and all after it, before it settles for more
+    /// than the lower bound. Its number of weighings is then proved to be the least, and a failure proves
+    /// that there is no strategy.
     pub fn is_exhaustive(counts: Counts) -> bool {
-        counts.suspects.total() <= FEW
+        counts.suspects.total() <= FEW_SUSPECTS
     }
 
     /// Plans a strategy, if there is one.
@@ -58,6 +63,8 @@ impl Planner {
         }
     }
 
+    /// The weighing among `splits` that opens the shortest strategy. They are tried in the order of their
+    /// lower bounds, so the loop can end at the first whose bound is no better than the best so far.
     fn best_of(&mut self, counts: Counts, splits: Vec<Split>) -> Option<(Split, Cost)> {
         let least = counts.lower_bound();
         let mut best: Option<(Split, Cost)> = None;
@@ -78,8 +85,9 @@ impl Planner {
     }
 }
 
-/// The weighings that can be made and tell something, each with a lower bound on the strategies
-/// that open with it. They are sorted by that bound, and then the plainest come first.
+/// The weighings for which there is enough padding and whose outcomes all have fewer cases than the state.
+/// Each comes with a lower bound on the strategies that open with it. They are sorted by that bound, and
+/// then by least padding, smallest largest outcome and smallest pans.
 fn ranked(counts: Counts, splits: Vec<Split>) -> impl Iterator<Item = (u32, Split)> {
     let ranked = splits.into_iter().filter_map(|split| {
         let outcomes = Weight::ALL.map(|tilt| counts.after(split, tilt));
@@ -91,6 +99,7 @@ fn ranked(counts: Counts, splits: Vec<Split>) -> impl Iterator<Item = (u32, Spli
     ranked.sorted_by_key(|&(rank, _)| rank).map(|((bound, ..), split)| (bound, split))
 }
 
+/// Every way to put some suspects of each kind on the left pan and some on the right.
 fn every_split(counts: Counts) -> Vec<Split> {
     let shares = |all: u32| iproduct!((0..=all).rev(), 0..=all).filter(move |(a, b)| a + b <= all);
     let Kinds { either, light, heavy } = counts.suspects;
@@ -100,8 +109,10 @@ fn every_split(counts: Counts) -> Vec<Split> {
 
 /// Weighings after which each tilt leaves about a third of the cases.
 ///
-/// Both tilts gain a case from a coin of unknown direction, and from a pair of like suspects on
-/// opposite pans. The third is filled with those, and up to one odd suspect of each kind is added.
+/// A coin of unknown direction on either pan adds one case to each tilt. So does a pair of light suspects,
+/// or of heavy ones, on opposite pans. The `target`, within one of a third, is filled first with coins of
+/// unknown direction, of which up to two are `held_back`, and then with such pairs. One unpaired light and
+/// one unpaired heavy suspect may be added to either pan.
 fn near_thirds(counts: Counts) -> Vec<Split> {
     const ODD: [(u32, u32); 3] = [(0, 0), (1, 0), (0, 1)];
     let Kinds { either, light, heavy } = counts.suspects;

@@ -1,17 +1,21 @@
-//! What is known of each coin, and the planner's weighings laid out with those coins.
+//! The one-fake construction on actual coins: which coins are still suspect, and which of them go on the
+//! pans for a weighing that the planner gives as counts.
+//!
+//! Sets of coins are held as ranges, and a weighing takes consecutive suspects of each kind. So a state
+//! stays small however many coins it has.
 
 use std::ops::Range;
 
 use oddcoin_model::puzzle::CoinRanges;
 use oddcoin_model::{Coin, Puzzle, Weight};
 
-use super::counts::{Counts, FEW, Kinds, Split};
+use super::counts::{Counts, FEW_SUSPECTS, Kinds, Split};
 
 /// The suspects, and some coins to pad a pan with.
 #[derive(Clone, Debug)]
 pub struct State {
     suspects: Kinds<CoinRanges>,
-    /// Up to [`FEW`] coins known to be genuine.
+    /// Up to `FEW_SUSPECTS` coins known to be genuine.
     genuine: CoinRanges,
     pub may_be_none: bool,
     direction_asked: bool,
@@ -26,8 +30,8 @@ pub struct Layout<'a> {
     aside: Kinds<CoinRanges>,
 }
 
-/// The coins that may be light or heavy, only light, only heavy, and neither. They are given as
-/// ranges that share none, each with whether its coins may be light and may be heavy.
+/// Sorts coins into four sets: those that may be light or heavy, only light, only heavy, and neither. The
+/// input is disjoint ranges, each with whether its coins may be light and whether they may be heavy.
 pub fn by_direction(
     coins: impl Iterator<Item = (Range<Coin>, [bool; 2])> + Clone,
 ) -> [CoinRanges; 4] {
@@ -35,7 +39,8 @@ pub fn by_direction(
     [[true, true], [true, false], [false, true], [false, false]].map(those)
 }
 
-/// The same for a puzzle, however it states its cases; and whether no coin may be fake.
+/// A puzzle's coins [`by_direction`], however it states its cases, and whether it has a case without a
+/// fake.
 pub(crate) fn suspects_of(puzzle: &Puzzle) -> ([CoinRanges; 4], bool) {
     let mut ways = vec![[false; 2]; puzzle.groups().len()];
     for share in puzzle.patterns().iter().flat_map(|pattern| pattern.shares()) {
@@ -47,11 +52,11 @@ pub(crate) fn suspects_of(puzzle: &Puzzle) -> ([CoinRanges; 4], bool) {
 }
 
 impl State {
-    /// From the coins [`by_direction`].
+    /// The state with these coins, in the four sets that [`by_direction`] gives.
     pub fn new(coins: [CoinRanges; 4], may_be_none: bool, direction_asked: bool) -> Self {
         let [either, light, heavy, genuine] = coins;
         let suspects = Kinds { either, light, heavy };
-        Self { suspects, genuine: genuine.slice(0, FEW), may_be_none, direction_asked }
+        Self { suspects, genuine: genuine.slice(0, FEW_SUSPECTS), may_be_none, direction_asked }
     }
 
     /// The coins that may be light.
@@ -64,7 +69,7 @@ impl State {
         CoinRanges::join([&self.suspects.either, &self.suspects.heavy])
     }
 
-    /// The cases that are left, whatever the fake's size.
+    /// The cases that are left. Fakes that differ only in how far they are off count as one case.
     pub fn cases(&self) -> u64 {
         self.counts().cases()
     }
@@ -127,8 +132,9 @@ impl Layout<'_> {
             let suspects = Kinds { either: CoinRanges::default(), light, heavy };
             (suspects, &[&up.heavy, &down.light, &aside.either, &aside.light, &aside.heavy])
         };
-        // Coins that have served as padding stay in use, so that few coins ever do.
-        let genuine = match FEW - before.genuine.len() {
+        // Keep the genuine coins that are already held and only top them up, so that the same few coins
+        // serve as padding throughout.
+        let genuine = match FEW_SUSPECTS - before.genuine.len() {
             0 => before.genuine.clone(),
             lacking => {
                 let more = CoinRanges::join(cleared.iter().copied()).slice(0, lacking);

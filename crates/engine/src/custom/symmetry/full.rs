@@ -1,8 +1,11 @@
-//! The check of symmetry on every placement, in every case that the search has met.
+//! The exhaustive check that the coins of a group are alike. It runs after the search, on every placement
+//! and in every case that the search has met.
 //!
-//! Exchanges of neighbouring coins generate all renamings within the groups. So it is enough that each of
-//! those keeps the answers and the results, and that `swap` exchanges any other two coins as they would.
-//! A test that the search passed over then leads to a renaming of what some test that it tried leads to.
+//! Exchanges of neighbouring coins (adjacent transpositions) generate all renamings within the groups. So
+//! it is enough to check two things. Each such exchange must preserve the results and which cases share an
+//! answer. And the program's `swap` of any other two coins must equal the matching sequence of such
+//! exchanges. A test that the search skipped then leads to a renaming of the states that some tried test
+//! leads to, and those are exactly as hard. So the lower bounds hold for all tests.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -14,11 +17,11 @@ use oddcoin_model::error::{Error, Result};
 use oddcoin_model::run::{Halt, Meter};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{ANSWERS, RESULTS, agreeing, groups, neighbours, unlike};
-use crate::custom::numbered::{Numbered, Results, STEPS_A_CALL, Test};
+use super::{ANSWERS, RESULTS, asymmetry_error, cases_by_answer, groups, neighbours};
+use crate::custom::numbered::{Numbered, Results, STEPS_PER_CALL, Test};
 use crate::placements::Placement;
 
-/// What is known of the promise.
+/// What is known of the program's promise that the coins of a group are alike.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Symmetry {
     /// It holds, or none was made.
@@ -31,7 +34,9 @@ pub enum Symmetry {
 
 /// Why the check ends early.
 enum Stop {
+    /// The promise is neither confirmed nor refuted.
     Open(Symmetry),
+    /// A counterexample was found.
     Broken(Error),
 }
 
@@ -60,7 +65,8 @@ pub fn check<P: Problem>(numbered: &mut Numbered<P>, meter: &mut Meter) -> Resul
     }
 }
 
-/// Numbers every renaming of the cases that have been met, and returns how many cases that makes.
+/// Numbers every renaming of the cases that have been met, and returns how many cases that makes. It stops
+/// with `TooCostly` as soon as checking them would take more calls than the problem allows.
 fn affordable_cases<P: Problem>(
     numbered: &mut Numbered<P>,
     placed: &Placed<P::Case, P::Test>,
@@ -72,13 +78,13 @@ fn affordable_cases<P: Problem>(
         return Err(Stop::Open(Symmetry::TooCostly));
     }
     // Each case is tried with each test that is allowed, and with each exchange of two coins.
-    let calls_a_case = allowed_placements(numbered, placed, meter)? + (coins * coins / 2) as u128;
+    let calls_per_case = allowed_placements(numbered, placed, meter)? + (coins * coins / 2) as u128;
     let mut done = 0;
     while done < numbered.cases.len() as u32 {
-        if placements + calls_a_case * numbered.cases.len() as u128 > most_calls {
+        if placements + calls_per_case * numbered.cases.len() as u128 > most_calls {
             return Err(Stop::Open(Symmetry::TooCostly));
         }
-        meter.spend(STEPS_A_CALL * coins)?;
+        meter.spend(STEPS_PER_CALL * coins)?;
         neighbours(placed).for_each(|coin| _ = numbered.swapped(placed, done, coin, coin + 1));
         done += 1;
     }
@@ -103,11 +109,11 @@ fn allowed_placements<P: Problem>(
         ways
     };
     let mut allowed = 0;
-    let ended = numbered.for_each_kind_of_test(|numbered, test| {
+    let ended = numbered.for_each_test_up_to_renaming(|numbered, test| {
         if let (Test::Placed(placement), Some(_)) = (&test, numbered.make(&test)) {
             allowed += renamings(placement);
         }
-        meter.spend(STEPS_A_CALL).map_or_else(Break, Continue)
+        meter.spend(STEPS_PER_CALL).map_or_else(Break, Continue)
     });
     ended.break_value().map_or(Ok(allowed), Err)
 }
@@ -121,9 +127,10 @@ fn check_cases<P: Problem>(
 ) -> Result<(), Stop> {
     for (a, b) in groups(placed).flat_map(Itertools::tuple_combinations) {
         for case in 0..cases {
-            meter.spend(STEPS_A_CALL)?;
+            meter.spend(STEPS_PER_CALL)?;
             let image = numbered.swapped(placed, case, a, b);
-            // These exchanges together undo that of `a` and `b`.
+            // An exchange of neighbours must undo itself. Any other must be undone by three exchanges of
+            // closer coins, so by induction it is a sequence of exchanges of neighbours.
             let undoing = match b - a {
                 1 => &[(a, b)][..],
                 _ => &[(b - 1, b), (a, b - 1), (b - 1, b)],
@@ -137,12 +144,12 @@ fn check_cases<P: Problem>(
         }
     }
     let all = (0..cases).collect_vec();
-    let sharing = agreeing(numbered, &all);
+    let sharing = cases_by_answer(numbered, &all);
     for coin in neighbours(placed) {
         let images =
             all.iter().map(|&it| numbered.swapped(placed, it, coin, coin + 1)).collect_vec();
-        if agreeing(numbered, &images) != sharing {
-            return Err(Stop::Broken(unlike(coin, ANSWERS)));
+        if cases_by_answer(numbered, &images) != sharing {
+            return Err(Stop::Broken(asymmetry_error(coin, ANSWERS)));
         }
     }
     Ok(())
@@ -150,8 +157,9 @@ fn check_cases<P: Problem>(
 
 /// Checks that exchanging two neighbours, in a case and in a placement, exchanges them in the results.
 ///
-/// The placements are taken in the order of their numbers, in which each coin's place is a digit. Each is
-/// compared with the earlier ones that one exchange turns it into.
+/// A placement is read as a number, in which each coin's place is a digit, and the placements are taken in
+/// rising order. Each is compared with those that one exchange turns it into and that are no larger, itself
+/// included. So every such pair is compared when its later member is reached.
 fn check_results<P: Problem>(
     numbered: &mut Numbered<P>,
     placed: &Placed<P::Case, P::Test>,
@@ -170,9 +178,9 @@ fn check_results<P: Problem>(
     for number in 0..powers[coins] {
         let placement: Placement =
             powers[..coins].iter().map(|power| (number / power % base) as u8).collect();
-        meter.spend(STEPS_A_CALL)?;
+        meter.spend(STEPS_PER_CALL)?;
         if let Some(test) = numbered.make(&Test::Placed(placement.clone())) {
-            meter.spend(STEPS_A_CALL * cases as usize)?;
+            meter.spend(STEPS_PER_CALL * cases as usize)?;
             let row = (0..cases).map(|case| known.position(numbered.ask(case, &test)));
             rows.insert(number, row.collect());
         }
@@ -186,17 +194,19 @@ fn check_results<P: Problem>(
                 (row, other) => row.is_none() && other.is_none(),
             };
             if !is_alike {
-                return Err(Stop::Broken(unlike(coin, RESULTS)));
+                return Err(Stop::Broken(asymmetry_error(coin, RESULTS)));
             }
         }
     }
     Ok(())
 }
 
-/// The different results that have been seen. They are far fewer than the placements times the cases.
+/// Interns the different results that have been seen, to save memory: they are usually far fewer than the
+/// placements times the cases.
 #[derive(Default)]
 struct KnownResults {
     all: IndexSet<Results, FxBuildHasher>,
+    /// A cache of [`exchanged`](Self::exchanged), by position and coin.
     images: FxHashMap<(u32, usize), u32>,
 }
 

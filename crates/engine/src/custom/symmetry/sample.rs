@@ -1,4 +1,9 @@
-//! The check of symmetry on some random placements, which is cheap for any number of coins.
+//! A randomised check that the coins of a group are alike, which runs before the search and is cheap for
+//! any number of coins.
+//!
+//! It exchanges coins of one group and compares three things: which starting cases share an answer, whether
+//! a placement is allowed, and the results of random placements. A difference proves that the promise is
+//! broken. Finding none proves nothing, which is why the [`full`](super::full) check follows the search.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -8,12 +13,14 @@ use oddcoin_model::custom::problem::{Offer, Placed, Problem};
 use oddcoin_model::error::{Error, Result};
 use oddcoin_model::run::{Halt, Meter};
 
-use super::{ANSWERS, RESULTS, agreeing, neighbours, unlike};
+use super::{ANSWERS, RESULTS, asymmetry_error, cases_by_answer, neighbours};
 use crate::custom::numbered::{Numbered, Results, State, Test};
 
-/// The placements on which the coins are checked to be interchangeable, and the cases for each.
+/// The number of random placements whose results are compared.
 const SAMPLES: usize = 300;
-const CASES_A_SAMPLE: usize = 200;
+/// The most starting cases in which each of those placements is tried.
+const CASES_PER_SAMPLE: usize = 200;
+/// The steps for checking that a renaming does not change whether a placement is allowed.
 const STEPS_FOR_NAMES: u64 = 2_000_000;
 
 /// Refuses a problem that is seen to treat two coins of a group differently.
@@ -25,20 +32,21 @@ pub fn check<P: Problem>(
     let Offer::Placed(placed) = numbered.offer else { return Ok(()) };
     let (coins, mut rng) = (placed.groups.iter().sum::<usize>(), Rng::with_seed(0));
     let pairs = neighbours(placed).collect_vec();
-    let some = start.iter().copied().step_by(start.len().div_ceil(CASES_A_SAMPLE)).collect_vec();
+    let some = start.iter().copied().step_by(start.len().div_ceil(CASES_PER_SAMPLE)).collect_vec();
     for &coin in pairs.iter().take_while(|_| !meter.watch.must_stop()) {
         let mut image = |case| numbered.swapped(placed, case, coin, coin + 1);
         let images = start.iter().map(|&case| image(case)).collect_vec();
-        if agreeing(numbered, start) != agreeing(numbered, &images) {
-            return Err(unlike(coin, ANSWERS));
+        if cases_by_answer(numbered, start) != cases_by_answer(numbered, &images) {
+            return Err(asymmetry_error(coin, ANSWERS));
         }
     }
-    if allows_by_names(numbered, placed, &mut rng, meter) {
+    if rules_depend_on_names(numbered, placed, &mut rng, meter) {
         let cause = "whether a test is allowed depends on which coins of a group it takes";
         return Err(Error::bad_input(format!("{cause}; use more groups, or list the tests")));
     }
     for &coin in pairs.iter().cycle().take(SAMPLES) {
-        // Most rules allow even places, so those are drawn as often as any.
+        // Many rules allow only placements with equally many coins in each place, which a uniform draw
+        // rarely gives. So half of the samples are of that kind, with `each` coins in every place.
         let each =
             rng.bool().then(|| rng.u32(..=(coins / usize::from(placed.places.max(1))) as u32));
         let place = |coin: u32| match each {
@@ -63,21 +71,22 @@ pub fn check<P: Problem>(
                 .collect()
         };
         if !renamed.into_iter().map(&mut back).eq(direct) {
-            return Err(unlike(coin, RESULTS));
+            return Err(asymmetry_error(coin, RESULTS));
         }
     }
     Ok(())
 }
 
-/// Whether the rules take one of the first placements and refuse a renaming of it, or the reverse.
-fn allows_by_names<P: Problem>(
+/// Whether the rules are seen to allow a placement and refuse a random renaming of it, or the reverse. It
+/// goes through the placements in order until `STEPS_FOR_NAMES` are spent.
+fn rules_depend_on_names<P: Problem>(
     numbered: &mut Numbered<P>,
     placed: &Placed<P::Case, P::Test>,
     rng: &mut Rng,
     meter: &Meter,
 ) -> bool {
     let meter = &mut Meter::new(meter.watch, STEPS_FOR_NAMES);
-    let differs = numbered.for_each_kind_of_test(|numbered, test| {
+    let differs = numbered.for_each_test_up_to_renaming(|numbered, test| {
         let Test::Placed(mut renamed) = test.clone() else { return Break(false) };
         let mut rest = &mut renamed[..];
         placed
@@ -97,6 +106,7 @@ fn allows_by_names<P: Problem>(
     differs == Break(true)
 }
 
+/// The results of a test in each of the cases, or an empty list if the rules refuse the test.
 fn results<P: Problem>(
     numbered: &mut Numbered<P>,
     test: &Test,

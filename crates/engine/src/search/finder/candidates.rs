@@ -1,4 +1,15 @@
-//! The moves that the finder tries in a state, the most promising first.
+//! The moves that the finder tries in a state over groups, the most promising first.
+//!
+//! A state may have far too many moves to list, so they come from several sources:
+//!
+//! - the [halving](super::halving) move, for goals that ask for example coins;
+//! - a complete search for a last move, where `has_shapes` offers one;
+//! - for bags, the first move in the listing whose outcomes are small enough (*first fit*);
+//! - all moves, sorted by how good they look, if they are few;
+//! - random *coarse* moves, which cut each group into a few equal pieces;
+//! - simulated annealing over the counts of a move, in [`climb`](super::climb).
+//!
+//! All of this is heuristic. A good move that is missed can cost a strategy, but no bound depends on it.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -9,40 +20,45 @@ use oddcoin_model::puzzle::{Part, Share};
 use oddcoin_model::run::{Halt, Meter, Watch};
 use rustc_hash::FxHashSet;
 
-use super::climb::{Climber, Draft, rating};
+use super::climb::{Climber, DraftMove, rating};
 use super::halving::halving;
 use crate::search::bounds::{ANY_ROUNDS, demand, room, rules_out};
 use crate::search::listing::{Tally, for_each_move, has_shapes, last_move};
 use crate::search::rank::hardest_first;
 use crate::search::state::{Child, Game, Move, State, children, outcomes};
 
-/// The steps within which a state's moves must be listed; otherwise they are drawn at random.
+/// The base budget for listing all moves of a state. If it runs out, moves are drawn at random instead.
 const LISTING_STEPS: u64 = 6_000;
-/// With more moves than this before any is cut, a listing is not even begun.
+/// If [`move_count`] estimates more moves than this, the first try at listing them is skipped.
 const MOST_MOVES_TO_LIST: f64 = 20_000.0;
-/// The steps for a first fit of bags, which usually ends without backtracking.
+/// The steps for the first fit of bags in the last round. It usually ends without backtracking.
 const FIRST_FIT_STEPS: u64 = 6_000_000;
-/// The coarse moves that are drawn and ranked at a time.
+/// The coarse moves that are drawn and ranked at a time. The best quarter of them are tried.
 const COARSE_BATCH: usize = 40;
 
+/// A lazy supply of moves for one state.
 pub(crate) struct Candidates<'a> {
     game: &'a Game<'a>,
     state: &'a State,
     watch: &'a Watch,
     tally: Tally<'a>,
-    /// The rounds left after the move, and the fewest that could do, for the sake of guessing.
+    /// The rounds left after the move.
     pub rounds: u32,
+    /// The rounds after the move that the heuristics plan for. Where the goal names all the fakes, this is
+    /// at most the state's lower bound, so that spare rounds do not make every move look good enough.
     horizon: u32,
     rng: Rng,
-    /// The next moves, last first.
+    /// The next moves, with the best at the end.
     queue: Vec<Move>,
+    /// Whether the queue will not be refilled again.
     is_exhausted: bool,
     tried: FxHashSet<Move>,
+    /// How often the queue has been refilled.
     draws: u64,
 }
 
 impl<'a> Candidates<'a> {
-    /// With so many `rounds` to go, of which the bounds ask for `least`.
+    /// The moves for a state with `rounds` to go, this move included, and a lower bound of `least` rounds.
     pub fn new(
         game: &'a Game,
         state: &'a State,
@@ -69,8 +85,12 @@ impl<'a> Candidates<'a> {
         }
     }
 
-    /// The next move with its outcomes, the hardest first, unless the bounds rule one of them out.
-    /// They are for strategies of at most `most_rounds`.
+    /// The next move with its outcomes, the hardest first. The outcomes are in canonical form for
+    /// strategies of at most `most_rounds`.
+    ///
+    /// `None` means that this draw gave no new move, or one that makes no progress or has an outcome that
+    /// the bounds rule out. Later calls may still succeed, unless the moves
+    /// [`are_used_up`](Self::are_used_up).
     pub fn next_with_children(
         &mut self,
         most_rounds: u32,
@@ -102,6 +122,7 @@ impl<'a> Candidates<'a> {
         self.is_exhausted && self.queue.is_empty()
     }
 
+    /// Queues moves from the first source that applies.
     fn refill(&mut self, meter: &mut Meter) -> Result<(), Halt> {
         let (game, state) = (self.game, self.state);
         if self.rounds == 0 && has_shapes(game, state) {
@@ -124,8 +145,9 @@ impl<'a> Candidates<'a> {
         Ok(())
     }
 
-    /// The load to aim for: near an even split at first, which leaves the slack to the outcomes,
-    /// and all that an outcome can take later on.
+    /// The most that annealing should leave in one outcome, in the tally's measure. It starts near an even
+    /// split, which leaves the later rounds the most slack. With each draw it rises towards all that those
+    /// rounds can tell apart, but to no more than a quarter above the even split.
     fn target(&self) -> u64 {
         let (game, state) = (self.game, self.state);
         let even =
@@ -135,7 +157,8 @@ impl<'a> Candidates<'a> {
         even.saturating_add(slack / 10 * (2 + self.draws.min(8)) + slack % 10 * self.draws.min(1))
     }
 
-    /// The first move in the listing that fits, which is one that takes few coins.
+    /// The first move in the listing that makes progress and leaves at most `room` in each outcome. As a
+    /// last move it must also settle every outcome. The listing begins with moves that take few coins.
     fn first_move(&self, room: u64, meter: &mut Meter) -> Result<Option<Move>, Halt> {
         let (game, state) = (self.game, self.state);
         let found = for_each_move(game, state, &self.tally, room, meter, |mv, _, meter| {
@@ -146,17 +169,19 @@ impl<'a> Candidates<'a> {
         Ok(found?.break_value())
     }
 
-    /// Takes from each bag the fewest coins that keep the outcomes small enough.
+    /// Queues the move that takes from each bag the fewest coins that keep the outcomes small enough, or
+    /// else, if the steps run out, the [`place_value_move`]. Returns whether a move is queued.
     fn first_fit(&mut self, meter: &mut Meter) -> Result<bool, Halt> {
         let steps = if self.horizon == 0 { FIRST_FIT_STEPS } else { 20 * LISTING_STEPS };
         let mut own = Meter::new(self.watch, steps);
         let found = self.first_move(room(self.game, self.state, self.horizon), &mut own);
-        self.queue.extend(found.unwrap_or_else(|Halt| digits(self.game, self.state)));
+        self.queue.extend(found.unwrap_or_else(|Halt| place_value_move(self.game, self.state)));
         meter.spend((own.spent() as usize).min(LISTING_STEPS as usize))?;
         Ok(!self.queue.is_empty())
     }
 
-    /// Queues all the moves, if they are few.
+    /// Queues all the moves if they are few, and returns whether it did. On the second draw it accepts an
+    /// estimate 100 times as large, and takes 8 times the steps.
     fn list_all(&mut self, meter: &mut Meter) -> Result<bool, Halt> {
         let (game, state, tally) = (self.game, self.state, &self.tally);
         if move_count(game, state) > MOST_MOVES_TO_LIST * 100_f64.powi(self.draws as i32) {
@@ -185,6 +210,8 @@ impl<'a> Candidates<'a> {
         Ok(listed.is_ok())
     }
 
+    /// Queues moves by their rank, of which the lowest is tried first. Ties go to symmetric moves, and then
+    /// to those with fewer coins.
     fn enqueue(&mut self, mut moves: Vec<(f64, Move)>) {
         moves.retain(|(rank, _)| rank.is_finite());
         moves.sort_by_cached_key(|(rank, mv)| {
@@ -193,14 +220,15 @@ impl<'a> Candidates<'a> {
         self.queue.extend(moves.into_iter().rev().map(|(_, mv)| mv));
     }
 
-    /// Draws moves that place groups whole, or in halves or thirds, but for a coin or two.
-    /// Goals with few answers are solved by such moves, whatever the number of coins.
+    /// Draws moves that cut each group into one to four equal pieces and place each piece whole. A few
+    /// coins may then be shifted to even out the pans. Goals with few answers are often solved by such
+    /// moves, whatever the number of coins.
     fn draw_coarse(&mut self, meter: &mut Meter) -> Result<(), Halt> {
         let (game, state, rng) = (self.game, self.state, &mut self.rng);
         let mut moves: Vec<(f64, Move)> = Vec::new();
         for _ in 0..COARSE_BATCH {
             meter.spend(20 + 10 * state.groups.len())?;
-            let mut draft = Draft::new(game, state, rng);
+            let mut draft = DraftMove::new(game, state, rng);
             let mut loads = game.loads[..game.loads.len().min(1 + 2 * game.slots)].to_vec();
             let pieces = rng.u32(1..=4);
             for group in state.placed_groups() {
@@ -215,7 +243,7 @@ impl<'a> Candidates<'a> {
             }
             let is_new =
                 |mv: &Move| !self.tried.contains(mv) && moves.iter().all(|(_, seen)| seen != mv);
-            if let Some(mv) = draft.evened(rng).filter(is_new) {
+            if let Some(mv) = draft.even_out(rng).filter(is_new) {
                 moves.push((rating(game, state, &mv, self.horizon, meter)?, mv));
             }
         }
@@ -225,7 +253,7 @@ impl<'a> Candidates<'a> {
     }
 }
 
-/// About the number of ways to place the groups, whether or not the pans come out even.
+/// An estimate of the number of moves, to decide whether listing them is worth a try.
 fn move_count(game: &Game, state: &State) -> f64 {
     let pan = game.puzzle.rules().pan.map_or(u64::MAX, |pan| 2 * u64::from(pan));
     let loads = game.loads.len() as u64 - 1;
@@ -237,8 +265,10 @@ fn move_count(game: &Game, state: &State) -> f64 {
     of_groups.product::<f64>().min(with_small_pans) / f64::from(evening)
 }
 
-/// For a scale that shows a number, the move whose reading has a digit for each bag's offset.
-fn digits(game: &Game, state: &State) -> Option<Move> {
+/// For a scale that shows a number: the move that takes 1, `base`, `base`², … coins from the bags, so that
+/// each bag's offset is one digit of the reading. Bags that would need more coins than the rules allow stay
+/// off the scale.
+fn place_value_move(game: &Game, state: &State) -> Option<Move> {
     let offsets = || state.shares().iter().map(Share::push).chain([0]);
     let grid = offsets().map(i64::unsigned_abs).fold(0, gcd).max(1) as i64;
     let base = (offsets().max()? - offsets().min()?) / grid + 1;

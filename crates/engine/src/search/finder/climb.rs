@@ -1,4 +1,14 @@
-//! Local search over the counts of a move, for states with too many moves to list.
+//! Simulated annealing over moves, for states that have too many moves to list. The finder's
+//! [`candidates`](super::candidates) call it.
+//!
+//! A move says how many coins of each group have each load. One step shifts some coins of a group to
+//! another load, say 5 of the 40 coins that were off the scale to the left pan, and then shifts others
+//! until the pans can be evened out. Amounts are drawn at every order of magnitude, so a group of a million
+//! coins needs few more steps than a group of ten.
+//!
+//! The cost of a move is the squared amount by which its outcomes exceed a target, where counting is a good
+//! guide. Elsewhere it is the move's [`rating`]. The result is only a suggestion: the finder still has to
+//! solve its outcomes.
 
 use fastrand::Rng;
 use oddcoin_model::puzzle::{Counterweight, Part};
@@ -8,17 +18,18 @@ use crate::search::listing::{Bins, Entry, Tally};
 use crate::search::rank::hardness;
 use crate::search::state::{Game, LoadedScales, Move, Packed, Pans, State, outcomes};
 
-/// A move under construction, in which the padding lies off the scale.
+/// A move under construction. Its pans may be uneven, and the padding lies off the scale.
 #[derive(Clone)]
-pub struct Draft<'a> {
+pub struct DraftMove<'a> {
     game: &'a Game<'a>,
     state: &'a State,
     pub mv: Move,
-    /// The groups that were changed last.
+    /// The groups that have changed since this list was last cleared.
     changed: smallvec::SmallVec<[usize; 4]>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> DraftMove<'a> {
+    /// The move with empty pans, in a random setup.
     pub fn new(game: &'a Game, state: &'a State, rng: &mut Rng) -> Self {
         let mv = Move::idle(state, rng.u32(..game.setups()));
         Self { game, state, mv, changed: smallvec::SmallVec::new() }
@@ -47,15 +58,16 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// A random change. A symmetric one does the same to both pans.
-    fn stir(&mut self, is_symmetric: bool, rng: &mut Rng) {
+    /// Shifts a random number of one group's coins to another load. A symmetric change does the same to
+    /// both pans.
+    fn mutate(&mut self, is_symmetric: bool, rng: &mut Rng) {
         let group = rng.usize(self.state.placed_groups());
         let Part { count, load: from } =
             self.mv.parts[group][rng.usize(..self.mv.parts[group].len())];
-        let amount = 1 + below_at_any_scale(count, rng);
+        let amount = 1 + log_uniform_below(count, rng);
         // Bags are better served by small loads.
         let loads = self.game.loads.len() as u32;
-        let to = if loads > 16 { below_at_any_scale(loads, rng) } else { rng.u32(..loads) };
+        let to = if loads > 16 { log_uniform_below(loads, rng) } else { rng.u32(..loads) };
         let to = self.game.loads[to as usize];
         if !is_symmetric {
             return self.shift(group, from, to, amount);
@@ -66,8 +78,9 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Shifts random coins until the padding can even out the pans, and returns the whole move.
-    pub fn evened(&mut self, rng: &mut Rng) -> Option<Move> {
+    /// Shifts random coins until the padding can even out the pans, and returns the move with its padding.
+    /// Gives `None` if a few shifts are not enough, or if the pans are too small for the move.
+    pub fn even_out(&mut self, rng: &mut Rng) -> Option<Move> {
         let (game, state) = (self.game, self.state);
         let tolerance = match game.counterweight {
             Counterweight::None => i64::MAX,
@@ -97,20 +110,22 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// A number below `bound`, as likely to have few digits as many.
-fn below_at_any_scale(bound: u32, rng: &mut Rng) -> u32 {
+/// A random number below `bound`, roughly log-uniform: a random power of two first scales the bound down.
+fn log_uniform_below(bound: u32, rng: &mut Rng) -> u32 {
     let halvings = rng.u32(..=bound.ilog2());
     rng.u32(..bound >> halvings)
 }
 
+/// Anneals the moves of one state.
 pub(crate) struct Climber<'a> {
     game: &'a Game<'a>,
     state: &'a State,
     tally: &'a Tally<'a>,
     /// The rounds left after the move, or a guess at them.
     rounds: u32,
-    /// For each group, the positions of the entries that depend on it, if the tally is a good
-    /// guide and can be kept up group by group.
+    /// For each group, the positions of the tally's entries that depend on it, so that a step recounts only
+    /// those. `None` if the tally is a poor guide or cannot be updated group by group; each move is then
+    /// rated from its outcomes.
     entries_of: Option<Vec<Vec<usize>>>,
 }
 
@@ -127,7 +142,8 @@ impl<'a> Climber<'a> {
         Self { game, state, tally, rounds, entries_of }
     }
 
-    /// Anneals towards a move that leaves at most `target` in each outcome, and returns the best.
+    /// Anneals from empty pans, and returns the best move that it meets. Where the tally guides it, it
+    /// stops at the first move that leaves at most `target` in each outcome.
     pub fn climb(
         &self,
         target: u64,
@@ -135,7 +151,7 @@ impl<'a> Climber<'a> {
         rng: &mut Rng,
         meter: &mut Meter,
     ) -> Result<Option<Move>, Halt> {
-        let mut draft = Draft::new(self.game, self.state, rng);
+        let mut draft = DraftMove::new(self.game, self.state, rng);
         let mut bins = Bins::new(self.game);
         self.add(self.tally.entries.iter(), &draft.mv, &mut bins, meter)?;
         let (mut cost, mut best) = (f64::INFINITY, (f64::INFINITY, None));
@@ -146,8 +162,10 @@ impl<'a> Climber<'a> {
             meter.spend(10 + 4 * self.state.groups.len())?;
             let mut next = draft.clone();
             next.changed.clear();
-            (0..rng.u32(1..=2)).for_each(|_| next.stir(is_symmetric, rng));
-            let Some(mv) = next.evened(rng).filter(|_| !next.changed.is_empty()) else { continue };
+            (0..rng.u32(1..=2)).for_each(|_| next.mutate(is_symmetric, rng));
+            let Some(mv) = next.even_out(rng).filter(|_| !next.changed.is_empty()) else {
+                continue;
+            };
             let mut next_bins = bins.clone();
             let next_cost = match &self.entries_of {
                 Some(entries_of) => {
@@ -160,9 +178,10 @@ impl<'a> Climber<'a> {
                 }
                 None => rating(self.game, self.state, &mv, self.rounds, meter)?,
             };
-            // A step back is taken with a chance that falls with its ratio and with time.
-            let warmth = if self.entries_of.is_some() { 1.0 } else { 0.02 };
-            let allowed = 1.0 - warmth * (1.0 - step as f64 / steps as f64) * rng.f64().ln();
+            // The Metropolis rule on the relative rise in cost: a rise by the fraction `r` is accepted with
+            // probability `exp(-r / t)`, where `t` falls linearly from `temperature` to 0.
+            let temperature = if self.entries_of.is_some() { 1.0 } else { 0.02 };
+            let allowed = 1.0 - temperature * (1.0 - step as f64 / steps as f64) * rng.f64().ln();
             if next_cost <= cost * allowed {
                 (draft, bins, cost) = (next, next_bins, next_cost);
                 if cost < best.0 {
@@ -178,7 +197,7 @@ impl<'a> Climber<'a> {
         &self,
         entries_of: &[Vec<usize>],
         old: &Move,
-        new: &Draft,
+        new: &DraftMove,
         bins: &mut Bins,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
@@ -193,7 +212,7 @@ impl<'a> Climber<'a> {
         self.add(entries, &new.mv, bins, meter)
     }
 
-    /// Tallies as if every scale were in use and its pans even.
+    /// Adds these entries to `bins`, as if every scale were in use and its pans even.
     fn add<'e>(
         &self,
         mut entries: impl Iterator<Item = &'e Entry>,
@@ -207,7 +226,8 @@ impl<'a> Climber<'a> {
     }
 }
 
-/// How hard a move's outcomes look; lower is better, and a move that is no progress is infinite.
+/// How hard a move's outcomes look. Lower is better, and a move that makes no progress rates infinite. The
+/// fourth power lets the hardest outcome dominate the sum.
 pub(crate) fn rating(
     game: &Game,
     state: &State,

@@ -1,7 +1,20 @@
-//! The finder: tries promising moves, and gives up on a state once it has wasted its allowance.
+//! The finder: a heuristic depth-first search for a strategy of at most a given number of rounds.
 //!
-//! What it returns for a state depends only on the state, the rounds and the finder's settings.
-//! So neither its table nor its threads can change the result.
+//! The portfolio's entries and [`pieces`](super::pieces) call [`find`]. In each state it takes the most
+//! promising move from [`candidates`], solves that move's outcomes recursively, and tries the next move if
+//! one of them fails. Steps that lead to a failure are *wasted*. Each state has an *allowance* of steps to
+//! waste and is given up beyond it, so that one bad move near the root cannot use up the whole turn. The
+//! allowance grows geometrically with the rounds that are left.
+//!
+//! Groups pay only while many coins are interchangeable. Once they have broken up, the state goes to a
+//! search that lists its cases one by one: [`listed`], or its fast path [`anneal`]. `ListWhen` says at
+//! which point that happens.
+//!
+//! The finder only finds strategies. A failure proves nothing, since most moves are never tried, so its
+//! heuristics cannot make a lower bound wrong.
+//!
+//! The random choices in a state are seeded from the state itself. So an attempt gives the same result
+//! whichever thread makes it, and the transposition table may share it between branches.
 
 mod anneal;
 mod candidates;
@@ -26,53 +39,63 @@ use crate::scope;
 use crate::table::Table;
 use candidates::Candidates;
 
-/// The finder may waste a turn's steps, and this many more for each answer that it has to reach.
-const STEPS_AN_ANSWER: u64 = 300;
-/// The most draws for a move that is wanted on its own.
+/// In the first turn, the finder may waste the turn's steps and this many more for each answer that the
+/// strategy has to reach. Both parts grow from turn to turn.
+const STEPS_PER_ANSWER: u64 = 300;
+/// The most times that [`promising_moves`] asks for another candidate.
 const MOST_DRAWS: usize = 30;
-/// The steps that a state one round from its end may waste.
-const LEAST_ALLOWANCE: f64 = 20_000.0;
-/// States with this many cases have their outcomes solved in parallel.
+/// The base of the allowances: a state may waste this many steps times `Finder::growth` to the power of its
+/// [`levels`].
+const BASE_ALLOWANCE: f64 = 20_000.0;
+/// States with at least this many cases may have their outcomes solved in parallel.
 const PARALLEL_CASES: u128 = 1_000;
 
-/// A state is listed once its patterns stand for fewer cases than this, on average.
-const CASES_A_PATTERN: u128 = 30;
-/// Smaller states are left to the search over groups, whose weighings are tidier.
-const FEWEST_CASES: u128 = 7;
-/// So many are first tried over groups, for the same reason.
-const TIDY_CASES: u128 = 1_000;
-/// So many cases are quickly listed; with few answers, one for so many steps of a turn.
-const SHORT_LIST: u128 = 200_000;
-const STEPS_A_LISTED_CASE: u64 = 4;
-/// With more patterns than this, a state is listed anyway.
+/// Once a state's patterns stand for fewer cases than this on average, groups save little, and its cases
+/// are listed.
+const CASES_PER_PATTERN: u128 = 30;
+/// Under `ListWhen::Late`, a state with fewer cases than this stays with the search over groups, whose
+/// weighings are easier to read.
+const FEWEST_LISTED_CASES: u128 = 7;
+/// A start with at most this many cases is first tried over groups alone, for the same reason.
+const GROUPS_FIRST_CASES: u128 = 1_000;
+/// Where groups are expected to help little, a start with at most this many cases is listed at once.
+const LIST_AT_ONCE_CASES: u128 = 200_000;
+/// For a goal that does not name all the fakes, the start is listed only if the effort has this many steps
+/// for each case.
+const STEPS_PER_LISTED_CASE: u64 = 4;
+/// A state with more patterns than this is listed, however many cases each pattern stands for.
 const MOST_PATTERNS: usize = 600;
 
 /// When the finder leaves the search over groups for the one over [`listed`] cases.
 #[derive(Clone, Copy, PartialEq)]
-enum Lists {
-    /// It stays with the groups, and gives up after so many steps in all.
+enum ListWhen {
+    /// It stays with the groups, and gives up after this many steps in all.
     Never(u64),
-    /// Once few coins are interchangeable any more.
+    /// Once the groups have broken up, as `Finder::should_list` judges it.
     Late,
+    /// In the start state.
     AtOnce,
 }
 
 /// A strategy, or the steps that were wasted on looking for one.
 pub(crate) type Attempt = Result<Arc<Witness>, u64>;
 
+/// One search from the start state, with one choice of when to list the cases.
 pub(crate) struct Finder<'a> {
     game: &'a Game<'a>,
     watch: &'a Watch,
     effort: &'a Effort,
-    lists: Lists,
-    /// The steps of the search over groups.
+    list_when: ListWhen,
+    /// The steps spent so far on choosing and splitting moves over groups.
     spent: AtomicU64,
     /// The factor by which a state's allowance exceeds that of its outcomes.
     growth: f64,
+    /// The transposition table: the result for each state and number of rounds, failures included.
     attempts: Mutex<Table<(State, u32), Attempt>>,
 }
 
-/// A strategy within `rounds`, wasting about as much as the `effort` allows on failures.
+/// Looks for a strategy of at most `rounds`, and wastes about `effort.steps` on failures. `None` does not
+/// mean that there is no such strategy.
 pub(crate) fn find(
     game: &Game,
     state: &State,
@@ -81,43 +104,49 @@ pub(crate) fn find(
     watch: &Watch,
 ) -> Option<Arc<Witness>> {
     let least = least_rounds(game, state);
-    // Fakes that change could be turned round and round for ever.
+    // Weighing a fake that changes can lead back to an earlier state, so the depth needs a limit.
     let rounds = if game.has_changes && rounds == ANY_ROUNDS { 4 * least + 8 } else { rounds };
     let levels = levels(game, rounds, least).max(1);
-    let growth = (effort.steps as f64 / LEAST_ALLOWANCE).powf(1.0 / f64::from(levels));
-    let attempt = |lists| {
+    // This makes the allowance of the start state equal to `effort.steps`.
+    let growth = (effort.steps as f64 / BASE_ALLOWANCE).powf(1.0 / f64::from(levels));
+    let attempt = |list_when| {
         let (attempts, spent) = (Mutex::new(Table::new(effort.bytes)), AtomicU64::new(0));
-        Finder { game, watch, effort, lists, spent, growth, attempts }
+        Finder { game, watch, effort, list_when, spent, growth, attempts }
             .attempt(state, rounds, 0)
             .ok()
     };
     ways_to_list(game, state, effort).into_iter().find_map(attempt)
 }
 
-/// The searches that are tried, one after the other.
-fn ways_to_list(game: &Game, state: &State, effort: &Effort) -> Vec<Lists> {
+/// The searches to try, one after the other, until one finds a strategy.
+fn ways_to_list(game: &Game, state: &State, effort: &Effort) -> Vec<ListWhen> {
     let cases = state.case_count();
     if anneal::serves(game) || !listed::suits(game, state) {
-        return vec![Lists::Late];
+        return vec![ListWhen::Late];
     }
-    let over_groups = Lists::Never(effort.steps.saturating_mul(4));
+    let over_groups = ListWhen::Never(effort.steps.saturating_mul(4));
     if !game.names_coins() {
-        // Groups stay coarse, and a long list must wait for a turn that can pay for it.
-        let is_short = cases <= u128::from(effort.steps / STEPS_A_LISTED_CASE);
-        return [over_groups].into_iter().chain(is_short.then_some(Lists::AtOnce)).collect();
+        // For such goals the groups stay large, so listing waits for a turn with enough steps to pay for
+        // it.
+        let is_short = cases <= u128::from(effort.steps / STEPS_PER_LISTED_CASE);
+        return [over_groups].into_iter().chain(is_short.then_some(ListWhen::AtOnce)).collect();
     } else if game.puzzle.most_fakes() == 1 {
-        return vec![over_groups, Lists::AtOnce];
+        return vec![over_groups, ListWhen::AtOnce];
     }
-    // Moves over groups ignore wear. Several scales cut the groups up at once, and small pans leave
-    // long ways on which they hardly shrink.
+    // Listing at once is better in three situations. Moves over groups are chosen without sparing coins
+    // that have few uses left. A round on several scales breaks the groups up at once. And with small pans,
+    // the groups hardly shrink for many rounds.
     let has_small_pans = game.puzzle.rules().pan.is_some_and(|pan| pan < game.puzzle.coins() / 16);
-    let lists_early = (game.slots > 1 || has_small_pans) && cases <= SHORT_LIST;
-    let lists =
-        if lists_early || !game.puzzle.is_in(scope::no_wear) { Lists::AtOnce } else { Lists::Late };
-    if cases > TIDY_CASES { vec![lists] } else { vec![over_groups, lists] }
+    let lists_early = (game.slots > 1 || has_small_pans) && cases <= LIST_AT_ONCE_CASES;
+    let list_when = if lists_early || !game.puzzle.is_in(scope::no_wear) {
+        ListWhen::AtOnce
+    } else {
+        ListWhen::Late
+    };
+    if cases > GROUPS_FIRST_CASES { vec![list_when] } else { vec![over_groups, list_when] }
 }
 
-/// The moves that the finder would try first with so many rounds to go, each with its outcomes.
+/// The moves that the finder would try first with `rounds` to go, each with its outcomes.
 pub(crate) fn promising_moves<'a>(
     game: &'a Game,
     state: &'a State,
@@ -132,16 +161,20 @@ pub(crate) fn promising_moves<'a>(
         .flatten()
 }
 
+/// The budget and the seed for one call of [`find`].
 pub(crate) struct Effort {
+    /// The steps that the start state may waste.
     pub steps: u64,
+    /// The memory for the transposition table.
     bytes: u64,
     pub seed: u64,
 }
 
 impl Effort {
+    /// The steps that may be wasted in this turn on a state with this number of answers.
     pub fn steps_for(answers: u128, turn: Turn) -> u64 {
         let answers = answers.min(limits::LISTED_CASES.into()) as u64;
-        turn.steps.saturating_add(turn.scaled(STEPS_AN_ANSWER * answers))
+        turn.steps.saturating_add(turn.scaled(STEPS_PER_ANSWER * answers))
     }
 
     pub fn new(game: &Game, state: &State, turn: Turn, watch: &Watch) -> Self {
@@ -153,12 +186,14 @@ impl Effort {
     }
 }
 
-/// The rounds over which the search below a state spreads its effort.
+/// The number of rounds over which the allowance of a state is spread. Where the strategy is expected to
+/// end soon after the lower bound `least`, or `rounds` is unlimited, it is at most two more than `least`.
 fn levels(game: &Game, rounds: u32, least: u32) -> u32 {
     if game.names_coins() || rounds == ANY_ROUNDS { rounds.min(least + 2) } else { rounds }
 }
 
 impl Finder<'_> {
+    /// Tries to solve a state in at most `rounds`. `made` rounds lie between the start and this state.
     fn attempt(&self, state: &State, rounds: u32, made: u32) -> Attempt {
         if let Some(verdict) = verdict(self.game, state) {
             return Ok(Witness::stop(verdict));
@@ -172,10 +207,11 @@ impl Finder<'_> {
         if least > rounds || made + least > limits::WEIGHINGS {
             return Err(0);
         } else if self.must_stop() {
+            // A waste this large makes the states above give up too, and leaves room to add to it.
             return Err(u64::MAX / 4096);
         }
         let levels = levels(self.game, rounds, least);
-        let allowance = (LEAST_ALLOWANCE * self.growth.powi(levels as i32)) as u64;
+        let allowance = (BASE_ALLOWANCE * self.growth.powi(levels as i32)) as u64;
         let rng = Rng::with_seed(FxBuildHasher.hash_one((self.effort.seed, state)));
         let should_list = self.should_list(state);
         let attempt = if should_list && anneal::suits(self.game, state, rounds) {
@@ -193,21 +229,26 @@ impl Finder<'_> {
     }
 
     fn must_stop(&self) -> bool {
-        matches!(self.lists, Lists::Never(most) if self.spent.load(Ordering::Relaxed) > most)
+        matches!(self.list_when, ListWhen::Never(most) if self.spent.load(Ordering::Relaxed) > most)
             || self.watch.must_stop()
     }
 
+    /// Whether to leave the groups in this state, provided that a search over listed cases suits it.
     fn should_list(&self, state: &State) -> bool {
         let (cases, patterns) = (state.case_count(), state.pattern_count());
-        let is_spread = cases < CASES_A_PATTERN * patterns as u128 || patterns > MOST_PATTERNS;
-        match self.lists {
-            Lists::Never(_) => false,
-            Lists::Late => cases >= FEWEST_CASES && is_spread && self.game.names_coins(),
-            Lists::AtOnce => true,
+        let is_fragmented =
+            cases < CASES_PER_PATTERN * patterns as u128 || patterns > MOST_PATTERNS;
+        match self.list_when {
+            ListWhen::Never(_) => false,
+            ListWhen::Late => {
+                cases >= FEWEST_LISTED_CASES && is_fragmented && self.game.names_coins()
+            }
+            ListWhen::AtOnce => true,
         }
     }
 
-    /// `after` rounds are left after the move, and `made` came before it.
+    /// Tries moves until one succeeds, none is left or the allowance is wasted. `after` rounds are left
+    /// after the move, and `made` came before it.
     fn try_moves(
         &self,
         state: &State,
@@ -217,7 +258,7 @@ impl Finder<'_> {
     ) -> Attempt {
         // Coming up with the first move is not waste, so it may take longer.
         let first_move = 5_000_000 + 20_000 * state.shares().len() as u64;
-        let most = if let Lists::Never(most) = self.lists { most } else { u64::MAX };
+        let most = if let ListWhen::Never(most) = self.list_when { most } else { u64::MAX };
         let mut meter = Meter::new(self.watch, allowance.saturating_add(first_move).min(most));
         let mut wasted_below = 0;
         for tried in 0.. {
@@ -238,6 +279,7 @@ impl Finder<'_> {
         Err(meter.spent() + wasted_below)
     }
 
+    /// Draws one move and tries to solve all its outcomes.
     fn try_next(
         &self,
         state: &State,
@@ -250,13 +292,15 @@ impl Finder<'_> {
         let next = moves.next_with_children(after, meter);
         self.spent.fetch_add(meter.spent() - before, Ordering::Relaxed);
         let Some((mv, children)) = next? else { return Ok(Err(0)) };
-        // A count of all steps must not depend on the threads.
-        let in_parallel =
-            game.names_coins() && state.case_count() >= PARALLEL_CASES && self.lists == Lists::Late;
+        // `ListWhen::Never` stops on the total of all steps, which would depend on the timing of threads.
+        let in_parallel = game.names_coins()
+            && state.case_count() >= PARALLEL_CASES
+            && self.list_when == ListWhen::Late;
         Ok(self.solve_children(mv, children, (after, made + 1), in_parallel))
     }
 
-    /// Solves each different child once. The first failure in their order is the one reported.
+    /// Solves the outcomes of a move. Neighbouring outcomes with equal states are solved once. Of several
+    /// failures the first in the order of `children` is reported, whichever thread ends first.
     fn solve_children(
         &self,
         mv: Move,

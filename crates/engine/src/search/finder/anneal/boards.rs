@@ -1,33 +1,42 @@
-//! The tilt of every case under a weighing, kept up as single coins change sides.
+//! The lean of every case under a weighing, updated incrementally as single coins change sides.
+//!
+//! Annealing keeps asking how the three outcomes would change in size if one suspect moved. A [`Board`]
+//! answers that without recounting from scratch. [`Sparse`] visits only the cases in which the suspect is
+//! fake. [`Dense`] visits all cases, but 64 at a time, by *bit slicing* (see [`Planes`]).
 
 use oddcoin_model::Weight;
 
 use super::cases::Cases;
 
 /// The numbers of cases in which the left pan is lighter, and heavier.
-pub(super) type Tilts = [i32; 2];
+pub(super) type TiltCounts = [i32; 2];
 
+/// The leans of a node's cases under the present weighing. Suspects are named by their positions.
 pub(super) trait Board {
-    /// The tilts if a suspect moved so many places towards the left pan: ±1 or ±2.
-    fn probe(&self, suspect: usize, change: i8) -> Tilts;
-    /// Makes that move, which was probed to give `tilts`.
-    fn shift(&mut self, suspect: usize, change: i8, tilts: Tilts);
+    /// The counts that would result if `change`, which is ±1 or ±2, were added to a suspect's load.
+    fn probe(&self, suspect: usize, change: i8) -> TiltCounts;
+    /// Makes that change. `tilts` must be what [`probe`](Self::probe) gave for it.
+    fn shift(&mut self, suspect: usize, change: i8, tilts: TiltCounts);
+    /// What the balance shows in this case.
     fn outcome(&self, case: usize) -> Weight;
     /// The steps that a probe costs.
     fn cost(&self) -> u64;
 }
 
-/// For suspects that are each in a small share of the cases: a list of its cases for each.
+/// The board for suspects that are each fake in few of the cases. It lists those cases for each suspect.
 pub(super) struct Sparse {
     /// A case in the high bits, and the suspect's offset in it in the low 8.
     entries: Vec<u64>,
+    /// Where each suspect's entries begin. They end where those of the next begin.
     starts: Vec<u32>,
-    by_case: Vec<i8>,
-    tilts: Tilts,
+    leans: Vec<i8>,
+    tilts: TiltCounts,
 }
 
 impl Sparse {
     pub fn new(cases: &Cases, suspects: usize, positions: &[u32]) -> Self {
+        // A counting sort by suspect. The counts are stored two places up, so that filling in the entries
+        // leaves each start in its own place.
         let mut starts = vec![0_u32; suspects + 2];
         cases.for_each_fake(positions, |_, suspect, _| starts[suspect + 2] += 1);
         (2..starts.len()).for_each(|suspect| starts[suspect] += starts[suspect - 1]);
@@ -36,7 +45,7 @@ impl Sparse {
             entries[starts[suspect + 1] as usize] = (case as u64) << 8 | u64::from(offset as u8);
             starts[suspect + 1] += 1;
         });
-        Self { entries, starts, by_case: vec![0; cases.len()], tilts: [0, 0] }
+        Self { entries, starts, leans: vec![0; cases.len()], tilts: [0, 0] }
     }
 
     #[inline]
@@ -47,10 +56,10 @@ impl Sparse {
 
 impl Board for Sparse {
     #[inline]
-    fn probe(&self, suspect: usize, change: i8) -> Tilts {
+    fn probe(&self, suspect: usize, change: i8) -> TiltCounts {
         let [mut lighter, mut heavier] = self.tilts;
         for &entry in &self.entries[self.range(suspect)] {
-            let old = self.by_case[(entry >> 8) as usize];
+            let old = self.leans[(entry >> 8) as usize];
             let new = old.wrapping_add((entry as i8).wrapping_mul(change));
             lighter += i32::from(new < 0) - i32::from(old < 0);
             heavier += i32::from(new > 0) - i32::from(old > 0);
@@ -59,16 +68,16 @@ impl Board for Sparse {
     }
 
     #[inline]
-    fn shift(&mut self, suspect: usize, change: i8, tilts: Tilts) {
+    fn shift(&mut self, suspect: usize, change: i8, tilts: TiltCounts) {
         for &entry in &self.entries[self.range(suspect)] {
-            let tilt = &mut self.by_case[(entry >> 8) as usize];
+            let tilt = &mut self.leans[(entry >> 8) as usize];
             *tilt = tilt.wrapping_add((entry as i8).wrapping_mul(change));
         }
         self.tilts = tilts;
     }
 
     fn outcome(&self, case: usize) -> Weight {
-        Weight::of(self.by_case[case].into())
+        Weight::of(self.leans[case].into())
     }
 
     fn cost(&self) -> u64 {
@@ -76,13 +85,15 @@ impl Board for Sparse {
     }
 }
 
-/// Sixty-four small signed numbers, bit by bit: word `i` holds bit `i` of each.
+/// Sixty-four signed numbers of `BITS` bits in two's complement, stored as *bit planes*: word `i` holds bit
+/// `i` of each. One operation on words then works on all 64 numbers.
 #[derive(Clone, Copy)]
 pub(super) struct Planes<const BITS: usize>([u64; BITS]);
 
 impl<const BITS: usize> Planes<BITS> {
     pub const ZERO: Self = Self([0; BITS]);
 
+    /// Stores a value at a position that still holds 0.
     #[inline]
     pub fn set(&mut self, position: usize, value: i8) {
         for (bit, plane) in self.0.iter_mut().enumerate() {
@@ -90,7 +101,8 @@ impl<const BITS: usize> Planes<BITS> {
         }
     }
 
-    /// Adds `other` times ±1 or ±2, as a ripple-carry adder does.
+    /// Adds `other` times `factor`, which is ±1 or ±2, as a ripple-carry adder does. To double, it reads
+    /// the plane below. To negate, it inverts the bits and starts with a carry.
     #[inline(always)]
     pub fn plus(self, other: &Self, factor: i8) -> Self {
         let negate = (i64::from(factor) >> 63) as u64;
@@ -110,29 +122,31 @@ impl<const BITS: usize> Planes<BITS> {
         self.0.iter().fold(0, |any, plane| any | plane)
     }
 
-    /// The numbers that are negative, zero and positive.
+    /// Bit masks of the numbers that are negative, zero and positive.
     #[inline(always)]
     pub fn signs(&self) -> [u64; 3] {
         let (negative, nonzero) = (self.0[BITS - 1], self.nonzero());
         [negative, !nonzero, nonzero & !negative]
     }
 
-    /// The tilts among the `live` numbers.
+    /// How many of the numbers in the mask `live` are negative, and how many positive.
     #[inline(always)]
-    pub fn tilts(&self, live: u64) -> Tilts {
+    pub fn tilts(&self, live: u64) -> TiltCounts {
         let [negative, _, positive] = self.signs();
         [(negative & live).count_ones() as i32, (positive & live).count_ones() as i32]
     }
 }
 
-/// For suspects that are each in a large share of the cases: its offset in every case for each.
+/// The board for suspects that are each fake in many of the cases. It holds bit planes of all cases.
 pub(super) struct Dense<const BITS: usize> {
+    /// For each suspect in turn, its offset in every case.
     columns: Vec<Planes<BITS>>,
-    by_case: Vec<Planes<BITS>>,
+    leans: Vec<Planes<BITS>>,
 }
 
 impl<const BITS: usize> Dense<BITS> {
-    /// A word of cases costs about as much as `BITS` entries of a list.
+    /// Whether this board is expected to beat [`Sparse`]. It compares the words of all columns with the
+    /// entries of all lists, and takes an entry to cost as much as two words.
     pub fn is_faster(cases: &Cases, suspects: usize) -> bool {
         cases.len().div_ceil(64) * BITS * suspects <= 2 * cases.fakes()
     }
@@ -143,17 +157,15 @@ impl<const BITS: usize> Dense<BITS> {
         cases.for_each_fake(positions, |case, suspect, offset| {
             columns[suspect * words + case / 64].set(case % 64, offset);
         });
-        Self { columns, by_case: vec![Planes::ZERO; words] }
+        Self { columns, leans: vec![Planes::ZERO; words] }
     }
 }
 
 impl<const BITS: usize> Board for Dense<BITS> {
     #[inline(always)]
-    fn probe(&self, suspect: usize, change: i8) -> Tilts {
+    fn probe(&self, suspect: usize, change: i8) -> TiltCounts {
         let mut tilts = [0, 0];
-        for (word, offsets) in
-            self.by_case.iter().zip(&self.columns[suspect * self.by_case.len()..])
-        {
+        for (word, offsets) in self.leans.iter().zip(&self.columns[suspect * self.leans.len()..]) {
             let [lighter, heavier] = word.plus(offsets, change).tilts(u64::MAX);
             tilts = [tilts[0] + lighter, tilts[1] + heavier];
         }
@@ -161,9 +173,9 @@ impl<const BITS: usize> Board for Dense<BITS> {
     }
 
     #[inline(always)]
-    fn shift(&mut self, suspect: usize, change: i8, _: Tilts) {
-        let column = &self.columns[suspect * self.by_case.len()..];
-        for (word, offsets) in self.by_case.iter_mut().zip(column) {
+    fn shift(&mut self, suspect: usize, change: i8, _: TiltCounts) {
+        let column = &self.columns[suspect * self.leans.len()..];
+        for (word, offsets) in self.leans.iter_mut().zip(column) {
             *word = word.plus(offsets, change);
         }
     }
@@ -171,11 +183,11 @@ impl<const BITS: usize> Board for Dense<BITS> {
     #[inline]
     fn outcome(&self, case: usize) -> Weight {
         let [negative, _, positive] =
-            self.by_case[case / 64].signs().map(|bits| bits >> (case % 64) & 1);
+            self.leans[case / 64].signs().map(|bits| bits >> (case % 64) & 1);
         Weight::ALL[(1 + positive - negative) as usize]
     }
 
     fn cost(&self) -> u64 {
-        2 + (self.by_case.len() * BITS / 8) as u64
+        2 + (self.leans.len() * BITS / 8) as u64
     }
 }

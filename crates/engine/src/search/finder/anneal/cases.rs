@@ -1,4 +1,4 @@
-//! A node's cases, listed.
+//! The cases of one node of the annealer, in a flat array with the same number of slots for each case.
 
 use itertools::Itertools;
 use oddcoin_model::puzzle::{Share, for_each_case};
@@ -6,7 +6,8 @@ use oddcoin_model::{Coin, Weight};
 
 use crate::search::state::State;
 
-/// A coin in the high 24 bits, and its offset in the low 8. It is 0 where a case has fewer fakes.
+/// One fake: its coin in the high 24 bits, and its offset in the low 8. A case with fewer fakes than slots
+/// is filled up with 0, which is no fake since an offset is never 0.
 type Slot = u32;
 
 pub(super) struct Cases {
@@ -40,7 +41,7 @@ impl Cases {
         self.slots.len() / self.width
     }
 
-    /// At most so many fakes are in all the cases together.
+    /// An upper bound on the number of fakes, summed over all cases.
     pub fn fakes(&self) -> usize {
         self.slots.len()
     }
@@ -52,7 +53,8 @@ impl Cases {
         slots.iter().take_while(|&&slot| slot != 0).map(|&slot| (slot >> 8, slot as i8))
     }
 
-    /// Visits each fake of each case: (case, the coin's position, offset).
+    /// Visits each fake of each case, with the case's number, the coin's entry in `positions`, and the
+    /// offset.
     #[inline]
     pub fn for_each_fake(&self, positions: &[u32], mut visit: impl FnMut(usize, usize, i8)) {
         for (case, slots) in self.slots.chunks_exact(self.width).enumerate() {
@@ -62,8 +64,8 @@ impl Cases {
         }
     }
 
-    /// Those of the `earlier` suspects that are fake in some case, whose `positions` it sets.
-    /// The others are added to `genuine`.
+    /// Returns those of the `earlier` suspects that are fake in some case, and notes in `positions` where
+    /// each stands in that list. The others are added to `genuine`.
     pub fn suspects(
         &self,
         earlier: &[Coin],

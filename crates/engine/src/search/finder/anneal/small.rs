@@ -1,43 +1,48 @@
-//! Subtrees of at most 64 cases, which hold nearly all the nodes of a strategy. A set of cases is
-//! one word, and nothing is allocated or listed again below the top.
+//! The annealer's code for subtrees of at most 64 cases, which hold nearly all the nodes of a strategy.
+//!
+//! The cases are numbered once, at the root of such a subtree. Below it a set of cases is a bit mask,
+//! called `live`, so that splitting a node takes a few operations on words and copies no cases.
 
 use std::ops::Range;
 
 use oddcoin_model::{Coin, Reading, Weight};
 
-use super::boards::{Board, Planes, Tilts};
+use super::boards::{Board, Planes, TiltCounts};
 use super::cases::Cases;
 use super::{Annealer, Depth};
 
+/// The cases that fit in one bit mask.
 pub(super) const MOST_CASES: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Suspect<const BITS: usize> {
+    /// Its offset in each case.
     offsets: Planes<BITS>,
     /// The cases in which it is fake.
     cases: u64,
     coin: Coin,
 }
 
-struct Word<'a, const BITS: usize> {
+/// The [`Board`] of a node whose cases fit in one word.
+struct WordBoard<'a, const BITS: usize> {
     suspects: &'a [Suspect<BITS>],
     live: u64,
-    by_case: Planes<BITS>,
+    leans: Planes<BITS>,
 }
 
-impl<const BITS: usize> Board for Word<'_, BITS> {
+impl<const BITS: usize> Board for WordBoard<'_, BITS> {
     #[inline(always)]
-    fn probe(&self, suspect: usize, change: i8) -> Tilts {
-        self.by_case.plus(&self.suspects[suspect].offsets, change).tilts(self.live)
+    fn probe(&self, suspect: usize, change: i8) -> TiltCounts {
+        self.leans.plus(&self.suspects[suspect].offsets, change).tilts(self.live)
     }
 
     #[inline(always)]
-    fn shift(&mut self, suspect: usize, change: i8, _: Tilts) {
-        self.by_case = self.by_case.plus(&self.suspects[suspect].offsets, change);
+    fn shift(&mut self, suspect: usize, change: i8, _: TiltCounts) {
+        self.leans = self.leans.plus(&self.suspects[suspect].offsets, change);
     }
 
     fn outcome(&self, case: usize) -> Weight {
-        let signs = self.by_case.signs();
+        let signs = self.leans.signs();
         Weight::ALL[signs.iter().position(|cases| cases >> case & 1 == 1).unwrap_or(1)]
     }
 
@@ -47,6 +52,7 @@ impl<const BITS: usize> Board for Word<'_, BITS> {
 }
 
 impl<const BITS: usize> Annealer<'_, BITS> {
+    /// Solves the root of a small subtree. `self.positions` must hold the positions of these suspects.
     pub(super) fn solve_small(&mut self, cases: &Cases, suspects: &[Coin], rounds: u32) -> Depth {
         self.stack.clear();
         self.stack.extend(suspects.iter().map(|&coin| Suspect {
@@ -61,7 +67,7 @@ impl<const BITS: usize> Annealer<'_, BITS> {
         self.solve_live(cases, 0..suspects.len(), u64::MAX >> (64 - cases.len()), rounds)
     }
 
-    /// Solves the `live` cases, whose fakes are among the `earlier` suspects on the stack.
+    /// Solves the `live` cases. `earlier` is the range of the stack that holds the parent's suspects.
     #[inline]
     fn solve_live(
         &mut self,
@@ -91,7 +97,8 @@ impl<const BITS: usize> Annealer<'_, BITS> {
         depth
     }
 
-    /// Most last weighings need only two suspects.
+    /// Settles two or three cases by weighing one suspect against another, if some pair tells them all
+    /// apart. Most last weighings are of this kind, and need no annealing.
     fn one_against_one(&mut self, cases: &Cases, suspects: Range<usize>, live: u64) -> Depth {
         let has_two = |cases: u64| cases & cases.wrapping_sub(1) != 0;
         let but_first = live & (live - 1);
@@ -114,6 +121,7 @@ impl<const BITS: usize> Annealer<'_, BITS> {
         Some(1)
     }
 
+    /// Anneals one weighing after another, until the outcomes of one are all solved or the node gives up.
     fn anneal_live(
         &mut self,
         cases: &Cases,
@@ -124,19 +132,19 @@ impl<const BITS: usize> Annealer<'_, BITS> {
         let count = live.count_ones() as usize;
         let fakes = count * (cases.fakes() / cases.len());
         let mut walk = self.walk(count, suspects.len(), fakes, rounds);
-        let mut by_case = Planes::ZERO;
+        let mut leans = Planes::ZERO;
         loop {
-            let mut board = Word { suspects: &self.stack[suspects.clone()], live, by_case };
+            let mut board = WordBoard { suspects: &self.stack[suspects.clone()], live, leans };
             if !walk.find_next(&mut board, &mut self.rng, &mut self.spent) {
                 return None;
             }
-            by_case = board.by_case;
+            leans = board.leans;
             let mark = self.tree.mark();
             let stack = std::mem::take(&mut self.stack);
             let coins = stack[suspects.clone()].iter().map(|suspect| suspect.coin);
             let open = self.write_weighing(coins.zip(walk.sides()));
             self.stack = stack;
-            let parts = Weight::ALL.into_iter().zip(by_case.signs().map(|cases| cases & live));
+            let parts = Weight::ALL.into_iter().zip(leans.signs().map(|cases| cases & live));
             let depth =
                 parts.filter(|&(_, part)| part != 0).try_fold(0, |deepest, (tilt, part)| {
                     self.tree.branch(&[Reading::Tilt(tilt)]);

@@ -1,16 +1,22 @@
-//! A random walk over the weighings of one node, which stops at each that splits it evenly enough.
+//! Simulated annealing over the weighings of one node, at a constant temperature.
+//!
+//! Each step moves one suspect between the left pan, the right pan and the table. The cost of a weighing
+//! has two parts: the cases by which its outcomes exceed a target, and a penalty for each coin by which the
+//! pans differ beyond what the padding can make up. The walk pauses at a weighing of cost 0. If that
+//! weighing's outcomes cannot be solved, it goes on from there with a looser target.
 
 use fastrand::Rng;
 use smallvec::{SmallVec, smallvec};
 
-use super::boards::{Board, Tilts};
+use super::boards::{Board, TiltCounts};
 use super::rounds_for;
 
-/// Costs are counted in sixteenths of a case.
+/// Costs are integers, in which one case too many in an outcome counts this much.
 const UNIT: i32 = 16;
-/// The most weighings that a node tries.
+/// The most runs of annealing for one node, each of which gives at most one weighing.
 const MOST_TRIES: u32 = 40;
 
+/// The sizes of a node, and the rounds in which it must be solved.
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
     pub cases: usize,
@@ -22,13 +28,15 @@ pub(super) struct Shape {
     pub rounds: u32,
 }
 
+/// The present weighing of one node, and the effort that has gone into the node.
 pub(super) struct Walk {
     shape: Shape,
     /// For each suspect: 1 on the left pan, -1 on the right, or 0.
     sides: SmallVec<[i8; 64]>,
-    tilts: Tilts,
+    tilts: TiltCounts,
     /// The suspects on the left pan, less those on the right.
     excess: i32,
+    /// The runs of annealing that have been started.
     tries: u32,
     /// The count of steps at which the node gives up.
     deadline: u64,
@@ -45,15 +53,17 @@ impl Walk {
         self.sides.iter().copied()
     }
 
-    /// The rounds that the outcomes of the present weighing may take. A node with rounds to spare
-    /// keeps them back until it has failed without them.
+    /// The rounds that the outcomes of the present weighing may take. A node with rounds to spare uses them
+    /// only after two tries without them have failed.
     #[inline]
     pub fn rounds_after(&self) -> u32 {
         let Shape { cases, rounds, .. } = self.shape;
         if self.tries <= 2 { rounds_for(cases, rounds) - 1 } else { rounds - 1 }
     }
 
-    /// The most cases to leave in one outcome: near a third at first, then all that it can take.
+    /// The most cases to leave in one outcome. Over the first four tries it rises from somewhat above a
+    /// third to all that the remaining rounds can tell apart. It stays below the node's own number of
+    /// cases, so that every weighing makes progress.
     #[inline]
     fn target(&self) -> i32 {
         let cases = self.shape.cases as i64;
@@ -77,7 +87,7 @@ impl Walk {
     }
 
     #[inline(always)]
-    fn commit(&mut self, board: &mut impl Board, suspect: usize, change: i8, tilts: Tilts) {
+    fn commit(&mut self, board: &mut impl Board, suspect: usize, change: i8, tilts: TiltCounts) {
         board.shift(suspect, change, tilts);
         self.sides[suspect] += change;
         self.excess += i32::from(change);
@@ -85,22 +95,24 @@ impl Walk {
     }
 }
 
-/// One cooling, from where the walk stands. Returns whether it met the target, and its steps.
+/// One run of annealing, from the walk's present weighing. Returns whether it met the target, and its
+/// number of steps.
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt", "x86_64+popcnt"))]
 fn anneal<B: Board>(walk: &mut Walk, board: &mut B, rng: &mut Rng) -> (bool, u32) {
     let Shape { cases, suspects, fakes, padding, .. } = walk.shape;
     let (target, cases, padding) = (walk.target(), cases as i32, padding as i32);
-    // The cases that one coin moves: the scale of the walk's steps.
+    // The average number of cases in which one suspect is fake, in units of cost. It is the typical effect
+    // of one step, so it scales the penalty and the temperature.
     let degree = (UNIT as usize * fakes / suspects).max(UNIT as usize) as i32;
-    let cost = |[lighter, heavier]: Tilts, excess: i32| {
+    let cost = |[lighter, heavier]: TiltCounts, excess: i32| {
         let over = |count: i32| (count - target).max(0);
         let overflow = over(lighter) + over(heavier) + over(cases - lighter - heavier);
         UNIT * overflow + (excess.abs() - padding).max(0).saturating_mul(degree / 4 + UNIT / 2)
     };
     let steps = 40 * suspects as u32 + 60;
-    // A retry first takes a few steps blindly, so that it ends somewhere else.
-    let blind = if walk.tries > 1 { 2 + suspects as u32 / 4 } else { 0 };
-    let warmth = degree / 12 + UNIT / 2;
+    // A retry accepts its first few steps whatever they cost, so that it ends at a different weighing.
+    let forced_steps = if walk.tries > 1 { 2 + suspects as u32 / 4 } else { 0 };
+    let temperature = degree / 12 + UNIT / 2;
     let mut current = cost(walk.tilts, walk.excess);
     for step in 0..steps {
         let random = rng.u64(..);
@@ -109,12 +121,13 @@ fn anneal<B: Board>(walk: &mut Walk, board: &mut B, rng: &mut Rng) -> (bool, u32
         let change = [[1, 2], [1, -1], [-1, -2]][(side + 1) as usize][(random & 1) as usize];
         let tilts = board.probe(suspect, change);
         let next = cost(tilts, walk.excess + i32::from(change));
-        // Each further step back is half as likely.
-        let allowed = warmth * (random as u32 | 1).leading_zeros() as i32;
-        if next <= current.saturating_add(allowed) || step < blind {
+        // The leading zeros are geometrically distributed, so each further `temperature` of cost halves the
+        // chance that the step is accepted.
+        let allowed = temperature * (random as u32 | 1).leading_zeros() as i32;
+        if next <= current.saturating_add(allowed) || step < forced_steps {
             walk.commit(board, suspect, change, tilts);
             current = next;
-            if current == 0 && step >= blind {
+            if current == 0 && step >= forced_steps {
                 return (true, step + 1);
             }
         }

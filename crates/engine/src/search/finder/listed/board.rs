@@ -1,24 +1,32 @@
-//! How a round parts a node's hypotheses, kept up as single coins change their loads.
+//! The cost of a round for the annealing in [`walk`](super::walk), updated incrementally as single coins
+//! change their loads.
 //!
-//! Each hypothesis has a *mass*: the runs of results that it takes up in the outcome that is true
-//! for it, beyond those that it takes up in every outcome as the scale may err. The cost of a
-//! round is then, where every fake is to be named, the squared mass by which its outcomes pass a
-//! target. For other goals it is the mass of the pairs that stay together with different answers,
-//! as in Golovin, Krause and Ray's *equivalence class edge cutting* (2010).
+//! Each hypothesis has a weight, its *mass*. On honest scales with unlimited uses that is 1. On a scale
+//! that may err, a hypothesis takes up some runs in every outcome, whatever the round is. Its mass is the
+//! further runs that it takes up in its true outcome, since only those depend on the round.
+//!
+//! There are two costs:
+//!
+//! - Where every fake is to be named, the outcomes should be small. The cost is the sum of the squared
+//!   amounts by which their masses exceed a target. Masses of 5, 4 and 1 cost 4 + 1 with a target of 3.
+//! - For other goals, and where coins may wear out, the round should separate different answers. Each pair
+//!   of hypotheses with one outcome and different labels costs twice the product of their masses, as in
+//!   Golovin, Krause and Ray's *equivalence class edge cutting* (2010). That is the sum of the outcomes'
+//!   squared masses, less the squared mass of each label in each outcome.
 
 use itertools::Itertools;
 use oddcoin_model::limits;
 
 use crate::search::state::{Game, LoadedScales, Packed, Pans};
 
-/// A hypothesis under the present loads.
+/// What the board tracks of one hypothesis under the present loads.
 #[derive(Clone, Copy)]
 pub(super) struct Token {
     pub lean: Packed,
     pub mass: f64,
     /// The position of its outcome among the bins.
     bin: u32,
-    /// Its answer's number, where that counts.
+    /// The number of its answer, for the cost that separates answers.
     pub label: u32,
 }
 
@@ -28,7 +36,10 @@ impl Token {
     }
 }
 
-/// Outcomes and labels are hashed into small tables. A collision only misleads the walk a little.
+/// The masses of the outcomes under the present loads, and their cost.
+///
+/// Outcomes and labels are hashed into small tables. A collision only makes the cost inexact: the round
+/// that is chosen is split again without these tables.
 pub(super) struct Board<'a> {
     scales: LoadedScales<'a>,
     /// Whether the outcome is just the sign of the lean.
@@ -42,7 +53,7 @@ pub(super) struct Board<'a> {
     pub cost: f64,
 }
 
-/// The scales as they are for the board: in use, and even.
+/// The board takes every scale to be in use and its pans to be even, as the padding will make them.
 static EVEN: [Pans; limits::SCALES as usize] = [Pans::EVEN; limits::SCALES as usize];
 
 impl<'a> Board<'a> {
@@ -58,7 +69,8 @@ impl<'a> Board<'a> {
         }
     }
 
-    /// Counts the tokens afresh: against a `target`, or else by so many `labels`.
+    /// Recomputes the tables and the cost. `labels` is the number of labels for the cost that separates
+    /// answers, in which `target` must be 0, or `None` for the cost of exceeding `target`.
     pub fn count(&mut self, target: f64, labels: Option<usize>) {
         let most = 4 * self.tokens.len();
         let bins =
@@ -75,7 +87,7 @@ impl<'a> Board<'a> {
         }
     }
 
-    /// About the steps that it takes to try a change of one coin that is fake in so many hypotheses.
+    /// About the steps that it takes to try a change of one coin, which is fake in `fakes` hypotheses.
     pub fn steps(&self, fakes: usize) -> usize {
         if self.is_one_balance && self.cells.is_empty() { 4 + fakes / 2 } else { 6 + 2 * fakes }
     }
@@ -95,8 +107,9 @@ impl<'a> Board<'a> {
         folded as u32 & (self.bins.len() as u32 - 1)
     }
 
+    /// The square of the amount by which an outcome's mass exceeds the target.
     #[inline]
-    fn excess(&self, mass: f64) -> f64 {
+    fn squared_overflow(&self, mass: f64) -> f64 {
         let over = if mass > self.target { mass - self.target } else { 0.0 };
         over * over
     }
@@ -106,7 +119,7 @@ impl<'a> Board<'a> {
     fn add(&mut self, Token { mass, bin, label, .. }: Token, sign: f64) {
         let (mass, before) = (sign * mass, self.bins[bin as usize]);
         self.bins[bin as usize] += mass;
-        self.cost += self.excess(before + mass) - self.excess(before);
+        self.cost += self.squared_overflow(before + mass) - self.squared_overflow(before);
         if let Some(mask) = self.cells.len().checked_sub(1) {
             let spread = if self.is_one_balance { 4 } else { 0x9E37_79B1 };
             let cell =
@@ -116,7 +129,8 @@ impl<'a> Board<'a> {
         }
     }
 
-    /// Changes a coin's load by `change`, and the mass of its hypotheses by a `factor`.
+    /// Changes a coin's load by `change`, and multiplies the mass of its hypotheses by `factor`. `fakes`
+    /// holds the position of each hypothesis in which the coin is fake, and its offset there.
     #[inline]
     fn shift(&mut self, fakes: &[(u32, i32)], change: Packed, factor: f64) {
         for &(position, offset) in fakes {
@@ -131,7 +145,7 @@ impl<'a> Board<'a> {
         }
     }
 
-    /// On one balance: the mass that a change adds to the two tilts.
+    /// On one balance: the mass that a change would add to the outcomes "lighter" and "heavier".
     #[inline]
     fn probe(&self, fakes: &[(u32, i32)], change: Packed) -> [f64; 2] {
         let mut moved = [0.0; 2];
@@ -149,6 +163,7 @@ impl<'a> Board<'a> {
         [self.bins[0] + lighter, self.bins[1] - lighter - heavier, self.bins[2] + heavier]
     }
 
+    /// On one balance: makes a change for which [`probe`](Self::probe) gave `moved`.
     #[inline]
     fn commit(&mut self, fakes: &[(u32, i32)], change: Packed, moved: [f64; 2]) {
         for &(position, offset) in fakes {
@@ -158,10 +173,11 @@ impl<'a> Board<'a> {
         }
         let bins = self.bins_after(moved);
         self.bins[..3].copy_from_slice(&bins);
-        self.cost = bins.iter().map(|&mass| self.excess(mass)).sum();
+        self.cost = bins.iter().map(|&mass| self.squared_overflow(mass)).sum();
     }
 
-    /// Makes that change if the cost then stays within `most`, and says whether it did.
+    /// Makes the change of [`shift`](Self::shift) if the cost then is at most `most`, and says whether it
+    /// did.
     #[inline]
     pub fn try_shift(
         &mut self,
@@ -172,7 +188,8 @@ impl<'a> Board<'a> {
     ) -> bool {
         if self.is_one_balance && self.cells.is_empty() && factor == 1.0 {
             let moved = self.probe(fakes, change);
-            let cost: f64 = self.bins_after(moved).iter().map(|&mass| self.excess(mass)).sum();
+            let cost: f64 =
+                self.bins_after(moved).iter().map(|&mass| self.squared_overflow(mass)).sum();
             return cost <= most && {
                 self.commit(fakes, change, moved);
                 true

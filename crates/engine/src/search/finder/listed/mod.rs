@@ -1,8 +1,15 @@
-//! The finder for every kind of puzzle, once a state's cases can be listed: it anneals each round
-//! coin by coin (Kirkpatrick, Gelatt and Vecchi, 1983), and backtracks within an allowance.
+//! The finder's search over listed cases, for most kinds of puzzle. The finder calls [`solve`] once groups
+//! no longer pay and a state's cases are few enough to list.
 //!
-//! It knows a puzzle only through the [`Game`]: the loads that a coin may have, what the scales
-//! may show, and which answers there are. It proves nothing.
+//! The tree is built from the top down. At each [`node`] of it, simulated annealing (Kirkpatrick, Gelatt
+//! and Vecchi, 1983) changes the load of one coin at a time ([`walk`]) until the round splits the cases
+//! well ([`board`]). The outcomes are solved recursively. If one fails, the node tries another round, until
+//! it has wasted its allowance of steps.
+//!
+//! It knows a puzzle only through the [`Game`]: the loads that a coin may have, what the scales may show,
+//! and which answers there are. The annealing works with estimates, but the outcomes of the chosen round
+//! are then computed exactly, wrong results included. It only finds strategies, and a failure proves
+//! nothing.
 
 mod board;
 mod node;
@@ -24,14 +31,14 @@ use crate::search::state::{Game, LoadedScales, Shown, State, Witness, readings, 
 use node::{Hypotheses, Hypothesis, Listing, Node};
 use walk::Walk;
 
-/// The most fakes, over all cases, that are listed.
+/// Limits the memory of the list: the number of cases times the most fakes in one case.
 const MOST_FAKES: u128 = 1 << 23;
-/// Nodes that need so many runs of results have their outcomes solved in parallel.
+/// Nodes whose cases take up at least this many runs have their outcomes solved in parallel.
 const PARALLEL_RUNS: f64 = 20_000.0;
-/// The most rounds that a node tries.
+/// The most rounds that a node tries on one scale.
 const MOST_TRIES: usize = 40;
 
-/// The count of steps once the run has been told to stop.
+/// A builder's count of steps is set to this once the run has been told to stop. That ends every node.
 const STOPPED: u64 = u64::MAX / 2;
 
 /// Whether it serves the puzzle, and the state's cases are few enough to list.
@@ -41,7 +48,8 @@ pub(crate) fn suits(game: &Game, state: &State) -> bool {
         && state.case_count().saturating_mul(game.puzzle.most_fakes().into()) <= MOST_FAKES
 }
 
-/// A strategy over the state's coins, numbered group by group.
+/// Looks for a strategy of at most `rounds` over the state's coins, numbered group by group. The
+/// `allowance` of steps to waste is shared out among the nodes by the runs that they take up.
 pub fn solve(
     game: &Game,
     state: &State,
@@ -60,10 +68,10 @@ pub fn solve(
     let (suspects, genuine): (_, Vec<_>) =
         ((0..first_genuine).collect_vec(), (first_genuine..uses.len() as Coin).rev().collect());
     let Node { runs, least, .. } = listing.node(&all, rounds);
-    let waste_a_run = (allowance as f64 / runs).max(200.0);
-    let (mut task, mut wasted) = (Task { listing, watch, waste_a_run, thrift: 0.0 }, 0);
-    for thrift in thrifts(game, least, rounds) {
-        task.thrift = thrift * (0.6 + 0.8 * rng.f64());
+    let waste_per_run = (allowance as f64 / runs).max(200.0);
+    let (mut task, mut wasted) = (Task { listing, watch, waste_per_run, wear_weight: 0.0 }, 0);
+    for wear_weight in wear_weights(game, least, rounds) {
+        task.wear_weight = wear_weight * (0.6 + 0.8 * rng.f64());
         let mut builder = Builder::new(&task, rng.clone(), uses.clone(), genuine.clone());
         match builder.solve(&all, &suspects, rounds) {
             Some(depth) => {
@@ -75,9 +83,12 @@ pub fn solve(
     Err(wasted)
 }
 
-/// How much to spare the coins, on each try. A short strategy must use them freely, and a thrifty one
-/// is the likeliest to reach an end.
-fn thrifts(game: &Game, least: u32, rounds: u32) -> Vec<f64> {
+/// How much the wear of coins should count in the cost, with one value for each try at the whole tree.
+///
+/// A short strategy must use the coins freely, while one that spares them is the likeliest to finish before
+/// they wear out. So the weight grows with the rounds to spare beyond the lower bound `least`. Where uses
+/// are limited and the rounds hardly are, there are three tries with rising weights.
+fn wear_weights(game: &Game, least: u32, rounds: u32) -> Vec<f64> {
     if game.puzzle.rules().uses.is_some() && rounds > limits::WEIGHINGS / 2 {
         return vec![0.3, 0.6, 1.1];
     }
@@ -85,13 +96,14 @@ fn thrifts(game: &Game, least: u32, rounds: u32) -> Vec<f64> {
     vec![(0.05 + 0.2 * slack).min(0.7)]
 }
 
+/// What all the builders of one tree share.
 struct Task<'a> {
     listing: Listing<'a>,
     watch: &'a Watch,
     /// The steps that a node may spend on failed rounds, for each run of results that it needs.
-    waste_a_run: f64,
-    /// How much a coin's wear counts, from 0 to about 1.
-    thrift: f64,
+    waste_per_run: f64,
+    /// How much it counts that a round takes one of a coin's limited uses, from 0 to about 1.
+    wear_weight: f64,
 }
 
 /// Builds one subtree.
@@ -99,7 +111,9 @@ struct Builder<'a> {
     task: &'a Task<'a>,
     rng: Rng,
     tree: TreeBuilder,
+    /// The steps taken so far.
     spent: u64,
+    /// The leaves of the tree so far.
     verdicts: u64,
     /// For each coin, the rounds in which it may still take part.
     uses: Vec<u32>,
@@ -107,12 +121,12 @@ struct Builder<'a> {
     genuine: Vec<Coin>,
     /// Scratch space: a number for each coin.
     marks: Vec<u32>,
-    /// Walks that are not in use, kept for their memory.
+    /// Walks that are not in use, kept so that their allocations can be reused.
     #[expect(clippy::vec_box, reason = "a walk is large, and moves at every node")]
     idle: Vec<Box<Walk<'a>>>,
 }
 
-/// The worst case of a subtree that was written, or `None` if none was found.
+/// The most rounds on any path of a subtree that was written, or `None` if none was found.
 type Depth = Option<u32>;
 
 /// The hypotheses that fit each outcome of a round.
@@ -124,28 +138,30 @@ impl<'a> Builder<'a> {
         Self { task, rng, tree, spent: 0, verdicts: 0, uses, genuine, marks, idle: Vec::new() }
     }
 
-    /// Solves a node, whose fakes are among the `earlier` suspects.
-    fn solve(&mut self, left: &[Hypothesis], earlier: &[Coin], rounds: u32) -> Depth {
+    /// Solves a node in at most `rounds`, and writes its subtree. `earlier` are the suspects of its parent.
+    fn solve(&mut self, remaining: &[Hypothesis], earlier: &[Coin], rounds: u32) -> Depth {
         let listing = &self.task.listing;
-        if let Some(answer) = listing.verdict(left, earlier, &mut self.marks) {
+        if let Some(answer) = listing.verdict(remaining, earlier, &mut self.marks) {
             self.tree.answer(&answer);
             self.verdicts += 1;
             return Some(0);
         }
-        let node = listing.node(left, rounds);
+        let node = listing.node(remaining, rounds);
         if node.least > rounds || self.spent >= STOPPED || self.verdicts > limits::LISTED_CASES {
             return None;
         }
-        let waste = self.task.waste_a_run * node.runs;
+        let waste = self.task.waste_per_run * node.runs;
         let (deadline, known_genuine) =
             (self.spent.saturating_add(waste as u64), self.genuine.len());
         let mut walk = self.idle.pop().unwrap_or_else(|| Box::new(Walk::new(listing.game)));
         let mut depth = None;
+        // Where it matters which scale is used, the most trusted one is tried first.
         for rank in 0..listing.game.scale_choices() {
-            let suspects = listing.suspects(left, earlier, &mut self.marks, &mut self.genuine);
-            let padding = self.fresh_genuine().take(suspects.len()).count();
-            let stock = walk::Stock { uses: &self.uses, padding, thrift: self.task.thrift };
-            if walk.start(&node, &suspects, &mut self.marks, stock, rank) {
+            let suspects = listing.suspects(remaining, earlier, &mut self.marks, &mut self.genuine);
+            let padding = self.usable_genuine().take(suspects.len()).count();
+            let supply =
+                walk::Supply { uses: &self.uses, padding, wear_weight: self.task.wear_weight };
+            if walk.start(&node, &suspects, &mut self.marks, supply, rank) {
                 depth = self.try_rounds(&node, &suspects, &mut walk, rounds, deadline);
             }
             self.genuine.truncate(known_genuine);
@@ -158,10 +174,12 @@ impl<'a> Builder<'a> {
     }
 
     /// The genuine coins that may still be weighed.
-    fn fresh_genuine(&self) -> impl Iterator<Item = &Coin> {
+    fn usable_genuine(&self) -> impl Iterator<Item = &Coin> {
         self.genuine.iter().rev().filter(|&&coin| self.uses[coin as usize] > 0)
     }
 
+    /// Takes rounds from the walk until the outcomes of one are all solved. After the first try, it gives
+    /// up once the count of steps passes `deadline`.
     fn try_rounds(
         &mut self,
         node: &Node,
@@ -170,12 +188,13 @@ impl<'a> Builder<'a> {
         rounds: u32,
         deadline: u64,
     ) -> Depth {
-        for tries in 0..MOST_TRIES.min(2 * node.left.len()) {
+        for tries in 0..MOST_TRIES.min(2 * node.remaining.len()) {
             if tries > 0 && self.spent > deadline.min(STOPPED - 1) {
                 break;
             }
             let before = self.spent;
             let is_found = walk.find_next(tries, &mut self.rng, &mut self.spent, self.task.watch);
+            // Look at the clock only when the count of steps passes a multiple of 2^16.
             if before >> 16 != self.spent >> 16 && self.task.watch.must_stop() {
                 self.spent = STOPPED;
                 return None;
@@ -199,11 +218,12 @@ impl<'a> Builder<'a> {
     /// The walk's round, with genuine coins to even out its pans.
     fn round(&self, walk: &Walk, suspects: &[Coin]) -> Round {
         let game = self.task.listing.game;
-        let padding = walk.lacking().zip(self.fresh_genuine().map(std::slice::from_ref));
+        let padding = walk.lacking().zip(self.usable_genuine().map(std::slice::from_ref));
         let loads = walk.loads().iter().copied().zip(suspects.chunks(1));
         round_of(game, walk.scale, loads.chain(padding))
     }
 
+    /// Adds `change` to the uses left of each coin in the round.
     fn wear(&mut self, round: &Round, change: i32) {
         if self.task.listing.game.puzzle.rules().uses.is_some() {
             let coins = round.iter().flat_map(|it| it.left.iter().chain(&it.right));
@@ -213,7 +233,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Writes a round, and solves its outcomes within `rounds`, the largest first.
+    /// Writes a round, and solves its outcomes within `rounds`. In a large node the largest outcome comes
+    /// first, as it is the likeliest to fail.
     fn follow(
         &mut self,
         node: &Node,
@@ -224,7 +245,7 @@ impl<'a> Builder<'a> {
     ) -> Depth {
         let (listing, game) = (node.listing, node.listing.game);
         let mut parts = split(node, walk);
-        self.spent += 20 + 4 * node.left.len() as u64;
+        self.spent += 20 + 4 * node.remaining.len() as u64;
         if rounds < node.horizon + 2 && parts.iter().any(|(_, it)| !listing.may_fit(it, rounds)) {
             return None;
         }
@@ -239,7 +260,7 @@ impl<'a> Builder<'a> {
             }
         } else {
             for ((shown, _), (depth, helper)) in
-                parts.iter().zip(self.apart(&parts, suspects, rounds)?)
+                parts.iter().zip(self.solve_in_parallel(&parts, suspects, rounds)?)
             {
                 self.tree.branch(&readings(game, round, walk.scale, *shown));
                 self.tree.graft(helper.tree.finish());
@@ -250,9 +271,9 @@ impl<'a> Builder<'a> {
         Some(deepest + 1)
     }
 
-    /// Solves each outcome with a builder of its own, so that threads can share the work. Only
-    /// the steps up to the first failure count, whichever thread comes first.
-    fn apart(
+    /// Solves each outcome with a builder of its own, so that threads can share the work. Only the steps up
+    /// to the first failure in the order of `parts` count, so the total does not depend on the threads.
+    fn solve_in_parallel(
         &mut self,
         parts: &Parts,
         suspects: &[Coin],
@@ -273,12 +294,14 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// The hypotheses that fit each outcome of the walk's round, in their old order.
+/// The hypotheses that fit each outcome of the walk's round. Where a scale may err, a hypothesis lies in
+/// several outcomes, with the trust that each leaves it. Their order is kept, so equal labels stay
+/// together.
 fn split(node: &Node, walk: &Walk) -> Parts {
     let scales =
         LoadedScales { game: node.listing.game, setup: walk.scale, pans: &walk.even_pans() };
     let mut parts = Parts::new();
-    for (hypothesis, lean) in node.left.iter().zip(walk.leans()) {
+    for (hypothesis, lean) in node.remaining.iter().zip(walk.leans()) {
         scales.for_each_shown(lean, hypothesis.trust, |shown, trust| {
             let at = parts.binary_search_by_key(&shown, |part| part.0).unwrap_or_else(|at| {
                 parts.insert(at, (shown, Hypotheses::new()));

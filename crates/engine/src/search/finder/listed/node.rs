@@ -1,4 +1,9 @@
-//! A state's cases, listed, and what some of them need: a verdict, or so many runs of results.
+//! The listed cases of a state, and what the search asks about a subset of them: whether it has a verdict,
+//! which coins are still suspect, and how many rounds it needs by counting.
+//!
+//! The count is the volume bound (Berlekamp, 1964). On scales that may err, one case can give many runs of
+//! results, and their number is its *volume*. Cases with different answers never share a run, so their
+//! volumes must fit in the runs that the rounds offer. Here that only prunes and guides a heuristic search.
 
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -8,7 +13,7 @@ use smallvec::SmallVec;
 
 use crate::search::state::{Game, State, Trust};
 
-/// A case, with what it must assume of the scales.
+/// A case, together with the trust that the results so far have left it.
 #[derive(Clone, Copy)]
 pub(super) struct Hypothesis {
     pub case: u32,
@@ -17,7 +22,7 @@ pub(super) struct Hypothesis {
     pub trust: Trust,
 }
 
-/// Those with the same label are neighbours.
+/// A list of hypotheses, in which those with the same label stand together.
 pub(super) type Hypotheses = SmallVec<[Hypothesis; 6]>;
 
 pub(super) type Suspects = SmallVec<[Coin; 16]>;
@@ -31,16 +36,17 @@ pub(super) struct Listing<'a> {
 /// The hypotheses that are left at one point of a strategy.
 pub(super) struct Node<'a> {
     pub listing: &'a Listing<'a>,
-    pub left: &'a [Hypothesis],
+    pub remaining: &'a [Hypothesis],
     /// The fewest rounds in which counting allows their answers to be told apart.
     pub least: u32,
-    /// The rounds to aim for.
+    /// The rounds that the annealing plans for: `least`, or up to two more if they are available.
     pub horizon: u32,
-    /// The runs of results that they take up in those rounds.
+    /// The sum of the hypotheses' volumes over those rounds. It serves as the size of the node.
     pub runs: f64,
 }
 
 impl<'a> Listing<'a> {
+    /// Lists the cases of a state, and returns them with one hypothesis for each.
     pub fn of(game: &'a Game, state: &State) -> (Self, Vec<Hypothesis>) {
         let mut coins = 0..;
         let groups = state.groups.iter().map(|it| coins.by_ref().take(it.size as _).collect_vec());
@@ -68,25 +74,28 @@ impl<'a> Listing<'a> {
     }
 
     /// Marks each of the `earlier` suspects with the number of hypotheses in which it is fake.
-    fn count_fakes(&self, left: &[Hypothesis], earlier: &[Coin], marks: &mut [u32]) {
+    fn count_fakes(&self, remaining: &[Hypothesis], earlier: &[Coin], marks: &mut [u32]) {
         earlier.iter().for_each(|&coin| marks[coin as usize] = 0);
-        left.iter().flat_map(|it| self.fakes(it)).for_each(|fake| marks[fake.coin as usize] += 1);
+        remaining
+            .iter()
+            .flat_map(|it| self.fakes(it))
+            .for_each(|fake| marks[fake.coin as usize] += 1);
     }
 
     /// An answer that is right in all these hypotheses, whose fakes are among `earlier`.
     #[inline]
     pub fn verdict(
         &self,
-        left: &[Hypothesis],
+        remaining: &[Hypothesis],
         earlier: &[Coin],
         marks: &mut [u32],
     ) -> Option<Answer> {
         match self.game.question.seeks_fake() {
-            None if left[0].label != left[left.len() - 1].label => None,
-            None => self.game.puzzle.answer(self.fakes(&left[0])),
+            None if remaining[0].label != remaining[remaining.len() - 1].label => None,
+            None => self.game.puzzle.answer(self.fakes(&remaining[0])),
             Some(is_fake) => {
-                self.count_fakes(left, earlier, marks);
-                let least = if is_fake { left.len() as u32 } else { 1 };
+                self.count_fakes(remaining, earlier, marks);
+                let least = if is_fake { remaining.len() as u32 } else { 1 };
                 let coins = earlier.iter().copied().filter(|&coin| marks[coin as usize] >= least);
                 self.game.puzzle.by_examples(coins)
             }
@@ -97,26 +106,27 @@ impl<'a> Listing<'a> {
     /// hypotheses. The others are added to `genuine`.
     pub fn suspects(
         &self,
-        left: &[Hypothesis],
+        remaining: &[Hypothesis],
         earlier: &[Coin],
         marks: &mut [u32],
         genuine: &mut Vec<Coin>,
     ) -> Suspects {
-        self.count_fakes(left, earlier, marks);
+        self.count_fakes(remaining, earlier, marks);
         genuine.extend(earlier.iter().rev().filter(|&&coin| marks[coin as usize] == 0));
         earlier.iter().copied().filter(|&coin| marks[coin as usize] > 0).collect()
     }
 
-    /// The runs of results that the answers of these hypotheses take up in so many rounds.
+    /// A lower bound on the runs that these hypotheses take up in `rounds`: the largest volume of each
+    /// answer, summed over the answers. Where a case may have several right answers it is just 1.
     #[inline]
-    fn demand(&self, left: &[Hypothesis], rounds: u32) -> u128 {
+    fn demand(&self, remaining: &[Hypothesis], rounds: u32) -> u128 {
         let on = |first| {
             let volume = |it: &Hypothesis| self.game.trusts.volume_from(first, it.trust, rounds);
-            let answers = left.chunk_by(|a, b| a.label == b.label);
+            let answers = remaining.chunk_by(|a, b| a.label == b.label);
             answers.map(|it| it.iter().map(volume).fold(0, u128::max)).fold(0, u128::saturating_add)
         };
         if self.game.answers_are_cases && self.game.is_honest() {
-            left.len() as u128
+            remaining.len() as u128
         } else if self.game.has_one_answer_a_case() {
             self.game.first_scales().map(on).fold(u128::MAX, u128::min)
         } else {
@@ -124,24 +134,28 @@ impl<'a> Listing<'a> {
         }
     }
 
-    /// Whether counting allows these hypotheses to be settled in so many rounds.
+    /// Whether counting allows these hypotheses to be settled in `rounds`.
     #[inline]
-    pub fn may_fit(&self, left: &[Hypothesis], rounds: u32) -> bool {
-        self.demand(left, rounds) <= self.game.capacity(rounds)
+    pub fn may_fit(&self, remaining: &[Hypothesis], rounds: u32) -> bool {
+        self.demand(remaining, rounds) <= self.game.capacity(rounds)
     }
 
-    /// The node of these hypotheses, with at most so many rounds to go.
-    pub fn node<'b>(&'b self, left: &'b [Hypothesis], rounds: u32) -> Node<'b> {
-        let fewest = self.demand(left, 0).ilog(self.game.branching).max(1);
-        let fits = |&rounds: &u32| self.may_fit(left, rounds);
+    /// The node of these hypotheses, with at most `rounds` to go.
+    pub fn node<'b>(&'b self, remaining: &'b [Hypothesis], rounds: u32) -> Node<'b> {
+        let fewest = self.demand(remaining, 0).ilog(self.game.branching).max(1);
+        let fits = |&rounds: &u32| self.may_fit(remaining, rounds);
         let least = (fewest..=limits::WEIGHINGS).find(fits).unwrap_or(u32::MAX);
-        // A round to spare is spent where the runs would otherwise be nearly all taken.
-        let is_tight = || self.demand(left, least) > self.game.capacity(least) / 10 * 9 + 9;
+        // Plan for one round more where over nine tenths of the runs would be taken, since such even splits
+        // are hard to find. For goals that do not name all the fakes, counting is weak, so plan for two
+        // more.
+        let is_tight = || self.demand(remaining, least) > self.game.capacity(least) / 10 * 9 + 9;
         let spare =
             if self.game.names_coins() { u32::from(least < rounds && is_tight()) } else { 2 };
         let horizon = least.saturating_add(spare).min(rounds).max(1);
-        let runs =
-            left.iter().map(|it| self.game.trusts.volume(it.trust, horizon) as u64 as f64).sum();
-        Node { listing: self, left, least, horizon, runs }
+        let runs = remaining
+            .iter()
+            .map(|it| self.game.trusts.volume(it.trust, horizon) as u64 as f64)
+            .sum();
+        Node { listing: self, remaining, least, horizon, runs }
     }
 }

@@ -1,4 +1,12 @@
-//! A random walk over the rounds that the rules allow at one node, towards a low [`Board`] cost.
+//! Simulated annealing over the rounds that the rules allow at one node, towards a low [`Board`] cost.
+//!
+//! Each step gives one suspect another load. If that would overfill a pan, or leave the pans more uneven
+//! than the padding can make up, a second suspect makes the opposite change. So every round on the way is
+//! allowed, and the walk can stop anywhere. The temperature is constant. The walk ends when the cost is
+//! zero or has stopped falling, and goes back to the best round that it met.
+//!
+//! Where each coin may be weighed only a few times, weighing a suspect raises the mass of the hypotheses in
+//! which it is fake. That steers the walk towards rounds that spare the coins.
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -11,21 +19,23 @@ use super::board::{Board, Token};
 use super::node::{Hypothesis, Node};
 use crate::search::state::{ANY_USES, AllPans, Game, Packed, Pans, place};
 
-/// The coins at hand.
-pub(super) struct Stock<'a> {
+/// The coins that a node has to work with.
+pub(super) struct Supply<'a> {
     /// For each coin, the rounds in which it may still take part.
     pub uses: &'a [u32],
     /// The genuine coins that can even out the pans.
     pub padding: usize,
-    pub thrift: f64,
+    /// How much it counts that a round takes one of a coin's limited uses.
+    pub wear_weight: f64,
 }
 
+/// The present round of one node, with what the annealing needs to change it.
 pub(super) struct Walk<'a> {
     game: &'a Game<'a>,
     board: Board<'a>,
     /// The scale of the first slot.
     pub scale: u32,
-    /// For each suspect.
+    /// The load of each suspect.
     loads: Vec<Packed>,
     /// For each suspect, the factor by which using it raises the mass of its hypotheses.
     wear: Vec<f64>,
@@ -33,18 +43,22 @@ pub(super) struct Walk<'a> {
     movable: Vec<u32>,
     /// For each suspect in turn: its hypotheses, and its offset in each.
     fakes: Vec<(u32, i32)>,
+    /// Where each suspect's entries in `fakes` begin.
     starts: Vec<u32>,
     pans: AllPans,
-    /// The most by which the pans may differ, and the most coins on one.
+    /// The most coins by which the pans may differ, summed over the scales.
     padding: i64,
+    /// The most coins on one pan.
     pan: i64,
+    /// The number of labels, if the cost is the one that separates answers.
     labels: Option<usize>,
-    /// The least and the most mass that are asked of the fullest outcome.
+    /// The tightest and the loosest target for the mass of an outcome.
     targets: (f64, f64),
-    /// The scale of the steps back that are taken, and the cost that counts as none.
-    warmth: f64,
-    nothing: f64,
-    /// The earlier loads since the best round so far.
+    /// The scale of the rises that are accepted in the square root of the cost.
+    temperature: f64,
+    /// A cost, or a change of cost, up to this size counts as zero. It absorbs rounding errors.
+    epsilon: f64,
+    /// The undo log back to the best round so far: each suspect that was changed, with its earlier load.
     journal: Vec<(usize, Packed)>,
 }
 
@@ -64,30 +78,31 @@ impl<'a> Walk<'a> {
             pan: game.puzzle.rules().pan.map_or(i64::MAX, i64::from),
             labels: None,
             targets: (0.0, 0.0),
-            warmth: 0.0,
-            nothing: 0.0,
+            temperature: 0.0,
+            epsilon: 0.0,
             journal: Vec::new(),
         }
     }
 
-    /// Starts with empty pans, on the scale of this rank in trust. Each suspect must be marked with
-    /// the number of its hypotheses. Says whether that scale has anything to tell.
+    /// Starts with empty pans. `rank` picks the scale, with 0 for the most trusted. `marks` must hold for
+    /// each suspect the number of hypotheses in which it is fake. Returns whether a round on that scale may
+    /// be of any use.
     pub fn start(
         &mut self,
         node: &Node,
         suspects: &[Coin],
         marks: &mut [u32],
-        stock: Stock,
+        supply: Supply,
         rank: u32,
     ) -> bool {
         let game = self.game;
-        let in_every_outcome = self.weigh_hypotheses(node, marks, suspects, rank);
+        let in_every_outcome = self.assign_masses(node, marks, suspects, rank);
         self.index(node, suspects, marks);
         self.loads.clear();
         self.loads.resize(suspects.len(), 0);
         self.pans = smallvec![Pans::default(); game.slots];
-        self.padding = if game.is_balance() { stock.padding as i64 } else { i64::MAX };
-        let uses = suspects.iter().map(|&coin| stock.uses[coin as usize]);
+        self.padding = if game.is_balance() { supply.padding as i64 } else { i64::MAX };
+        let uses = suspects.iter().map(|&coin| supply.uses[coin as usize]);
         self.movable.clear();
         self.movable.extend(uses.clone().positions(|uses| uses > 0).map(|at| at as u32));
         self.wear.clear();
@@ -95,8 +110,8 @@ impl<'a> Walk<'a> {
         let may_wear_out = uses.clone().any(|uses| uses != ANY_USES && uses < 2 * node.horizon);
         if may_wear_out {
             let errors =
-                node.left.iter().map(|it| game.trusts.tolerance(it.trust)).fold(0, u32::max);
-            self.count_wear(uses, (node.horizon + 1, errors), stock.thrift);
+                node.remaining.iter().map(|it| game.trusts.tolerance(it.trust)).fold(0, u32::max);
+            self.count_wear(uses, (node.horizon + 1, errors), supply.wear_weight);
         }
         let labels = self.board.tokens.iter().map(|token| token.label as usize + 1);
         self.labels = if game.names_coins() && !may_wear_out { None } else { labels.max() };
@@ -112,41 +127,37 @@ impl<'a> Walk<'a> {
         let targets = [even, room.max(even)].map(|target| target.min(total - lightest));
         self.targets = if self.labels.is_some() { (0.0, 0.0) } else { targets.into() };
         let mass_of_a_coin =
-            total * self.fakes.len() as f64 / (node.left.len() * suspects.len()) as f64;
-        self.warmth = mass_of_a_coin / 16.0 + lightest / 3.0;
-        self.nothing = lightest * lightest / 4.0 + total * total * 1e-13;
-        self.aim(0);
-        !self.movable.is_empty() && lightest < total && self.board.cost > self.nothing
+            total * self.fakes.len() as f64 / (node.remaining.len() * suspects.len()) as f64;
+        self.temperature = mass_of_a_coin / 16.0 + lightest / 3.0;
+        self.epsilon = lightest * lightest / 4.0 + total * total * 1e-13;
+        self.set_target(0);
+        !self.movable.is_empty() && lightest < total && self.board.cost > self.epsilon
     }
 
-    /// Picks the scale, and gives each hypothesis its token. Returns the mass that lies in every
-    /// outcome, since the scale may err.
-    fn weigh_hypotheses(
-        &mut self,
-        node: &Node,
-        marks: &[u32],
-        suspects: &[Coin],
-        rank: u32,
-    ) -> f64 {
+    /// Picks the scale, and gives each hypothesis its mass and label on the board. Returns the runs that
+    /// the hypotheses take up in every outcome because the scale may err.
+    fn assign_masses(&mut self, node: &Node, marks: &[u32], suspects: &[Coin], rank: u32) -> f64 {
         let (game, trusts) = (self.game, &self.game.trusts);
         let volume = |trust| trusts.volume(trust, node.horizon - 1).min(1 << 40) as u64 as f64;
         let if_wrong = |scale: u32| -> f64 {
-            node.left.iter().map(|it| volume(trusts.after_wrong(it.trust, scale))).sum()
+            node.remaining.iter().map(|it| volume(trusts.after_wrong(it.trust, scale))).sum()
         };
-        // A scale is the more trusted, the less mass takes it to be broken.
+        // The fewer runs the hypotheses keep after a wrong result on a scale, the more that scale is
+        // trusted.
         let mut scales: SmallVec<[_; 4]> =
             (0..game.scale_choices()).map(|it| (if_wrong(it), it)).collect();
         scales.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (in_every_outcome, scale) = scales[rank as usize];
         self.scale = scale;
 
-        // Where any of several coins is a right answer, each case is labelled with the likeliest.
+        // Where any of several coins is a right answer, each case is labelled with one of them: its fake
+        // that is fake in the most hypotheses, or its genuine coin that is fake in the fewest.
         let likeliest = |coin: &Coin| (std::cmp::Reverse(marks[*coin as usize]), *coin);
         let unlikeliest = match game.question.seeks_fake() {
             Some(false) => suspects.iter().copied().sorted_by_key(likeliest).rev().collect_vec(),
             Some(true) | None => Vec::new(),
         };
-        let mut last = (node.left[0].label, 0);
+        let mut last = (node.remaining[0].label, 0);
         let mut label = |it: &Hypothesis, fakes: &[Fake]| match game.question.seeks_fake() {
             None => {
                 last = (it.label, last.1 + u32::from(it.label != last.0));
@@ -162,7 +173,7 @@ impl<'a> Walk<'a> {
             }
         };
         self.board.tokens.clear();
-        self.board.tokens.extend(node.left.iter().map(|it| {
+        self.board.tokens.extend(node.remaining.iter().map(|it| {
             let after_wrong = trusts.after_wrong(it.trust, scale);
             let tells = after_wrong != it.trust || game.slots > 1;
             let mass = (volume(it.trust) - volume(after_wrong)).max(f64::from(u8::from(tells)));
@@ -171,7 +182,8 @@ impl<'a> Walk<'a> {
         in_every_outcome
     }
 
-    /// Lists the hypotheses of each suspect.
+    /// Lists for each suspect the hypotheses in which it is fake, by a counting sort that overwrites
+    /// `marks`.
     fn index(&mut self, node: &Node, suspects: &[Coin], marks: &mut [u32]) {
         let mut end = 0;
         self.starts.clear();
@@ -181,7 +193,7 @@ impl<'a> Walk<'a> {
         }
         self.starts.push(end);
         self.fakes.resize(end as usize, (0, 0));
-        for (position, hypothesis) in (0..).zip(node.left) {
+        for (position, hypothesis) in (0..).zip(node.remaining) {
             for fake in node.listing.fakes(hypothesis) {
                 self.fakes[marks[fake.coin as usize] as usize] = (position, fake.push() as i32);
                 marks[fake.coin as usize] += 1;
@@ -189,23 +201,27 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// A fake with few uses left can reach few runs of results, so its hypotheses count for more:
-    /// twice as much for each use that it lacks to outlast so many errors.
+    /// Raises the mass of hypotheses whose fakes have few uses left, and sets each suspect's `wear`.
+    ///
+    /// A fake with `u` uses left can cause at most `u` tilts, so only a fraction of the runs of `rounds` is
+    /// open to it. The mass is divided by that fraction, raised to the power `wear_weight`. It also doubles
+    /// for each use that the coin is short of `errors + 1`, the uses that it takes to outlast the wrong
+    /// results.
     fn count_wear(
         &mut self,
         uses: impl Iterator<Item = u32>,
         (rounds, errors): (u32, u32),
-        thrift: f64,
+        wear_weight: f64,
     ) {
         let reach = |uses: u32| {
-            let runs = (runs_with_at_most(uses, rounds.min(60), 3) as f64).powf(thrift);
+            let runs = (runs_with_at_most(uses, rounds.min(60), 3) as f64).powf(wear_weight);
             runs / 2_f64.powi((errors + 1).saturating_sub(uses) as i32)
         };
         let mut known = Vec::new();
         for (suspect, uses) in uses.map(|uses| uses.min(rounds + 1) as usize).enumerate() {
             known.extend((known.len()..=uses).map(|uses| reach(uses as u32)));
             self.wear[suspect] = known[uses] / known[uses.saturating_sub(1)];
-            let scarcity = 3_f64.powf(f64::from(rounds.min(60)) * thrift) / known[uses];
+            let scarcity = 3_f64.powf(f64::from(rounds.min(60)) * wear_weight) / known[uses];
             let range = self.starts[suspect] as usize..self.starts[suspect + 1] as usize;
             for &(position, _) in &self.fakes[range] {
                 self.board.tokens[position as usize].mass *= scarcity.min(1e3);
@@ -235,15 +251,17 @@ impl<'a> Walk<'a> {
         self.pans.iter().map(|pans| Pans { excess: 0, ..*pans }).collect()
     }
 
-    /// Sets the target: near an even split at first, then all that an outcome can take.
-    fn aim(&mut self, tries: usize) {
+    /// Sets the target and recomputes the cost. Over the first five tries, the target rises from near an
+    /// even split to all that the remaining rounds can tell apart.
+    fn set_target(&mut self, tries: usize) {
         let (even, most) = self.targets;
         self.board
             .count(even + ((most - even) * (tries.min(4) + 1) as f64 / 5.0).ceil(), self.labels);
     }
 
-    /// Walks on to a round that meets the target, or else to the best that it soon finds. Says
-    /// whether that round parts any hypotheses.
+    /// Anneals to a round that meets the target, or else to the best that it soon finds, and adds the steps
+    /// to `spent`. Returns whether that round separates any hypotheses. `tries` counts the earlier calls
+    /// for this node and scale.
     pub fn find_next(
         &mut self,
         tries: usize,
@@ -252,16 +270,18 @@ impl<'a> Walk<'a> {
         watch: &Watch,
     ) -> bool {
         if tries > 0 {
-            self.aim(tries);
+            self.set_target(tries);
+            // A retry accepts a few steps whatever they cost, so that it ends at a different round.
             (0..2 + self.movable.len() / 4).for_each(|_| self.step(f64::INFINITY, rng));
         }
         loop {
-            *spent += self.cool(tries, rng, watch);
+            *spent += self.anneal(tries, rng, watch);
             let is_progress = self.board.is_progress();
             if is_progress || self.wear.iter().all(|&factor| factor < 1.05) {
                 return is_progress;
             }
-            // Every round wears the coins by more than it tells, so their wear must count for less.
+            // No round gained more than its wear cost. Empty the pans, and try again with less weight on
+            // wear.
             for suspect in 0..self.loads.len() {
                 self.force(suspect, 0);
                 self.wear[suspect] = self.wear[suspect].sqrt();
@@ -269,20 +289,22 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Anneals until it stalls, which later tries take longer to call. Returns its steps.
-    fn cool(&mut self, tries: usize, rng: &mut Rng, watch: &Watch) -> u64 {
+    /// Anneals until the cost is zero or stops falling, and goes back to the best round. Each retry waits
+    /// longer before it gives up. Returns the steps that it took.
+    fn anneal(&mut self, tries: usize, rng: &mut Rng, watch: &Watch) -> u64 {
         let coins = self.movable.len();
         let ways = self.game.loads.len().min(24) - 1;
         let patience = (coins * ways + 4) * (1 + 2 * tries.min(8));
         let (mut best, mut stalled, mut steps) = (self.board.cost, 0, 0);
         let cost_of_a_step = self.board.steps(self.fakes.len() / self.loads.len());
         self.journal.clear();
-        while best > self.nothing && stalled < patience && steps < 12 * patience {
-            // Each further step back is half as likely.
-            let allowed = self.warmth * f64::from((rng.u32(..) | 1).leading_zeros());
-            self.step((self.board.cost.max(0.0).sqrt() + allowed).powi(2) + self.nothing, rng);
+        while best > self.epsilon && stalled < patience && steps < 12 * patience {
+            // The leading zeros are geometrically distributed, so each further `temperature` of rise halves
+            // the chance that the step is accepted.
+            let allowed = self.temperature * f64::from((rng.u32(..) | 1).leading_zeros());
+            self.step((self.board.cost.max(0.0).sqrt() + allowed).powi(2) + self.epsilon, rng);
             (stalled, steps) = (stalled + 1, steps + 1);
-            if self.board.cost < (best - self.nothing).max(self.nothing) {
+            if self.board.cost < (best - self.epsilon).max(self.epsilon) {
                 (best, stalled) = (self.board.cost, 0);
                 self.journal.clear();
             }
@@ -296,6 +318,7 @@ impl<'a> Walk<'a> {
         (steps * cost_of_a_step + self.fakes.len()) as u64 + 1
     }
 
+    /// Gives a suspect this load, whatever that costs.
     fn force(&mut self, suspect: usize, load: Packed) {
         if load != self.loads[suspect] {
             self.place(self.loads[suspect], load);
@@ -335,7 +358,8 @@ impl<'a> Walk<'a> {
         self.movable[rng.u32(..self.movable.len() as u32) as usize] as usize
     }
 
-    /// Another suspect with which the pans keep the rules after such a change, which it places.
+    /// Finds a suspect other than `first` whose load can change by `change` so that the pans keep the
+    /// rules. The change is entered in `pans`, but not yet on the board.
     fn partner(&mut self, first: usize, change: Packed, rng: &mut Rng) -> Option<usize> {
         let start = rng.u32(..self.movable.len() as u32) as usize;
         for at in (start..self.movable.len()).chain(0..start).take(64) {
@@ -352,6 +376,7 @@ impl<'a> Walk<'a> {
         None
     }
 
+    /// Updates the counts of the pans for one coin whose load goes from `old` to `new`.
     #[inline]
     fn place(&mut self, old: Packed, new: Packed) {
         place(self.game, &mut self.pans, 1, old, -1);
@@ -364,7 +389,8 @@ impl<'a> Walk<'a> {
             && self.pans.iter().map(|pans| pans.excess.abs()).sum::<i64>() <= self.padding
     }
 
-    /// Sets a suspect's load on the board, unless the cost would then pass `most`.
+    /// Sets a suspect's load on the board, unless the cost would then exceed `most`. Returns whether it
+    /// did.
     #[inline]
     fn set(&mut self, suspect: usize, load: Packed, most: Option<f64>) -> bool {
         let fakes = &self.fakes[self.starts[suspect] as usize..self.starts[suspect + 1] as usize];
