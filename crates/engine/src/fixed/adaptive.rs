@@ -1,6 +1,12 @@
-//! Constructed plans as trees, for the puzzle that is not fixed.
+//! Turns a code into a decision tree, for a puzzle that allows adaptive strategies.
 //!
-//! A search would have to place hundreds of bags one by one; a construction just numbers them.
+//! A fixed plan is also an adaptive strategy, and for some puzzles a good plan is much easier to get. With
+//! one fake among hundreds of bags, for example, a search would have to choose an amount for each bag in
+//! turn, while a construction just numbers the bags. So the adaptive search calls [`as_tree`], which takes
+//! a code from the construction for one fake or from [`direct`]. The tree follows the code's columns, and
+//! each branch ends as soon as its answer is known.
+//!
+//! The only lower bounds that arise here are those of `direct`, which hold for adaptive strategies too.
 
 use itertools::Itertools;
 use oddcoin_model::error::{Error, Result};
@@ -15,7 +21,11 @@ use super::{Bounds, direct};
 use crate::finding::Finding;
 use crate::grow::grow;
 
-/// A tree of fewer rounds than `length`, if so many steps find one, with its length as planned.
+/// Looks, with about `steps` steps, for a tree of fewer rounds than `length`, the length of the best
+/// strategy so far. `lower_bound` is the best bound so far.
+///
+/// If a code is found, `planned` in the result is its length, even if the tree was too large or too slow to
+/// build.
 pub(crate) fn as_tree(
     puzzle: &Puzzle,
     (lower_bound, length): (u32, Option<u32>),
@@ -48,7 +58,9 @@ pub(crate) fn as_tree(
     Ok(Finding { strategy, planned: Some(code.length()), ..bound })
 }
 
-/// Each column is weighed with only the bags that are still suspect. `None` if that takes too long.
+/// Builds the tree from the list of cases, for a scale that shows a number. Each weighing takes from its
+/// column only the bags that are still suspect, since the others are known to be genuine. Returns `None` if
+/// the cases are too many or the time runs out.
 fn by_cases(puzzle: &Puzzle, code: &Code, watch: &Watch) -> Result<Option<Strategy>> {
     let most_cases = limits::LISTED_CASES / u64::from(puzzle.most_fakes().div_ceil(6));
     if puzzle.case_count() > most_cases.into() {
@@ -66,6 +78,8 @@ fn by_cases(puzzle: &Puzzle, code: &Code, watch: &Watch) -> Result<Option<Strate
     if watch.is_overdue() { Ok(None) } else { tree.map(Some) }
 }
 
+/// Adds to `tree` the subtree that weighs `columns` in order, starting from what is `known`. It works on
+/// patterns, so the cases are never listed.
 fn by_patterns(
     puzzle: &Puzzle,
     known: &Knowledge,

@@ -1,20 +1,28 @@
-//! One weighing for a few equal fakes among bags: amounts of which no two small sets have one sum.
+//! Finds a single weighing that identifies a few equal fakes among bags, on a scale that shows a number.
 //!
-//! The amounts are chosen from the largest down, since large ones keep sets of different sizes apart.
-//! Sets of numbers are bits, so one shift finds all the amounts that one sum rules out.
+//! The weighing takes a different *amount* of coins from each bag, and the reading reveals the sum of the
+//! fake bags' amounts. It identifies the fakes if all sets of at most `fakes` amounts have different sums.
+//! For two fakes among four bags, the amounts 1, 2, 4 and 7 will do.
+//!
+//! A backtracking search chooses the amounts from the largest down, since large amounts keep the sums of
+//! sets of different sizes apart. Sets of numbers are stored as bit sets, so one shift finds all the
+//! amounts that one sum rules out.
+//!
+//! It is called from `direct`, and only finds plans: a failure is not used as a lower bound.
 
 use oddcoin_model::Puzzle;
 use oddcoin_model::run::{Halt, Meter};
 
 use super::code::{Code, Column};
 
-/// The largest sum that is tabulated, and the most bags.
+/// The limit on a sum of amounts, and so on the length of the bit sets.
 const LARGEST_SUM: usize = 1 << 14;
+/// With more bags than this, the search is not tried.
 const MOST_BAGS: u32 = 64;
-/// The steps for each try at smaller amounts.
-const STEPS_TO_SHRINK: u64 = 1_000_000;
+/// Once a weighing is found, each attempt to find one with smaller amounts gets this many steps.
+const STEPS_PER_SHRINK: u64 = 1_000_000;
 
-/// The weighing, with the largest amount as small as is quickly found.
+/// Looks for the weighing, and then lowers its largest amount as far as a few short searches can.
 pub(super) fn code(puzzle: &Puzzle, meter: &mut Meter) -> Option<Code> {
     let (bags, fakes) = (puzzle.coins() as usize, puzzle.most_fakes() as usize);
     let most = (puzzle.rules().most_load() as usize).min(LARGEST_SUM / fakes);
@@ -24,7 +32,7 @@ pub(super) fn code(puzzle: &Puzzle, meter: &mut Meter) -> Option<Code> {
     let (mut best, mut stride) = (search(bags, fakes, most, meter)?, most / 2);
     while stride > 0 {
         let fewer = best[0].saturating_sub(stride);
-        match search(bags, fakes, fewer, &mut Meter::new(meter.watch, STEPS_TO_SHRINK)) {
+        match search(bags, fakes, fewer, &mut Meter::new(meter.watch, STEPS_PER_SHRINK)) {
             Some(smaller) => best = smaller,
             None => stride /= 2,
         }
@@ -34,7 +42,7 @@ pub(super) fn code(puzzle: &Puzzle, meter: &mut Meter) -> Option<Code> {
     Some(Code::new(columns))
 }
 
-/// Falling amounts, from `most` down.
+/// Looks for one amount for each bag, none above `most`, and returns them in decreasing order.
 fn search(bags: usize, fakes: usize, most: usize, meter: &mut Meter) -> Option<Vec<usize>> {
     let (words, spare_words) = (most / 64 + 1, most * fakes / 64 + 2);
     let mut free = vec![0; words];
@@ -54,16 +62,20 @@ fn search(bags: usize, fakes: usize, most: usize, meter: &mut Meter) -> Option<V
 struct Search {
     bags: usize,
     fakes: usize,
+    /// The amounts chosen so far, in decreasing order.
     amounts: Vec<usize>,
-    /// The sum and the size of each set that one more fake can join.
+    /// The sum and the size of each set of fewer than `fakes` chosen amounts, the empty set included. These
+    /// are the sets that a new amount can join.
     sums: Vec<(usize, usize)>,
-    /// The sums of all the sets.
+    /// A bit for the sum of each set of at most `fakes` chosen amounts.
     taken: Vec<u64>,
-    /// For each number of amounts chosen, those that could come next.
+    /// `free[n]` has a bit for each amount that is still a candidate to follow the first `n` chosen ones.
     free: Vec<Vec<u64>>,
 }
 
 impl Search {
+    /// Tries each candidate for the next amount, largest first, while enough candidates are left for the
+    /// remaining bags. Returns whether every bag got an amount.
     fn extend(&mut self, meter: &mut Meter) -> Result<bool, Halt> {
         let (chosen, sets) = (self.amounts.len(), self.sums.len());
         if chosen == self.bags {
@@ -74,7 +86,7 @@ impl Search {
             let word = self.free[chosen].iter().rposition(|&bits| bits != 0).unwrap_or(0);
             let amount = 64 * word + self.free[chosen][word].ilog2() as usize;
             self.free[chosen][word] ^= 1 << (amount % 64);
-            self.toggle(amount, sets);
+            self.toggle_sums(amount, sets);
             self.amounts.push(amount);
             for at in 0..sets {
                 let (sum, size) = self.sums[at];
@@ -87,19 +99,21 @@ impl Search {
             }
             self.amounts.pop();
             self.sums.truncate(sets);
-            self.toggle(amount, sets);
+            self.toggle_sums(amount, sets);
         }
         Ok(false)
     }
 
-    /// Marks the sums that an amount makes with the first so many sets, or clears them again.
-    fn toggle(&mut self, amount: usize, sets: usize) {
+    /// Flips the bits in `taken` for the sums of `amount` with the first `sets` entries of `sums`. A second
+    /// call undoes the first.
+    fn toggle_sums(&mut self, amount: usize, sets: usize) {
         for sum in self.sums[..sets].iter().map(|&(sum, _)| sum + amount) {
             self.taken[sum / 64] ^= 1 << (sum % 64);
         }
     }
 
-    /// Finds the amounts that are still free after one more was chosen.
+    /// Computes `free[chosen + 1]` from `free[chosen]`. It drops each amount that, added to one of `sums`,
+    /// would give a sum that is already taken.
     fn rule_out(&mut self, chosen: usize) {
         let (earlier, later) = self.free.split_at_mut(chosen + 1);
         for (at, (free, &before)) in later[0].iter_mut().zip(&earlier[chosen]).enumerate() {

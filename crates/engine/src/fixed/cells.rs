@@ -1,17 +1,21 @@
-//! A map from numbers that is a plain array where the numbers are small.
+//! A map from integer keys to values: a plain array if the range of keys is small, and a hash map
+//! otherwise.
+//!
+//! The annealer and the exhaustive search keep tallies in it, such as one for each run of results.
 
 use rustc_hash::FxHashMap;
 
+/// The largest number of keys for which an array is allocated.
 const MOST_DENSE: u64 = 1 << 22;
 
-/// Every cell starts with the default value.
+/// Every cell starts with the default value. The hash map stores only the cells that differ from it.
 pub(super) enum Cells<T> {
     Dense(Vec<T>),
     Sparse(FxHashMap<u64, T>),
 }
 
 impl<T: Clone + Default + PartialEq> Cells<T> {
-    /// Cells for the keys below `keys`; `u64::MAX` stands for all.
+    /// Makes a cell for each key below `keys`. Pass `u64::MAX` if any key may occur.
     pub fn new(keys: u64) -> Self {
         if keys <= MOST_DENSE {
             Self::Dense(vec![T::default(); keys as usize])

@@ -1,8 +1,16 @@
-//! The pairs of cases with different answers that errors can still confuse.
+//! Lists the *close pairs* of an unfinished plan on unreliable scales: the pairs of cases with different
+//! answers that wrong results can still confuse. The `greedy` finder picks its next weighings to separate
+//! them.
 //!
-//! Such a pair differs in at most `2 * lies` results on some scale, unless `2 * broken` scales are
-//! all there are. So if each scale's weighings are dealt into `2 * lies + 1` blocks, the two agree on
-//! a whole block, and sorting by each block in turn brings them together.
+//! Each of the two cases may blame `broken` scales and `lies` further results. So a pair is close if, after
+//! setting aside the `2 * broken` scales on which its true results differ most, at most `2 * lies`
+//! differences remain.
+//!
+//! Comparing all pairs would be too slow, so the pigeonhole principle narrows them down. The weighings of
+//! each scale are dealt in rotation into `2 * lies + 1` *blocks*. Provided that there are more than
+//! `2 * broken` scales, a close pair differs in at most `2 * lies` results on some scale, and so agrees on
+//! a whole block of that scale. It is therefore enough to sort the cases by each block in turn, and to
+//! compare those that agree on it.
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -12,50 +20,55 @@ use rustc_hash::FxHashSet;
 use super::code::Column;
 use super::instance::{Instance, Labels};
 
-const RESULTS_A_WORD: usize = 21;
+/// The number of results, at three bits each, that fit in a `u64`.
+const RESULTS_PER_WORD: usize = 21;
 
-/// The runs of all cases, as a word for each block. A result is one of three bits.
+/// The true runs of all cases so far. Each block of a run is packed into one `u64`, in which a result is
+/// three bits with exactly one of them set.
 pub(super) struct ClosePairs<'a> {
     instance: &'a Instance<'a>,
     labels: &'a Labels,
-    /// By case and block.
+    /// The packed blocks of the first case, then those of the second, and so on.
     words: Vec<u64>,
-    /// For each scale that counts, its weighings so far.
+    /// The number of weighings so far on each scale. If no scale is broken, all scales count as one.
     made: Vec<usize>,
-    blocks_a_scale: usize,
+    blocks_per_scale: usize,
 }
 
 impl<'a> ClosePairs<'a> {
-    /// `None` on honest scales, where a case has several answers, or where no scale can be trusted.
+    /// Returns `None` if the scales are honest, if some case does not have exactly one answer, or if two
+    /// cases can blame all the scales between them.
     pub fn new(instance: &'a Instance) -> Option<Self> {
         let (scales, labels) = (instance.puzzle.scales(), instance.labels.as_ref()?);
         let made = vec![0; if scales.broken > 0 { scales.count as usize } else { 1 }];
-        let blocks_a_scale = 2 * scales.lies as usize + 1;
-        let words = || vec![0; instance.cases.len() * made.len() * blocks_a_scale];
+        let blocks_per_scale = 2 * scales.lies as usize + 1;
+        let words = || vec![0; instance.cases.len() * made.len() * blocks_per_scale];
         (!scales.is_honest() && 2 * scales.broken < scales.count).then(words).map(|words| Self {
             instance,
             labels,
             words,
             made,
-            blocks_a_scale,
+            blocks_per_scale,
         })
     }
 
     fn blocks(&self) -> usize {
-        self.made.len() * self.blocks_a_scale
+        self.made.len() * self.blocks_per_scale
     }
 
-    /// Adds a weighing, unless the words are full.
+    /// Adds a weighing. Returns `None` if its block no longer fits in a `u64`.
     pub fn with(mut self, column: &Column) -> Option<Self> {
         let (scale, truth) =
             (column.slot.scale as usize % self.made.len(), self.instance.truth(column));
-        let (blocks, block) =
-            (self.blocks(), scale * self.blocks_a_scale + self.made[scale] % self.blocks_a_scale);
+        let (blocks, block) = (
+            self.blocks(),
+            scale * self.blocks_per_scale + self.made[scale] % self.blocks_per_scale,
+        );
         self.made[scale] += 1;
         for (run, case) in self.words.chunks_mut(blocks).zip(0..) {
             run[block] = run[block] << 3 | 1 << truth(case);
         }
-        (self.made[scale] <= RESULTS_A_WORD * self.blocks_a_scale).then_some(self)
+        (self.made[scale] <= RESULTS_PER_WORD * self.blocks_per_scale).then_some(self)
     }
 
     fn run(&self, case: u32) -> &[u64] {
@@ -68,13 +81,13 @@ impl<'a> ClosePairs<'a> {
         let (scales, mut words) =
             (self.instance.puzzle.scales(), self.run(a).iter().zip(self.run(b)));
         let by_scale =
-            self.made.iter().map(|_| words.by_ref().take(self.blocks_a_scale).map(differ).sum());
+            self.made.iter().map(|_| words.by_ref().take(self.blocks_per_scale).map(differ).sum());
         let mut by_scale: smallvec::SmallVec<[u32; 4]> = by_scale.collect();
         by_scale.sort_unstable();
         by_scale.iter().rev().skip(2 * scales.broken as usize).sum::<u32>() <= 2 * scales.lies
     }
 
-    /// All the pairs if they are fewer than `most`, and otherwise so many drawn from all over.
+    /// Lists all the close pairs if there are fewer than `most`, and otherwise a random sample of `most`.
     pub fn list(
         &self,
         most: usize,
@@ -93,6 +106,9 @@ impl<'a> ClosePairs<'a> {
             let mut agreeing = keyed.chunk_by(|a, b| a.0 == b.0).collect_vec();
             agreeing.retain(|cases| !cases.iter().map(|it| label(it.1)).all_equal());
             rng.shuffle(&mut agreeing);
+            // Compare cases that are 1 apart in every set of agreeing cases, then those 2 apart, and so on.
+            // This spreads a sample over all the sets, where finishing one set first might fill it from
+            // that set alone.
             for gap in 1.. {
                 agreeing.retain(|cases| gap < cases.len());
                 if agreeing.is_empty() {

@@ -1,6 +1,13 @@
-//! Plans for goals with few answers, found over a few *bundles* of coins that are always weighed together.
+//! Finds plans for goals with few answers, such as counting the fakes, by annealing over *bundles* of coins
+//! that are always weighed together.
 //!
-//! A case then only says which bundles hold the fakes, so the search hardly grows with the coins.
+//! The coins are split at random into a few bundles of nearly equal size and a few single coins. A case
+//! then only says which bundles hold the fakes, so the search hardly grows with the number of coins. For
+//! example, two light fakes among 100 coins make 4,950 cases, but among four bundles they make only 10. The
+//! plan annealer finds a code for the bundles, and every coin gets the word of its bundle.
+//!
+//! This is an entry in the portfolio of `entries`. It tries only a small part of all plans, so a failure
+//! proves nothing.
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -12,11 +19,14 @@ use super::anneal::{self, Origin};
 use super::code::{Code, Column};
 use super::instance::Instance;
 
+/// The limit on the number of bundles, not counting the single coins. More bundles allow more plans, but
+/// make more cases.
 const MOST_BUNDLES: u32 = 14;
-/// So many coins at most stay on their own.
+/// The limit on the number of coins that form a bundle on their own.
 const MOST_SINGLES: u32 = 5;
 
-/// Whether all the coins are alike, and the goal could be met without telling them apart.
+/// Whether bundles are worth trying: there are enough coins, they are all interchangeable, and the goal
+/// could be met without telling all of them apart.
 pub(super) fn serves(puzzle: &Puzzle) -> bool {
     let question = puzzle.simplest_question();
     !question.names_all_fakes()
@@ -28,7 +38,7 @@ pub(super) fn serves(puzzle: &Puzzle) -> bool {
         && puzzle.groups()[0].coins().eq(0..puzzle.coins())
 }
 
-/// Draws some bundles, and looks for a code of at most so many rounds over them.
+/// Draws random bundles, and anneals for a code of at most `rounds` rounds over them.
 pub(super) fn search(
     instance: &Instance,
     rounds: u32,
@@ -37,6 +47,8 @@ pub(super) fn search(
 ) -> Option<Code> {
     let mut rng = Rng::with_seed(seed);
     let sizes = draw_bundles(instance.puzzle.coins(), &mut rng);
+    // List every way to spread a pattern's fakes over the bundles, with no more fakes in a bundle than it
+    // has coins.
     let mut cases = CaseList::default();
     for pattern in instance.puzzle.patterns() {
         let places = |share: &Share| {
@@ -63,7 +75,7 @@ pub(super) fn search(
     })))
 }
 
-/// Bundles that are equal, or nearly so, and a few single coins.
+/// Draws the sizes of the bundles: some that differ by at most one coin, and then a few of size 1.
 fn draw_bundles(coins: u32, rng: &mut Rng) -> Vec<u32> {
     let most = rng.u32(4..=MOST_BUNDLES).min(coins / 2);
     let bundles = rng.u32(2..=most);

@@ -1,15 +1,16 @@
-//! A plan as a code: a column for each weighing, and so a word for each coin.
+//! A fixed plan as a *code*: a table of loads with a column for each weighing, and so a row, or *word*, for
+//! each coin.
 //!
 //! ```text
 //!            1 v 2   1 v 3
-//! coin 1      +1      +1       A fake's word, times its offset, is the run of results.
+//! coin 1      +1      +1       A fake's word, times its offset, is what it adds to the leans.
 //! coin 2      -1       0       The words of several fakes add up.
 //! coin 3       0      -1
 //! ```
 //!
-//! A column holds net loads, since coins of one bag on both pans only cancel out. It may be empty:
-//! that tells nothing, and is left out of the plan. So a code of `w` rounds stands for every plan
-//! of at most `w`.
+//! A column holds net loads, since coins of one bag on both pans only cancel out. A search may leave a
+//! column empty. Such a weighing tells nothing and is dropped from the plan, so a search through the codes
+//! of `w` rounds covers every plan of at most `w` rounds.
 
 use itertools::Itertools;
 use oddcoin_model::error::Result;
@@ -19,14 +20,15 @@ use oddcoin_model::{Fake, Puzzle, Round, Weighing, limits};
 /// The limit on the coins in all the weighings of a plan.
 const MOST_WEIGHED: u64 = 200_000_000;
 
-/// Where a weighing stands in a plan.
+/// The round and the scale in which a weighing is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Slot {
     pub round: usize,
     pub scale: u32,
 }
 
-/// The load of this rank in the order 0, 1, -1, 2, -2, ...; or 0, 1, 2, ... without `both_signs`.
+/// The load at position `rank`, counted from 0, in the order 0, 1, -1, 2, -2, ... Without `both_signs` the
+/// order is 0, 1, 2, ...
 pub(super) fn ranked_load(rank: i64, both_signs: bool) -> i64 {
     match (both_signs, rank % 2) {
         (false, _) => rank,
@@ -48,7 +50,7 @@ impl Column {
         Self { slot, loads: vec![0; coins] }
     }
 
-    /// So many empty rounds on the first scale.
+    /// Makes `rounds` empty columns, one for each round, all on the first scale.
     pub fn in_turn(rounds: u32, coins: u32) -> Vec<Self> {
         (0..rounds as usize)
             .map(|round| Self::empty(Slot { round, scale: 0 }, coins as _))
@@ -93,7 +95,8 @@ impl Code {
         self.by_round().count() as u32
     }
 
-    /// Sorts the words within each group, so that the first weighings take runs of neighbours.
+    /// Sorts the words within each group, so that the first weighings put consecutive coins on a pan. This
+    /// makes the plan easier to read, and keeps it right because the coins of a group are interchangeable.
     pub fn tidy(&mut self, puzzle: &Puzzle) {
         let width = self.0.first().map_or(0, |column| column.loads.len());
         for group in puzzle.groups() {
@@ -120,7 +123,8 @@ impl Code {
         self.by_round().map(|round| round.iter().map(Column::weighing).collect()).collect()
     }
 
-    /// Whether a constructed code keeps the limits on pans and uses, the only rules it may break.
+    /// Whether a constructed code keeps the limits on pans and uses. Those are the only rules that a
+    /// construction may break.
     pub fn keeps_limits(&self, puzzle: &Puzzle) -> bool {
         puzzle.rules().pan.or(puzzle.rules().uses).is_none()
             || self.check_size().is_ok() && {

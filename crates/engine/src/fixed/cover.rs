@@ -1,8 +1,19 @@
-//! A second refuter, for a few coins: a plan as a choice from all the rounds there are.
+//! An exact search for puzzles with a few coins, which states a plan as a covering problem for the SAT
+//! solver.
 //!
-//! Each two cases with different answers must be told apart by more weighings than twice the lies,
-//! on the scales that neither blames. That is a covering problem, which SAT settles well just where
-//! counting is weak: when the answers are few, or the plan is long.
+//! It lists every allowed round, and asks which of them to make, and how often. The order does not matter
+//! in a fixed plan. Where each case has one answer, a plan is right exactly if it separates every two cases
+//! with different answers. Each of the two may blame `broken` scales and `lies` further results. So
+//! whichever `2 * broken` scales are set aside, their true results must differ in at least `2 * lies + 1`
+//! weighings on the other scales. On honest scales this is plain set cover: some weighing must separate
+//! each pair.
+//!
+//! The list is complete, apart from rounds that tell nothing or have the same effect as one that is kept.
+//! An unsatisfiable program therefore proves that no plan of that length exists. The search declines a
+//! puzzle if the list would be too long, or if some case does not have exactly one answer.
+//!
+//! It is an entry in the portfolio of `entries`. It complements `exhaust`, which prunes by counting, and so
+//! is weak when the answers are few or the plan is long.
 
 use itertools::{Itertools, iproduct};
 use oddcoin_model::error::Result;
@@ -14,23 +25,28 @@ use crate::finding::Ruling;
 use crate::sat;
 use crate::sat::program::{Program, Sum};
 
-/// The limit on the ways to load a scale, and on the ways to combine those into a round.
+/// The limit on the number of ways to load one scale, and on the number of rounds that are made from those.
 const MOST_LOADINGS: usize = 7_000;
+/// The limit on the cases, since each pair of them may need a constraint.
 const MOST_CASES: usize = 130;
+/// The limit on the scales, since a pair may need a constraint for each set of scales that it can blame.
 const MOST_SCALES: u32 = 5;
 /// The limit on the variables that stand for rounds.
 const MOST_CHOICES: usize = 1_000;
-/// The limit on those variables times the pairs of cases.
+/// The limit on those variables times the pairs of cases, which is roughly the size of the program.
 const MOST_TERMS: usize = 1_000_000;
 
-/// A weighing, with the first case that gives the same result for each case.
+/// A weighing, and how it splits the cases.
 #[derive(Clone)]
 struct Split {
     column: Column,
+    /// For each case, the first case with the same true result. Two weighings split the cases alike exactly
+    /// if these lists are equal.
     parts: Vec<u32>,
 }
 
-/// Looks for a code of at most so many rounds, within a number of the solver's conflicts.
+/// Finds a code of at most `length` rounds, or proves that there is none. The ruling is open if the puzzle
+/// is declined, or if the SAT solver uses up its budget of `conflicts`.
 pub(super) fn search(
     instance: &Instance,
     length: u32,
@@ -38,7 +54,8 @@ pub(super) fn search(
     watch: &Watch,
 ) -> Result<Ruling<Code>> {
     let (scales, cases) = (instance.puzzle.scales(), instance.cases.len());
-    // No pair needs more copies of a round than this.
+    // The number of weighings that must separate each pair. It never helps to repeat a round more often
+    // than this.
     let needed = 2 * scales.lies as usize + 1;
     let most_choices = MOST_CHOICES.min(2 * MOST_TERMS / cases.pow(2));
     let rounds = rounds(instance).filter(|all| all.len() * needed <= most_choices);
@@ -46,6 +63,8 @@ pub(super) fn search(
         return Ok(Ruling::Open);
     };
     let mut program = Program::default();
+    // Each round has a variable for each possible copy. A copy is made only if the one before it is, which
+    // breaks the symmetry between them.
     let copies = iproduct!(0..rounds.len(), 0..needed);
     let made = copies
         .map(|(which, copy)| program.binary(format_args!("made_{which}_{copy}")))
@@ -53,6 +72,7 @@ pub(super) fn search(
     for (&earlier, &later) in made.chunks(needed).flat_map(|copies| copies.iter().tuple_windows()) {
         program.clause("copies", [earlier, !later]);
     }
+    // The sum over the rounds that are made, in which each copy of round `r` counts `worth[r]`.
     let total = |worth: &[usize]| {
         let terms = made.iter().enumerate().map(|(at, &it)| (it, worth[at / needed] as i64));
         Sum::weighted(terms.filter(|&(_, worth)| worth > 0))
@@ -63,15 +83,16 @@ pub(super) fn search(
         program.add("uses", total(&holding).at_most(uses.into()));
     }
     let pairs = (0..cases).flat_map(|a| (0..a).map(move |b| (a, b)));
-    let rivals = pairs.filter(|&(a, b)| labels.of_case[a] != labels.of_case[b]);
-    let blames = (0..scales.count).combinations(scales.count.min(2 * scales.broken) as usize);
-    let partings = rivals.cartesian_product(blames).map(|((a, b), blamed)| {
+    let pairs_to_separate = pairs.filter(|&(a, b)| labels.of_case[a] != labels.of_case[b]);
+    let blamed_scales =
+        (0..scales.count).combinations(scales.count.min(2 * scales.broken) as usize);
+    let separations = pairs_to_separate.cartesian_product(blamed_scales).map(|((a, b), blamed)| {
         let parts =
             |it: &&Split| it.parts[a] != it.parts[b] && !blamed.contains(&it.column.slot.scale);
         rounds.iter().map(|round| round.iter().filter(parts).count().min(needed)).collect_vec()
     });
-    for parting in partings.unique() {
-        program.add("apart", total(&parting).at_least(needed as i64));
+    for separation in separations.unique() {
+        program.add("apart", total(&separation).at_least(needed as i64));
     }
     sat::solve(&program, watch, Some(conflicts))?.try_map(|assignment| {
         let chosen = made.iter().positions(|&it| assignment.holds(it)).enumerate();
@@ -83,12 +104,15 @@ pub(super) fn search(
     })
 }
 
-/// How many coins of a bag lie on the scales.
+/// How many coins of one bag a round puts on all the scales together.
 fn taken(round: &[Split], coin: usize) -> u32 {
     round.iter().map(|split| split.column.loads[coin].unsigned_abs()).sum()
 }
 
-/// The allowed rounds, unless they are too many. Of those with the same effect, one is kept.
+/// Lists the allowed rounds, or returns `None` if they are too many.
+///
+/// Of the rounds with the same effect, only one is kept. The effect is how the weighings split the cases,
+/// on which scales if some are broken, and which coins they use if uses are limited.
 fn rounds(instance: &Instance) -> Option<Vec<Vec<Split>>> {
     let (scales, rules) = (instance.puzzle.scales(), instance.puzzle.rules());
     if instance.cases.len() > MOST_CASES || scales.count > MOST_SCALES {
@@ -119,8 +143,10 @@ fn rounds(instance: &Instance) -> Option<Vec<Vec<Split>>> {
     Some(rounds.into_iter().unique_by(effect).collect())
 }
 
-/// The allowed weighings that tell something, fewest coins first, unless they are too many.
-/// Of those that take the same coins and split the cases alike, one is kept.
+/// Lists the allowed weighings whose result is not the same in all cases, those with the fewest coins
+/// first. Returns `None` if there are too many loadings to try.
+///
+/// Of the weighings that take the same coins and split the cases alike, only one is kept.
 fn weighings(instance: &Instance) -> Option<Vec<Split>> {
     let loads = if instance.kind.has_two_pans() { -instance.take } else { 0 }..=instance.take;
     if loads.clone().count().saturating_pow(instance.width as u32) > MOST_LOADINGS {

@@ -1,5 +1,14 @@
-//! Codes for several fakes that follow from what kind of puzzle it is. They serve fixed plans and adaptive
-//! strategies alike, since a plan is also a strategy.
+//! Chooses among the special methods for several fakes, each of which suits one kind of puzzle:
+//!
+//! - Equal fakes, on a scale that shows a number: the construction in [`subsets`], or one weighing from
+//!   [`amounts`].
+//! - Equal fakes, in a fixed plan for a detector: [`unions`].
+//! - Whether any coin is fake, with equal fakes on a balance: the construction in [`ratios`].
+//! - Whether any coin is fake, with few enough coins to list every weighing: the exact search in
+//!   [`exposing`].
+//!
+//! Only the last of these proves lower bounds. The portfolio for fixed plans calls [`offer`], and so does
+//! `adaptive`, since a plan is also an adaptive strategy.
 
 use itertools::Itertools;
 use oddcoin_model::error::Result;
@@ -14,8 +23,8 @@ use crate::exact::prover::Prover;
 use crate::finding::{Finding, Ruling};
 use crate::scope;
 
-/// Looks, with about this many steps, for such a code of fewer rounds than `length`. A lower bound that it
-/// finds holds for adaptive strategies too.
+/// Looks, with about `steps` steps, for a code of fewer rounds than `length`, and offers it to `bounds`.
+/// Any lower bound that it finds holds for adaptive strategies too.
 pub(super) fn offer(
     puzzle: &Puzzle,
     bounds: &mut Bounds,
@@ -53,12 +62,14 @@ pub(super) fn offer(
     Ok(())
 }
 
-/// Raises the lower bound until that many weighings [expose](exposing) every case with a fake.
+/// Searches for weighings that [expose](exposing) every case with a fake. It starts at the lower bound, and
+/// raises that by one for each length that it refutes, up to `wanted`.
 fn expose_every_fake(puzzle: &Puzzle, bounds: &mut Bounds, wanted: u32, steps: u64) -> Result<()> {
     let (instance, watch) = (&Instance::new(puzzle)?, bounds.watch);
     let (space, meter) = (&Exposing::new(instance), &mut Meter::new(watch, steps));
     let mut prover = Prover::new(space, Vec::new(), watch.options.memory_limit / 8);
-    // If some case cannot be exposed at all, every length is refuted. Other entries show that.
+    // If some case cannot be exposed at all, every length is refuted. So the loop also stops at the number
+    // of coins, and leaves it to other entries to show that the puzzle is impossible.
     while !bounds.is_over() && bounds.lower_bound <= wanted.min(puzzle.all_coins()) {
         let rounds = bounds.lower_bound;
         match prover.settle(&Vec::new(), rounds, rounds, meter) {

@@ -1,4 +1,10 @@
-//! The [portfolio](crate::portfolio) for fixed plans that can be written as a [`Code`].
+//! The [portfolio](crate::portfolio) for fixed plans that can be written as a [`Code`]: which algorithms
+//! run, in what order, and with what share of a turn's steps.
+//!
+//! The opening entries try the constructions and the cheap lower bounds, and list the cases if the puzzle
+//! is still open. Then, in every turn, the provers work upwards from the lower bound, and the finders work
+//! downwards from the best plan, until the two meet. The argument for each bound stands in the module of
+//! its algorithm.
 
 use std::sync::{Mutex, OnceLock};
 
@@ -20,24 +26,29 @@ use crate::portfolio::Schedule::{Finder, Opening, Prover};
 use crate::portfolio::{Entry, Task, Turn};
 use crate::{scope, search};
 
-/// A turn has about this many annealing chains and exhaustive searches, which share its steps.
-const SEARCHES_A_TURN: u64 = 8;
-/// With at most this many coins times weighings the annealer is soon done, and the exhaustive search
-/// gets [`EXHAUSTIVE_SHARE`] times its steps.
+/// An annealing chain or an exact search gets a turn's steps divided by this, which is about how many of
+/// them run in a turn.
+const SEARCHES_PER_TURN: u64 = 8;
+/// A code with at most this many cells (coins times weighings) counts as small. The annealer soon does all
+/// it can for such a code, so the exact searches get more steps.
 const FEW_CELLS: usize = 100;
+/// The factor by which the steps of the exact searches grow for a small code.
 const EXHAUSTIVE_SHARE: u64 = 16;
-/// About the cost of one conflict of the SAT solver.
-const STEPS_A_CONFLICT: u64 = 1_000;
-/// With fewer conflicts than this, it does not pay to write the 0-1 program out.
+/// About how many steps one conflict of the SAT solver costs.
+const STEPS_PER_CONFLICT: u64 = 1_000;
+/// With a budget of fewer conflicts than this, it does not pay to build the 0-1 program.
 const FEWEST_CONFLICTS: u64 = 200;
 
+/// What the entries share, and what they keep from one turn to the next.
 pub(super) struct Search<'a> {
     puzzle: &'a Puzzle,
     /// The construction for one fake, if it serves the puzzle and may be used.
     constructed: Option<OneFake<'a>>,
     /// The cases are listed only if the constructions leave the puzzle open.
     instance: OnceLock<Instance<'a>>,
+    /// Where the exhaustive search resumes in the next turn.
     bookmark: Mutex<Bookmark>,
+    /// For unreliable scales, the search for a plan of the same puzzle on honest ones.
     honest: Option<Box<Honest<'a>>>,
 }
 
@@ -92,6 +103,7 @@ impl<'a> Search<'a> {
         self.honest.as_ref().is_some_and(|honest| honest.settles(self.instance()))
     }
 
+    /// Takes the lower bound and the plan of the construction for one fake.
     pub fn construct(&self, bounds: &mut Bounds, _: Turn) -> Result<()> {
         let Some(one_fake) = &self.constructed else { return Ok(()) };
         bounds.raise(one_fake.bound());
@@ -108,7 +120,8 @@ impl<'a> Search<'a> {
         search::quick_bound(self.puzzle, bounds.watch).map(|bound| bounds.raise(bound))
     }
 
-    /// Where answers are few, the searches for plans have little to count, and the adaptive prover helps.
+    /// Runs the prover for adaptive strategies, whose bounds hold for plans too. This helps where the
+    /// answers are few, because the bounds and the pruning for plans rely on counting answers.
     fn bound_adaptively(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
         search::bound_within(self.puzzle, turn.steps / 2, bounds.watch).map(|it| bounds.raise(it))
     }
@@ -125,7 +138,9 @@ impl<'a> Search<'a> {
         if bounds.is_over() { Ok(()) } else { self.check_length(bounds) }
     }
 
-    /// Ends the search if the lower bound has passed the longest plan that makes sense, or the limit.
+    /// Declares the puzzle impossible if the lower bound exceeds the number of useful rounds that the limit
+    /// on uses allows. Returns an error if the search is not over and the bound exceeds the longest
+    /// supported plan.
     fn check_length(&self, bounds: &mut Bounds) -> Result<()> {
         if u64::from(bounds.lower_bound)
             > self.puzzle.most_telling_rounds(self.instance().width as u32)
@@ -139,6 +154,7 @@ impl<'a> Search<'a> {
         self.honest.iter().try_for_each(|honest| honest.take_turn(self.instance(), bounds, turn))
     }
 
+    /// Builds a greedy plan in the first turn, and in later turns for as long as there is no plan.
     fn build_greedily(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
         if (bounds.best.is_none() || turn.number == 0) && !self.is_left_to_honest_scales() {
             match greedy::code(self.instance(), turn.seed(bounds.watch), bounds.watch) {
@@ -153,27 +169,31 @@ impl<'a> Search<'a> {
     /// The steps for an exact search of the shortest length that is still open.
     fn exact_steps(&self, bounds: &Bounds, turn: Turn) -> u64 {
         let cells = self.instance().width * self.instance().even_layout(bounds.lower_bound).len();
-        turn.steps / SEARCHES_A_TURN * if cells <= FEW_CELLS { EXHAUSTIVE_SHARE } else { 1 }
+        turn.steps / SEARCHES_PER_TURN * if cells <= FEW_CELLS { EXHAUSTIVE_SHARE } else { 1 }
     }
 
     fn exhaust(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
         let meter = Meter::new(bounds.watch, self.exact_steps(bounds, turn));
         let bookmark = &mut self.bookmark.lock().expect("the search does not panic");
-        self.climb(bounds, |rounds| {
+        self.raise_bound_with(bounds, |rounds| {
             Ok(exhaust::search(self.instance(), rounds, bookmark, meter.clone()))
         })
     }
 
     fn cover(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
-        let (conflicts, watch) = (self.exact_steps(bounds, turn) / STEPS_A_CONFLICT, bounds.watch);
+        let (conflicts, watch) =
+            (self.exact_steps(bounds, turn) / STEPS_PER_CONFLICT, bounds.watch);
         if conflicts < FEWEST_CONFLICTS {
             return Ok(());
         }
-        self.climb(bounds, |rounds| cover::search(self.instance(), rounds, conflicts, watch))
+        self.raise_bound_with(bounds, |rounds| {
+            cover::search(self.instance(), rounds, conflicts, watch)
+        })
     }
 
-    /// Asks an exact search about the shortest length that is still open, for as long as it can tell.
-    fn climb(
+    /// Runs an exact `search` on the length of the lower bound, and raises the bound by one each time that
+    /// length is refuted. It stops when the search finds a plan or cannot decide.
+    fn raise_bound_with(
         &self,
         bounds: &mut Bounds,
         mut search: impl FnMut(u32) -> Result<Ruling<Code>>,
@@ -192,8 +212,8 @@ impl<'a> Search<'a> {
     }
 
     fn anneal_bundles(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
-        let meter = &Meter::new(bounds.watch, turn.steps / SEARCHES_A_TURN / 2);
-        self.descend(bounds, turn, |_, rounds, seed| {
+        let meter = &Meter::new(bounds.watch, turn.steps / SEARCHES_PER_TURN / 2);
+        self.shorten_plan_with(bounds, turn, |_, rounds, seed| {
             let chain = |chain| {
                 coarse::search(self.instance(), rounds, seed.wrapping_add(chain), meter.clone())
             };
@@ -204,21 +224,24 @@ impl<'a> Search<'a> {
 
     fn anneal(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
         let (meter, least) =
-            (&Meter::new(bounds.watch, turn.steps / SEARCHES_A_TURN), bounds.lower_bound);
-        // For one fake the lower bound is often tight, and aiming for it saves the long way down.
-        if aim(bounds, turn) > least
+            (&Meter::new(bounds.watch, turn.steps / SEARCHES_PER_TURN), bounds.lower_bound);
+        // For one fake the lower bound can often be met. Trying that length first saves finding all the
+        // longer plans on the way down to it.
+        if target_length(bounds, turn) > least
             && OneFake::of(self.puzzle).is_ok()
             && let Some(code) = self.run_chains(None, least, turn.seed(bounds.watch), meter)
         {
             bounds.offer_code(self.puzzle, code);
         }
-        self.descend(bounds, turn, |best, rounds, seed| self.run_chains(best, rounds, seed, meter));
+        self.shorten_plan_with(bounds, turn, |best, rounds, seed| {
+            self.run_chains(best, rounds, seed, meter)
+        });
         Ok(())
     }
 
-    /// Asks a finder for shorter and shorter codes, until it fails. It is given the best code so far, the
-    /// length to aim for and a seed.
-    fn descend(
+    /// Asks `find` for shorter and shorter codes, until it fails. Its arguments are the best code so far,
+    /// the length to aim for and a seed.
+    fn shorten_plan_with(
         &self,
         bounds: &mut Bounds,
         turn: Turn,
@@ -227,15 +250,18 @@ impl<'a> Search<'a> {
         let mut seeds = Rng::with_seed(turn.seed(bounds.watch));
         while !bounds.is_over()
             && !self.is_left_to_honest_scales()
-            && let Some(code) =
-                find(bounds.best.as_ref().map(|it| &it.1), aim(bounds, turn), seeds.u64(..))
+            && let Some(code) = find(
+                bounds.best.as_ref().map(|it| &it.1),
+                target_length(bounds, turn),
+                seeds.u64(..),
+            )
         {
             bounds.offer_code(self.puzzle, code);
         }
     }
 
-    /// Anneals from several starts. The first chain in their order that succeeds counts, whichever thread
-    /// is done first.
+    /// Runs [`CHAINS`] annealing chains from different starts. Of those that succeed, the one with the
+    /// lowest number wins, so the result does not depend on which thread finishes first.
     fn run_chains(
         &self,
         best: Option<&Code>,
@@ -256,8 +282,12 @@ impl<'a> Search<'a> {
     }
 }
 
-/// The length for a finder to try next. Without any plan so far, it grows with each turn.
-fn aim(bounds: &Bounds, turn: Turn) -> u32 {
+/// The length for a finder to try next.
+///
+/// If the caller asks for a plan within some number of rounds, it is that number. Otherwise it is one round
+/// below the best plan, and lower still by an eighth of the gap to the lower bound. While there is no plan,
+/// it starts at the lower bound and grows with each turn.
+fn target_length(bounds: &Bounds, turn: Turn) -> u32 {
     let least = bounds.lower_bound;
     let rounds = match (bounds.within, bounds.length()) {
         (Some(most), _) => most,
@@ -267,7 +297,8 @@ fn aim(bounds: &Bounds, turn: Turn) -> u32 {
     rounds.min(limits::WEIGHINGS)
 }
 
-/// A constructed code that is nearly right, for the annealer to start from.
+/// A constructed code that is nearly right, for the annealer to start from. There is one only if the
+/// construction for one fake serves the puzzle on honest scales, and no scale is broken.
 fn draft(puzzle: &Puzzle, rounds: u32, seed: u64, meter: &Meter) -> Option<Code> {
     let (scales, honest) = (puzzle.scales(), puzzle.with_honest_scales().transpose().ok()?);
     let one_fake = OneFake::of(honest.as_ref().unwrap_or(puzzle)).ok();

@@ -1,9 +1,12 @@
-//! The question "is any coin fake?", for coins that mostly differ from each other.
+//! An exact search for the question "is any coin fake?", meant for coins that mostly differ from each
+//! other. It is called from `direct`, and both finds plans and proves lower bounds.
 //!
-//! Any result other than that of genuine coins answers it. So a strategy, adaptive or not, is just a list
-//! of weighings, of which at least one *exposes* each case that has a fake. Finding the shortest list is
-//! a set cover problem, and this module states it as a [`Space`] for the [prover](crate::exact::prover).
-//! A state is the set of weighings chosen so far, and a move adds one.
+//! A weighing *exposes* a case if it shows something other than the quiet result, the one for genuine
+//! coins. On an honest scale that answers the question at once. So a strategy, adaptive or not, is just the
+//! list of weighings that it makes while all results are quiet. If it is possible that no coin is fake, the
+//! list must expose every case that has a fake. Finding the shortest list is a set cover problem, and this
+//! module states it as a [`Space`] for the [prover](crate::exact::prover). A state is the set of weighings
+//! chosen so far, and a move adds one.
 //!
 //! The cases may be far too many to look at in every state. So the search keeps a few *hard* cases, and
 //! only asks for weighings that expose those. When it has such weighings it tests them on all the cases,
@@ -25,24 +28,26 @@ use crate::finding::Ruling;
 use crate::portfolio::Turn;
 use crate::scope;
 
-/// The other searches slow down with the number of patterns, so this one gets this many more steps for each.
-const STEPS_A_PATTERN: u64 = 1_500;
+/// This search gets this many extra steps for each pattern of the puzzle, because the other searches slow
+/// down as the patterns grow in number.
+const STEPS_PER_PATTERN: u64 = 1_500;
 
-/// The steps that it may take in a turn of this many steps. There are none if it does not serve the puzzle,
-/// or if they would not pay for listing the cases and every weighing.
+/// The steps that this search may take when it is offered `steps`. Returns `None` if it does not serve the
+/// puzzle, or if the budget would not pay for listing all the cases and all the weighings.
 pub(super) fn budget(puzzle: &Puzzle, steps: u64) -> Option<u64> {
     let loads = 2 + u64::from(puzzle.scales().kind.has_two_pans());
     let listed =
         u128::from(loads.saturating_pow(puzzle.all_coins())).saturating_add(puzzle.case_count());
-    let steps = steps.saturating_add(STEPS_A_PATTERN * puzzle.patterns().len() as u64);
+    let steps = steps.saturating_add(STEPS_PER_PATTERN * puzzle.patterns().len() as u64);
     let serves = puzzle.is_in(scope::exposing)
         && listed.saturating_mul(10 * u128::from(puzzle.all_coins())) < u128::from(steps)
         && puzzle.patterns().iter().any(|it| it.fake_count() == 0);
     serves.then_some(steps)
 }
 
-/// The record of a refutation, for a proof: some cases that no list of this many weighings exposes. There are
-/// none unless the search finds them within its first turn, and within `most_steps`.
+/// The evidence for a proof file: a set of cases that no list of `rounds` weighings exposes in full.
+/// Returns `None` unless the search refutes that length with the budget of a first turn, and that budget is
+/// at most `most_steps`.
 pub fn hard_cases(
     puzzle: &Puzzle,
     rounds: u32,
@@ -62,13 +67,15 @@ pub fn hard_cases(
 /// Positions in [`Exposing::weighings`], sorted, since their order makes no difference.
 type Chosen = Vec<usize>;
 
-pub(super) struct Exposers {
-    /// The position of a hard case, and a bit for each weighing that exposes it.
+/// A case that some list of weighings has missed, with all the weighings that expose it.
+pub(super) struct HardCase {
+    /// Its position in the instance's list of cases.
     case: usize,
+    /// A bit for each of [`Exposing::weighings`], set if that weighing exposes the case.
     bits: Vec<u64>,
 }
 
-impl Exposers {
+impl HardCase {
     fn has(&self, weighing: usize) -> bool {
         self.bits[weighing / 64] >> (weighing % 64) & 1 == 1
     }
@@ -78,11 +85,14 @@ impl Exposers {
     }
 }
 
+/// The set cover problem: the weighings to choose from, and the cases that they must expose.
 pub(super) struct Exposing<'a> {
     instance: &'a Instance<'a>,
-    /// One of each two weighings that differ by swapping the pans, with its lean if no coin is fake.
+    /// The allowed weighings, each with its lean when no coin is fake. Of two that differ only by swapping
+    /// the pans, one is listed.
     weighings: Vec<(Column, i64)>,
-    /// The cases with a fake. Those with the fewest come first, as they are the hardest to expose.
+    /// The cases with a fake. Those with the fewest fakes come first, as they tend to be the hardest to
+    /// expose.
     cases: Vec<usize>,
 }
 
@@ -116,8 +126,8 @@ impl<'a> Exposing<'a> {
         kind.result(lean + column.shift(fakes)) != kind.result(*lean)
     }
 
-    /// The weighings that expose the first case which the chosen ones miss, if they miss any.
-    fn counterexample(&self, chosen: &Chosen, meter: &mut Meter) -> Result<Option<Exposers>, Halt> {
+    /// The first case that none of the chosen weighings exposes, if there is one.
+    fn counterexample(&self, chosen: &Chosen, meter: &mut Meter) -> Result<Option<HardCase>, Halt> {
         let is_missed =
             |&case: &usize| !chosen.iter().any(|&at| self.exposes(&self.weighings[at], case));
         let Some(position) = self.cases.iter().position(is_missed) else { return Ok(None) };
@@ -127,13 +137,15 @@ impl<'a> Exposing<'a> {
             .weighings
             .chunks(64)
             .map(|some| some.iter().rfold(0, |bits, it| bits << 1 | bit(it)));
-        Ok(Some(Exposers { case: self.cases[position], bits: words.collect() }))
+        Ok(Some(HardCase { case: self.cases[position], bits: words.collect() }))
     }
 
-    /// The last weighing must expose all the open cases. Each candidate that fails adds a hard case.
+    /// Looks for one weighing that completes `chosen`. It must expose all the hard cases that are still
+    /// open, so the candidates are found by intersecting their bit sets. Each candidate that misses some
+    /// other case adds a hard case.
     fn last_weighing(
         &self,
-        hard: &mut Vec<Exposers>,
+        hard: &mut Vec<HardCase>,
         chosen: &Chosen,
         meter: &mut Meter,
     ) -> Result<Ruling<Vec<usize>>, Halt> {
@@ -149,16 +161,17 @@ impl<'a> Exposing<'a> {
 }
 
 /// The hard cases that the chosen weighings do not expose.
-fn open<'h>(hard: &'h [Exposers], chosen: &Chosen) -> Vec<&'h Exposers> {
+fn open<'h>(hard: &'h [HardCase], chosen: &Chosen) -> Vec<&'h HardCase> {
     hard.iter().filter(|case| !chosen.iter().any(|&at| case.has(at))).collect()
 }
 
+/// The chosen weighings and one more, still sorted.
 fn with(chosen: &Chosen, weighing: usize) -> Chosen {
     chosen.iter().copied().merge([weighing]).collect()
 }
 
 /// The first weighing that exposes all these cases.
-fn exposing_all(cases: &[&Exposers]) -> Option<usize> {
+fn exposing_all(cases: &[&HardCase]) -> Option<usize> {
     let common = |word: usize| {
         cases.iter().try_fold(u64::MAX, |bits, it| Some(bits & it.bits[word]).filter(|&it| it != 0))
     };
@@ -168,12 +181,13 @@ fn exposing_all(cases: &[&Exposers]) -> Option<usize> {
 
 impl Space for &Exposing<'_> {
     type State = Chosen;
-    /// A weighing, and the chosen ones with it.
+    /// A weighing, and the state after adding it.
     type Move = (usize, Chosen);
     /// The weighings that are still to be added.
     type Strategy = Vec<usize>;
 
-    /// Testing all the cases takes many steps, so it is left to [`Provable::bound`], which counts them.
+    /// Never gives a verdict. Testing all the cases takes many steps, so it is left to [`Provable::bound`],
+    /// which has a meter to count them.
     fn verdict(self, _: &Chosen) -> Option<Vec<usize>> {
         None
     }
@@ -201,7 +215,7 @@ impl Space for &Exposing<'_> {
 
 impl Provable for &Exposing<'_> {
     /// The hard cases.
-    type Memory = Vec<Exposers>;
+    type Memory = Vec<HardCase>;
 
     fn bound(
         prover: &mut Prover<Self>,
@@ -219,7 +233,8 @@ impl Provable for &Exposing<'_> {
         Ok((look.rounds == 0).then_some(Ruling::Refuted))
     }
 
-    /// Some weighing must expose the open case with the fewest exposers, so only those are tried.
+    /// Branches on the open hard case that the fewest weighings expose. Every solution contains one of
+    /// those weighings, so no others need be tried. Those that expose the most open cases are tried first.
     fn search(
         prover: &mut Prover<Self>,
         chosen: &Chosen,

@@ -1,12 +1,21 @@
-//! A first plan, quickly: each weighing is the best of a few drawn at random.
+//! A randomised greedy search that finds a first plan quickly. It is an entry in the portfolio of
+//! `entries`.
 //!
-//! It also decides whether there is a plan at all. A weighing on which two hypotheses of a block
-//! disagree costs one of them its place or a lie in every part, so such weighings end in a plan.
-//! If a block has no such weighing, the scales can keep it whole for ever. Unless uses are limited,
-//! the earlier weighings have spoilt nothing, so then no plan exists.
+//! It keeps the [`Partition`] of the hypotheses into blocks that the weighings so far cannot tell apart.
+//! Each new weighing is the one, among a few drawn at random, that separates the most pairs within blocks.
+//! If none of them separates any, a systematic search looks for a weighing that splits the first block.
 //!
-//! On unreliable scales the blocks would be too many, so it goes by a sample of the [`ClosePairs`],
-//! which is drawn anew for each round until it holds them all.
+//! This makes progress. When two hypotheses of a block trust a scale and expect different results of it,
+//! any result rules one of them out or uses up one of its lies. That can happen only finitely often.
+//!
+//! It can also prove that no plan of any length exists. Suppose that in every possible weighing, the
+//! hypotheses of some block that trust the scale expect the same result. The scales may then always show
+//! that result, and the block stays whole for ever, without an answer. This counts as a proof only if uses
+//! are not limited, since otherwise the earlier greedy choices may have used up the coins that were needed.
+//!
+//! On unreliable scales the blocks would be too many. Where it can, the search then works on a sample of
+//! the [`ClosePairs`], with a block for each pair. The sample is drawn anew for each round, until the pairs
+//! are so few that it holds them all.
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -20,13 +29,15 @@ use super::partition::{Hypothesis, Partition};
 use crate::finding::Ruling;
 use crate::scope;
 
-/// The steps for drawing the candidates for one weighing, unless that makes too few.
+/// About the steps to spend on the random candidates for one weighing. Their number is still kept between 8
+/// and 50.
 const DRAWING_STEPS: usize = 20_000;
-/// The steps for all the searches for a weighing that tells two cases apart.
+/// The budget for all the calls of [`Builder::separate`] together.
 const SEPARATING_STEPS: u64 = 200_000_000;
+/// The number of close pairs in a sample.
 const SAMPLED_PAIRS: usize = 400;
 
-/// A plan of any length. [`Ruling::Refuted`] says that there is none at all.
+/// Builds a plan, which need not be short. [`Ruling::Refuted`] means that there is no plan of any length.
 pub(super) fn code(instance: &Instance, seed: u64, watch: &Watch) -> Ruling<Code> {
     let Some(partition) = Partition::start(instance) else { return Ruling::Open };
     let mut builder = Builder {
@@ -43,7 +54,7 @@ pub(super) fn code(instance: &Instance, seed: u64, watch: &Watch) -> Ruling<Code
     for round in 0..=limits::WEIGHINGS as usize {
         if builder.draw_sample().is_none() {
             break;
-        } else if builder.partition.are_settled() {
+        } else if builder.partition.is_settled() {
             return Ruling::Solved(Code::new(builder.columns));
         } else if watch.must_stop() {
             break;
@@ -59,17 +70,21 @@ struct Builder<'a> {
     rng: Rng,
     meter: Meter<'a>,
     partition: Partition,
-    /// Kept for as long as a sample is drawn from them.
+    /// Kept up to date for as long as samples are drawn from it.
     close_pairs: Option<ClosePairs<'a>>,
+    /// Whether `partition` was built from only a sample of the close pairs.
     is_sample: bool,
     columns: Vec<Column>,
-    /// For each coin, the rounds in which it has taken part.
+    /// For each coin, the number of rounds in which it has taken part.
     uses: Vec<u32>,
     /// The coins that this round may still use.
     free: Vec<usize>,
 }
 
 impl Builder<'_> {
+    /// Rebuilds `partition` from a new sample of the close pairs, if sampling is still going on. If the
+    /// runs have grown too long for [`ClosePairs`], it rebuilds it from all the cases. Returns `None` if
+    /// the partition is too large or the time is up.
     fn draw_sample(&mut self) -> Option<()> {
         let (instance, watch) = (self.instance, self.meter.watch);
         let start = if let Some(close) = self.close_pairs.take() {
@@ -88,6 +103,7 @@ impl Builder<'_> {
         Some(())
     }
 
+    /// Adds a round of at least one weighing. An error is the ruling with which the whole search ends.
     fn add_round(&mut self, round: usize) -> Result<(), Ruling<Code>> {
         let (instance, made) = (self.instance, self.columns.len());
         self.free = (0..instance.width).filter(|&coin| self.uses[coin] < instance.uses()).collect();
@@ -113,7 +129,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// The best of some random weighings, if any tells something.
+    /// The weighing with the highest gain among some random ones, unless none of them separates anything.
     fn best_draw(&mut self, mut slot: Slot) -> Option<Column> {
         let (instance, scales) = (self.instance, self.instance.puzzle.scales());
         let mut is_suspect = vec![false; instance.width];
@@ -133,7 +149,8 @@ impl Builder<'_> {
         useful.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, column)| column)
     }
 
-    /// Some of the free coins, mostly suspects, on the pans in turn.
+    /// Draws a random weighing of the free coins, with equally many on each pan. Three times in four it
+    /// prefers the suspects, the coins that are fake in some open hypothesis.
     fn draw(&mut self, slot: Slot, is_suspect: &[bool]) -> Column {
         let instance = self.instance;
         self.rng.shuffle(&mut self.free);
@@ -152,7 +169,8 @@ impl Builder<'_> {
         column
     }
 
-    /// How many pairs of hypotheses a weighing tells apart. Those with lies left count for more.
+    /// The number of pairs of hypotheses within a block that trust the weighing's scale and expect
+    /// different results. A hypothesis counts double for each lie that it has left.
     fn gain(&self, column: &Column) -> f64 {
         let truth = self.instance.truth(column);
         let mut results = Vec::new();
@@ -168,7 +186,9 @@ impl Builder<'_> {
         self.partition.iter().map(in_block).sum()
     }
 
-    /// Any weighing on which the first block disagrees.
+    /// Searches for a weighing on which two hypotheses of the first block disagree, on a scale that both
+    /// trust. It is enough to try neighbours in the block: if all neighbours agree on a weighing, all its
+    /// hypotheses do.
     fn splitting_weighing(&mut self, round: usize) -> Result<Column, Ruling<Code>> {
         let block = self.partition.iter().next().unwrap_or_default().to_vec();
         for scale in 0..self.instance.puzzle.scales().count {
@@ -183,9 +203,12 @@ impl Builder<'_> {
         Err(if is_proof { Ruling::Refuted } else { Ruling::Open })
     }
 
-    /// A weighing that tells two cases apart, if there is one.
+    /// Searches for a weighing of the free coins with different true results in the cases `a` and `b`.
+    /// `Ok(None)` means that there is none.
     ///
-    /// Coins that weigh alike in both cases form a group, of which only the net load matters.
+    /// Coins that have the same true weight, the same offset in `a` and the same offset in `b` form a
+    /// group, and only the net load of each group matters. All combinations of net loads are tried, under a
+    /// cap that doubles, so that small weighings are found first.
     fn separate(&mut self, (a, b): (u32, u32), slot: Slot) -> Result<Option<Column>, Ruling<Code>> {
         let instance = self.instance;
         let offset = |case: u32, coin: usize| {
@@ -217,7 +240,8 @@ impl Builder<'_> {
         Ok(None)
     }
 
-    /// The weighing with these net loads from the groups.
+    /// The weighing that has these net loads for the groups. It takes as much as it may from each bag of a
+    /// group before it goes on to the next.
     fn spread(&self, groups: &[&[usize]], loads: &[i64], slot: Slot) -> Column {
         let take = i64::from(self.instance.take);
         let mut column = Column::empty(slot, self.instance.width);

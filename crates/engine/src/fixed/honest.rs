@@ -1,12 +1,22 @@
-//! What a plan for unreliable scales learns from the same puzzle on honest ones.
+//! Derives a plan and a lower bound for unreliable scales from the same puzzle on honest ones. The honest
+//! puzzle gets a portfolio of its own, which advances by one turn in each turn of the main one.
 //!
-//! **A plan.** Make an honest plan `2 * lies + 1` times on each of `2 * broken + 1` scales. Most of
-//! those scales are sound, and most results of each weighing on a sound one are true.
+//! **The plan** is a repetition code. Make the honest plan `2 * lies + 1` times on each of `2 * broken + 1`
+//! scales. On a working scale, a majority vote gives the true result of each weighing, and the working
+//! scales are a majority of those used.
 //!
-//! **A bound.** Set aside the `broken` scales that a plan uses most, and `lies` of the other
-//! weighings. Cases that agree on the rest all fit one run of results, so the rest is an honest plan.
-//! Where each case has one answer, twice as much may be set aside: any two such cases fit the run that
-//! follows one of them on half of it, and the other on the other half (Singleton, 1964).
+//! **The bound** is Singleton's (1964). Take any plan for the unreliable scales. Set aside the `broken`
+//! scales that it uses most, and `lies` of the other weighings. Cases whose true results agree on the
+//! remaining weighings can all show the same run, since each can blame errors for whatever was set aside.
+//! So they share an answer, and the remaining weighings are a plan for honest scales, which cannot be
+//! shorter than the honest lower bound.
+//!
+//! Where each case has one answer, it is enough to argue about two cases at a time, and twice as much may
+//! be set aside. Both cases fit the run that is true for one of them on half of what was set aside, and
+//! true for the other on the other half.
+//!
+//! The bound counts one weighing for each round, so this module is not used when several scales weigh at
+//! once.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -24,11 +34,13 @@ use crate::finding::Finding;
 use crate::portfolio::{Portfolio, Turn};
 use crate::scope;
 
-/// The search for an honest plan. It is an entry in the portfolio of the puzzle that it serves.
+/// The search for an honest plan. It runs as one entry in the portfolio of the puzzle with unreliable
+/// scales.
 pub(super) struct Honest<'a> {
     portfolio: Portfolio<Search<'a>>,
     bounds: Mutex<Bounds<'a>>,
-    /// The length of the honest plan after the first turn, which later turns may read from any thread.
+    /// The length of the best honest plan after the first turn, or `u32::MAX` if there was none. Other
+    /// entries may read it from any thread.
     first_length: AtomicU32,
 }
 
@@ -41,7 +53,8 @@ impl<'a> Honest<'a> {
         }
     }
 
-    /// Advances the honest search by one turn, and passes what follows from it on to `served`.
+    /// Advances the honest search by one turn. The bound and the plan that follow from it go to `served`,
+    /// the bounds of the `unreliable` puzzle.
     pub fn take_turn(&self, unreliable: &Instance, served: &mut Bounds, turn: Turn) -> Result<()> {
         let (puzzle, watch) = (unreliable.puzzle, &served.watch.silent());
         let mut kept = self.bounds.lock().expect("the search does not panic");
@@ -63,7 +76,11 @@ impl<'a> Honest<'a> {
         Ok(())
     }
 
-    /// Whether the bound and the repeated plan meet as soon as the honest ones do.
+    /// Whether solving the honest puzzle is sure to solve the unreliable one.
+    ///
+    /// With no lies, exactly `2 * broken + 1` scales and one answer for each case, both the bound and the
+    /// repeated plan are the honest ones times the number of scales. The repeated plan must also be
+    /// allowed: uses must not be limited, and it must not be longer than is supported.
     pub fn settles(&self, unreliable: &Instance) -> bool {
         let scales = unreliable.puzzle.scales();
         unreliable.labels.is_some()
@@ -73,6 +90,7 @@ impl<'a> Honest<'a> {
     }
 }
 
+/// The lower bound for the `unreliable` puzzle that follows from the `bounds` of the honest one.
 fn bound(unreliable: &Instance, bounds: &Bounds) -> Finding {
     let (scales, honest) = (unreliable.puzzle.scales(), bounds.lower_bound);
     let sides = if unreliable.labels.is_some() { 2 } else { 1 };
@@ -82,12 +100,15 @@ fn bound(unreliable: &Instance, bounds: &Bounds) -> Finding {
     } else if honest == 0 || trusted == 0 {
         return Finding::bound(0, Reason::Trivial);
     }
-    // Each scale that is set aside is used as often as any other, or more.
+    // The `trusted` scales must make `needed` weighings, so the busiest of them makes at least
+    // `needed / trusted`, rounded up. Each scale that was set aside makes at least as many.
     let needed = honest + sides * scales.lies;
     let rounds = needed + (scales.count - trusted) * needed.div_ceil(trusted);
     Finding::bound(rounds, Reason::set_aside(honest))
 }
 
+/// The best honest plan, repeated for a majority vote. Returns `None` if there is no honest plan yet, if
+/// the scales are too few, or if the result would be too long.
 fn repeated(puzzle: &Puzzle, bounds: &Bounds) -> Option<Code> {
     let (scales, (length, code)) = (puzzle.scales(), bounds.best.as_ref()?);
     let (voters, votes) = (2 * scales.broken + 1, 2 * scales.lies + 1);

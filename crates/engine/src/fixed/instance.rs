@@ -1,4 +1,5 @@
-//! A puzzle with its cases listed, as the finders and the refuter see it.
+//! A puzzle with all its cases listed, in the form that the searches for codes and the counting bounds work
+//! on.
 
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -11,23 +12,26 @@ use super::code::{Column, Slot};
 pub(super) struct Instance<'a> {
     pub puzzle: &'a Puzzle,
     pub cases: CaseList,
+    /// The answer of each case, if every case has exactly one.
     pub labels: Option<Labels>,
     pub kind: ScaleKind,
-    /// Whether the fuller pan always sinks. Unequal pans then tell no more than empty ones.
+    /// Whether the pan with more coins always sinks. A weighing with unequal pans then tells nothing.
     pub needs_equal_pans: bool,
-    /// Whether the true weights bear on the results. Otherwise they are left out.
+    /// Whether the true weights bear on the results. Otherwise they are taken to be 0.
     pub is_weighted: bool,
-    /// The coins that a plan can have a use for: all but some of the spares.
+    /// The number of coins in a column: the puzzle's coins, and as many of the spares as a plan can need.
     pub width: usize,
-    /// The most of one bag on one pan.
+    /// The most coins of one bag that may lie on one pan.
     pub take: i32,
-    /// For each coin, the cases in which it is fake, each with what it adds to the lean.
+    /// For each coin, the cases in which it is fake, each with what the coin adds to the lean on the left
+    /// pan.
     pub cases_of: Vec<Vec<(u32, i32)>>,
-    /// In a [`coarse`](super::coarse) instance, the coins that each of its own stands for.
+    /// In a [`coarse`](super::coarse) instance, each "coin" is a bundle, and these are the bundles' sizes.
+    /// Otherwise it is empty.
     pub bundles: Vec<u32>,
 }
 
-/// The one right answer of each case, as a number from 0.
+/// The *label* of each case: its one right answer, as a number from 0.
 pub(super) struct Labels {
     pub of_case: Vec<u32>,
     /// The number of different answers.
@@ -35,7 +39,7 @@ pub(super) struct Labels {
 }
 
 impl Labels {
-    /// There are none if some case has several right answers, or none.
+    /// Returns `None` if some case has several right answers, or none.
     fn new(puzzle: &Puzzle, cases: &CaseList) -> Option<Self> {
         let (question, mut answers) = (puzzle.simplest_question(), IndexSet::new());
         if puzzle.answers_are_cases(question) {
@@ -56,7 +60,8 @@ impl<'a> Instance<'a> {
         let (cases, rules, kind) = (puzzle.list_cases()?, puzzle.rules(), puzzle.scales().kind);
         let (needs_equal_pans, is_weighted, useful_spares) = match puzzle.counterweight() {
             Counterweight::None => (false, false, 0),
-            // Spares need lie on the emptier pan only, one for each coin opposite at most.
+            // Spares on both pans cancel out, so they are needed only on the emptier pan, at most one for
+            // each coin opposite. If uses are limited, a fresh spare for each use of a coin is enough.
             Counterweight::EqualCounts => {
                 (true, false, puzzle.coins().saturating_mul(rules.uses.unwrap_or(1)))
             }
@@ -79,19 +84,20 @@ impl<'a> Instance<'a> {
         })
     }
 
-    /// The instance whose coins are bundles of these sizes, with cases in which a bundle may be fake twice.
+    /// The instance whose coins are bundles of these sizes. A bundle may appear in one of the `cases`
+    /// several times, once for each fake that it holds.
     pub fn in_bundles(&self, bundles: Vec<u32>, cases: CaseList) -> Self {
         let (labels, cases_of) =
             (Labels::new(self.puzzle, &cases), cases_of(&cases, bundles.len()));
         Self { width: bundles.len(), take: 1, cases, labels, cases_of, bundles, ..*self }
     }
 
-    /// The most coins on a pan.
+    /// The limit on the coins on one pan, or `i64::MAX` if there is none.
     pub fn pan(&self) -> i64 {
         self.puzzle.rules().pan.map_or(i64::MAX, i64::from)
     }
 
-    /// Whether a weighing with these loads keeps the limit on pans, and could tell anything.
+    /// Whether a weighing with these loads keeps the limit on pans, and has equal pans if it needs them.
     pub fn allows(&self, loads: impl Iterator<Item = i64> + Clone) -> bool {
         let [left, right]: [i64; 2] =
             [1, -1].map(|side| loads.clone().map(|it| (side * it).max(0)).sum());
@@ -109,7 +115,7 @@ impl<'a> Instance<'a> {
         if self.is_weighted { self.puzzle.mass(coin as u32).unwrap_or(0) } else { 0 }
     }
 
-    /// What a weighing truly shows in each case.
+    /// A function from a case's position to the weighing's true result in that case, as a number.
     pub fn truth(&self, column: &Column) -> impl Fn(u32) -> i64 {
         let loads = column.loads.iter().enumerate().filter(|_| self.is_weighted);
         let nominal: i64 = loads.map(|(coin, &load)| self.weight(coin) * i64::from(load)).sum();
@@ -127,10 +133,12 @@ impl<'a> Instance<'a> {
         }
     }
 
-    /// The ways to share out so many rounds among the scales, the most even way first.
+    /// The *layouts* of a plan of `rounds` rounds: the essentially different ways to assign its weighings
+    /// to scales. The most even one comes first.
     ///
-    /// The order of a plan's rounds is free and the scales are alike, so only how often each is
-    /// used matters, and even that only if some are broken.
+    /// The rounds of a plan can be reordered and the scales are interchangeable, so all that matters is how
+    /// often each scale is used. Each layout uses scale 0 most, then scale 1, and so on. There is only one
+    /// layout if no scale is broken, or if the scales are used together in every round.
     pub fn layouts(&self, rounds: u32) -> Box<dyn Iterator<Item = Vec<Slot>>> {
         let scales = self.puzzle.scales();
         if scales.together || scales.broken == 0 {
@@ -159,7 +167,8 @@ fn cases_of(cases: &CaseList, coins: usize) -> Vec<Vec<(u32, i32)>> {
     cases_of
 }
 
-/// The falling lists of up to `parts` numbers, none above `largest`, that add up to `sum`.
+/// The integer partitions of `sum` into at most `parts` parts, none above `largest`. Each lists its largest
+/// part first.
 fn partitions(sum: u32, parts: u32, largest: u32) -> Box<dyn Iterator<Item = Vec<u32>>> {
     if sum == 0 {
         return Box::new([Vec::new()].into_iter());

@@ -1,9 +1,16 @@
-//! Fixed plans: every weighing is chosen before any result is seen.
+//! Fixed plans, also known as non-adaptive strategies: every weighing is chosen before any result is seen.
 //!
-//! Most plans can be written as a [`code`], with a word for each coin. For one fake such a code is
-//! [`construct`]ed, and some other puzzles have [`direct`] ones. Otherwise the algorithms in [`entries`]
-//! take turns. A puzzle whose plans are no codes, such as one with fakes that change, goes to the slower
-//! [`general`] search.
+//! Most plans can be written as a [`code`], a table with a column for each weighing and a word for each
+//! coin. For one fake such a code is [`construct`]ed, and some puzzles with several fakes have [`direct`]
+//! ones. Otherwise the algorithms listed in [`entries`] take turns. Some of them only find plans
+//! ([`greedy`], [`anneal`], [`coarse`]), and others also or only prove lower bounds ([`bounds`],
+//! [`exhaust`], [`cover`], [`honest`]).
+//!
+//! A code cannot describe a plan for fakes that change or may pass as genuine, or for a balance with more
+//! than two pans. Those puzzles go to the slower [`general`] search.
+//!
+//! The crate's root calls [`solve`] for a puzzle that asks for a fixed plan. It also hands [`as_tree`] to
+//! the adaptive search, since a plan is an adaptive strategy too.
 
 mod adaptive;
 mod amounts;
@@ -41,13 +48,15 @@ pub(crate) use construct::OneFake;
 use entries::Search;
 pub use exposing::hard_cases;
 
-/// The annealing runs from different starts that are tried for one length. They may run side by side.
+/// The number of independent annealing runs, or *chains*, that are tried for one length of plan. They may
+/// run in parallel.
 const CHAINS: u64 = 4;
 
 type Bounds<'a> = portfolio::Bounds<'a, Code>;
 
 impl Bounds<'_> {
-    /// Offers a code, with its coins in a tidy order.
+    /// Offers a code if it is shorter than the best one, after sorting its words so that the plan is easy
+    /// to read.
     fn offer_code(&mut self, puzzle: &Puzzle, mut code: Code) {
         if self.length().is_none_or(|length| code.length() < length) {
             code.tidy(puzzle);
@@ -56,7 +65,11 @@ impl Bounds<'_> {
     }
 }
 
-/// The best plan and lower bound. Unless it `may_search`, it offers only the `constructed` plan.
+/// Finds the shortest plan and the highest lower bound that it can. Plans are offered to `keeper` as they
+/// are found.
+///
+/// `constructed` is the construction for one fake, if it applies. If `may_search` is false, only that
+/// construction and the quick lower bounds are used.
 pub(crate) fn solve(
     puzzle: &Puzzle,
     constructed: Option<OneFake>,

@@ -1,4 +1,14 @@
-//! What the weighings so far leave open: for each run of results, what may be true.
+//! What the first weighings of a plan leave undecided. The `greedy` and `exhaust` searches both build on
+//! it.
+//!
+//! A *hypothesis* is a case together with an assumption about the scales: which are broken, and how many
+//! lies are left. A *block* is the set of hypotheses that fit one run of results so far. A block is
+//! settled, and dropped, once one answer is right in all its cases. The plan is complete when no block is
+//! left.
+//!
+//! Each weighing splits every block by its result. For one light coin among four, weighing coin 1 against
+//! coin 2 settles the two runs that tilt, and leaves one block with coins 3 and 4. On unreliable scales the
+//! blocks overlap, since a hypothesis also fits a wrong result if it can blame a lie or a broken scale.
 
 use itertools::Itertools;
 use oddcoin_model::run::Watch;
@@ -9,7 +19,7 @@ use super::instance::Instance;
 /// The limit on the hypotheses that are held at once.
 const MOST_HYPOTHESES: usize = 20_000_000;
 
-/// A case, with a state of the scales.
+/// A case, with an assumption about which scales are broken and how many lies are left.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Hypothesis {
     pub case: u32,
@@ -24,24 +34,27 @@ impl Hypothesis {
         self.broken >> scale & 1 == 0
     }
 
-    /// What it becomes when this scale shows a wrong result, if it can.
+    /// The hypothesis after `scale` shows a wrong result, or `None` if that rules it out. A wrong result
+    /// uses up a lie, unless the scale is broken.
     pub fn after_error(self, scale: u32) -> Option<Self> {
         Some(Self { lies: self.lies.checked_sub(self.trusts(scale).into())?, ..self })
     }
 
-    /// What it becomes when this scale shows a result, if it can.
+    /// The hypothesis after `scale` shows a true or a wrong result, or `None` if that rules it out.
     pub fn after(self, scale: u32, is_true: bool) -> Option<Self> {
         if is_true { Some(self) } else { self.after_error(scale) }
     }
 }
 
-/// The blocks of hypotheses that fit one run of results and share no answer.
-///
-/// Hypotheses with the same label are neighbours.
+/// The blocks that are not yet settled. Within a block, hypotheses with the same label lie next to each
+/// other.
 pub(super) struct Partition {
+    /// The hypotheses of all the blocks, one block after another.
     members: Vec<Hypothesis>,
+    /// Where each block starts in `members`, and where the last one ends.
     starts: Vec<usize>,
-    /// Whether it holds only some pairs of cases, and only the runs that are worst for them.
+    /// Whether it was started from some pairs of cases. It then follows only the results that are true in
+    /// at least one case of a block.
     is_of_pairs: bool,
 }
 
@@ -50,7 +63,8 @@ impl Partition {
         Self { members: Vec::new(), starts: vec![0], is_of_pairs }
     }
 
-    /// The state before any weighing, unless it is too large.
+    /// The partition before any weighing, with all hypotheses in one block. Returns `None` if they are too
+    /// many.
     pub fn start(instance: &Instance) -> Option<Self> {
         let mut cases = (0..instance.cases.len() as u32).collect_vec();
         if let Some(labels) = &instance.labels {
@@ -59,11 +73,13 @@ impl Partition {
         Self::none(false).with(instance, &[cases])
     }
 
-    /// The same for some pairs of cases, each on its own.
+    /// Like [`start`](Self::start), but with a separate block for each of these pairs of cases.
     pub fn of_pairs(instance: &Instance, pairs: &[[u32; 2]]) -> Option<Self> {
         Self::none(true).with(instance, pairs)
     }
 
+    /// Adds a block for each list of cases, with a hypothesis for each case and each choice of broken
+    /// scales.
     fn with(mut self, instance: &Instance, blocks: &[impl AsRef<[u32]>]) -> Option<Self> {
         let scales = instance.puzzle.scales();
         let faults = (0..1_u32 << scales.count).filter(|set| set.count_ones() == scales.broken);
@@ -107,7 +123,8 @@ impl Partition {
                     parts.add(instance, part.iter().map(|&(_, member)| member));
                 }
             } else {
-                // A result that is wrong for the whole block leaves only a part of what any other does.
+                // A result that is wrong for the whole block can be skipped. A result that is true for some
+                // of the block keeps all the same hypotheses, with at least as many lies left.
                 let counts =
                     |shown: &i64| !self.is_of_pairs || results.iter().any(|it| it.0 == *shown);
                 for shown in (0..instance.kind.signs().len() as i64).filter(counts) {
@@ -120,7 +137,7 @@ impl Partition {
         (parts.size() <= MOST_HYPOTHESES).then_some(parts)
     }
 
-    /// Whether the hypotheses of some block expect different results of a weighing.
+    /// Whether some block has two hypotheses that trust the weighing's scale and expect different results.
     pub fn disagree_on(&self, instance: &Instance, column: &Column) -> bool {
         let truth = instance.truth(column);
         self.iter().any(|block| {
@@ -139,7 +156,7 @@ impl Partition {
     }
 
     /// Whether every run of results has an answer.
-    pub fn are_settled(&self) -> bool {
+    pub fn is_settled(&self) -> bool {
         self.members.is_empty()
     }
 }

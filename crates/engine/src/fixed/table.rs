@@ -1,4 +1,8 @@
-//! From a code to its plan: the rounds, and the answer to each run of results.
+//! Turns a finished code into a [`Plan`]: its rounds, and a table with the answer to each run of results.
+//!
+//! It makes a row for every case and every way in which the scales may err, and sorts the rows by their
+//! runs. The cases with the same run then lie together, and the table gets an answer that is right in all
+//! of them. If there is no such answer the code is wrong, which is reported as an internal error.
 
 use itertools::Itertools;
 use oddcoin_model::english::with_commas;
@@ -13,10 +17,12 @@ use super::memory;
 
 /// The limit on the results in a table, counted over all its rows.
 const MOST_READINGS: usize = 150_000_000;
-/// The clock is read once in so many rows.
-const ROWS_BETWEEN_LOOKS: usize = 1 << 12;
+/// The time limit is checked about once for this many rows, both while they are made and while they are
+/// sorted.
+const ROWS_PER_CLOCK_CHECK: usize = 1 << 12;
 
-/// The plan, unless it is too late for it. For a summary it has no table.
+/// Builds the plan, or returns `None` if the time runs out. If only a summary is asked for, the table is
+/// left out.
 pub(super) fn plan(puzzle: &Puzzle, code: &Code, watch: &Watch) -> Result<Option<Plan>> {
     code.check_size()?;
     memory::check(puzzle, code.length(), &watch.options)?;
@@ -45,7 +51,7 @@ pub(super) fn plan(puzzle: &Puzzle, code: &Code, watch: &Watch) -> Result<Option
         (run.collect_vec(), case)
     };
     let in_time = |index: usize| {
-        (!index.is_multiple_of(ROWS_BETWEEN_LOOKS) || !watch.is_overdue()).then(|| row(index))
+        (!index.is_multiple_of(ROWS_PER_CLOCK_CHECK) || !watch.is_overdue()).then(|| row(index))
     };
     let rows: Option<Vec<_>> =
         (0..cases.len() * errors.len()).into_par_iter().map(in_time).collect();
@@ -62,9 +68,10 @@ pub(super) fn plan(puzzle: &Puzzle, code: &Code, watch: &Watch) -> Result<Option
     Plan::new(rounds, table.try_collect()?).map(Some)
 }
 
-/// Sorts half by half, and stops once `watch` is overdue. One sort of millions of rows takes seconds.
+/// Sorts by splitting at the median and recursing on both halves, so that it can stop once `watch` is
+/// overdue. A single sort of millions of rows would take seconds, and could not be interrupted.
 fn sort_in_time<T: Ord + Send>(rows: &mut [T], watch: &Watch) {
-    if rows.len() <= ROWS_BETWEEN_LOOKS {
+    if rows.len() <= ROWS_PER_CLOCK_CHECK {
         rows.sort_unstable();
     } else if !watch.is_overdue() {
         let (lower, _, upper) = rows.select_nth_unstable(rows.len() / 2);
@@ -72,9 +79,12 @@ fn sort_in_time<T: Ord + Send>(rows: &mut [T], watch: &Watch) {
     }
 }
 
-/// Every way that the scales may err in these weighings, unless there are more than `most`.
+/// Lists every way in which the scales may err in these weighings, or returns `None` if there are more than
+/// `most`.
 ///
-/// An error says by how many steps each true result is [turned](oddcoin_model::ScaleKind::turned).
+/// Each way has a number for each weighing: how many places the result shown lies after the true one, in
+/// the cyclic order of the scale's results. So 0 is a true result. See
+/// [`turned`](oddcoin_model::ScaleKind::turned).
 pub(super) fn errors(scales: &Scales, slots: &[Slot], most: usize) -> Option<Vec<Vec<u8>>> {
     let mut all = vec![(Vec::new(), Errors::default())];
     for slot in slots {

@@ -1,7 +1,17 @@
-//! A few fakes on a detector: words of which no two small sets have one union.
+//! Finds fixed plans for a few equal fakes on a detector. This is non-adaptive group testing, and a
+//! weighing is called a *test*.
 //!
-//! The words are taken greedily, a whole orbit at a time under a random symmetry of the tests. One
-//! word's clashes stand for its orbit's, and symmetric codes are among the largest that are known.
+//! A coin's word is the set of tests that it takes part in, and the tests that go off are the union of the
+//! fakes' words. So the plan identifies the fakes if all sets of at most `fakes` words have different
+//! unions. Such a code is known as separable, or union-free.
+//!
+//! The search picks a random group of permutations of the tests, and draws random words. It greedily adds
+//! each word with its whole orbit under the group, unless two unions would then be equal. The code stays
+//! symmetric, so testing one word against it tests the whole orbit, and symmetric codes are among the
+//! largest that are known. If the words are still too few after a while, it starts again with another
+//! group.
+//!
+//! It is called from `direct`, and only finds plans: a failure proves nothing.
 
 use std::ops::RangeInclusive;
 
@@ -15,15 +25,17 @@ use rustc_hash::FxHashSet;
 
 use super::code::{Code, Column};
 
-/// The most sets of fakes whose unions are held.
+/// The limit on the number of sets of `fakes` coins, since the union of each is kept in memory.
 const MOST_SETS: u128 = 5_000_000;
+/// The most cycles into which [`symmetry`] arranges the tests. No code with fewer tests than this is tried.
 const MOST_RINGS: u32 = 4;
-/// The steps for each set: under one symmetry, and in a turn. The other searches get nowhere with many
-/// coins, so the turns are long.
-const STEPS_A_SYMMETRY: u64 = 50;
-const STEPS_A_TURN: u64 = 800;
+/// The steps before a symmetry is given up, for each set of `fakes` coins.
+const STEPS_PER_SET_AND_SYMMETRY: u64 = 50;
+/// The extra steps in a turn, for each set of `fakes` coins. The budget is generous because the other
+/// searches get nowhere with many coins.
+const STEPS_PER_SET_AND_TURN: u64 = 800;
 
-/// Ever shorter codes, of these numbers of tests, until the turn is over.
+/// Yields shorter and shorter codes whose lengths lie in the range `tests`, until its steps run out.
 pub(super) fn codes<'a>(
     puzzle: &Puzzle,
     tests: RangeInclusive<u32>,
@@ -34,7 +46,7 @@ pub(super) fn codes<'a>(
         .filter(|&sets| sets <= MOST_SETS && 2 * fakes <= coins)
         .map_or(0, |sets| sets as u64);
     let mut rng = Rng::with_seed(meter.watch.options.seed ^ meter.allowance);
-    let mut meter = Meter::new(meter.watch, meter.allowance + STEPS_A_TURN * sets);
+    let mut meter = Meter::new(meter.watch, meter.allowance + STEPS_PER_SET_AND_TURN * sets);
     let (least, most) = tests.into_inner();
     let longest = most.min(fakes * least).min(u64::BITS);
     let shorter = move |&tests: &u32| tests.checked_sub(1 + tests.saturating_sub(least) / 12);
@@ -42,7 +54,7 @@ pub(super) fn codes<'a>(
     lengths.take_while(move |&it| sets > 0 && it >= least.max(MOST_RINGS)).map_while(move |tests| {
         loop {
             let mut packing = Packing { fakes, sets: vec![(0, 0)], ..Packing::default() };
-            let end = meter.spent() + STEPS_A_SYMMETRY * sets;
+            let end = meter.spent() + STEPS_PER_SET_AND_SYMMETRY * sets;
             if packing.fill(coins as usize, tests, end, &mut rng, &mut meter).ok()? {
                 let mut columns = Column::in_turn(tests, coins);
                 for (test, column) in columns.iter_mut().enumerate() {
@@ -55,7 +67,11 @@ pub(super) fn codes<'a>(
     })
 }
 
-/// A group of permutations of the tests: some rings of them turn together, and are read in strides.
+/// Draws a group of permutations of the tests, and lists all its members.
+///
+/// The tests are arranged in a few rings of equal size, and any that are left over stay in place. A member
+/// maps position `x` of every ring to `a * x + b`, modulo the size. Here `b` is any rotation, and `a` is
+/// any power of a random `stride` that is coprime to the size.
 fn symmetry(tests: u32, rng: &mut Rng) -> Vec<Vec<u32>> {
     let rings = rng.u32(1..=MOST_RINGS);
     let size = tests / rings;
@@ -68,18 +84,21 @@ fn symmetry(tests: u32, rng: &mut Rng) -> Vec<Vec<u32>> {
     all.collect()
 }
 
+/// A code under construction, in which all sets of at most `fakes` words have different unions.
 #[derive(Default)]
 struct Packing {
     fakes: u32,
     words: Vec<u64>,
-    /// The union and the size of each set that one more fake can join.
+    /// The union and the size of each set of fewer than `fakes` words, the empty set included. These are
+    /// the sets that a new word can join.
     sets: Vec<(u64, u32)>,
-    /// The unions of all the sets that are not empty.
+    /// The unions of all the sets of 1 to `fakes` words.
     taken: FxHashSet<u64>,
 }
 
 impl Packing {
-    /// Whether it gets to so many words before the meter shows `end`.
+    /// Adds orbits under one random symmetry. Returns whether it reaches `wanted` words before the meter
+    /// has counted `end` steps.
     fn fill(
         &mut self,
         wanted: usize,
@@ -89,7 +108,8 @@ impl Packing {
         meter: &mut Meter,
     ) -> Result<bool, Halt> {
         let group = symmetry(tests, rng);
-        // A test tells most if half of the sets have a fake in it.
+        // A test tells most if it goes off for half of the sets of fakes. That happens if each coin takes
+        // part in this share of the tests.
         let share = 1.0 - 0.5_f64.powf(1.0 / f64::from(self.fakes));
         let weight = (share * f64::from(tests) + 0.25 + rng.f64() / 2.0).max(1.0) as u32;
         while meter.spent() < end {
@@ -111,7 +131,7 @@ impl Packing {
         Ok(false)
     }
 
-    /// Adds all of these words, or none if they clash.
+    /// Adds all of these words, or none of them if that would make two unions equal.
     fn add(&mut self, words: impl Iterator<Item = u64>, meter: &mut Meter) -> Result<(), Halt> {
         let (before, mut added) = ((self.words.len(), self.sets.len()), Vec::new());
         for word in words {

@@ -1,19 +1,24 @@
-//! The refuter: a search through all codes of one length, weighing by weighing and coin by coin.
+//! An exhaustive backtracking search through all codes of one length. It either finds a plan, or proves
+//! that none of that length exists. It is an entry in the portfolio of `entries`, and the construction for
+//! one fake uses it too.
 //!
-//! It tries small loads first, so a plan that it finds takes few coins from the bags. It is cut
-//! short by [`room`], by [`pairs`] and by symmetry.
+//! It chooses the weighings in order, and within a weighing the load of one coin after another. It tries
+//! small loads first, so a plan that it finds tends to take few coins from the bags. After each weighing it
+//! splits the [`Partition`] of the hypotheses, and it has a plan when no block is left open. It prunes by
+//! counting ([`room`]), by pairs that cannot be separated ([`pairs`]), and by symmetry.
 //!
-//! # Symmetry
+//! # Symmetry breaking
 //!
-//! Rank the loads as 0, 1, -1, 2, -2, ..., and read a code column by column. Renaming
-//! interchangeable coins, swapping the pans of a weighing and exchanging two weighings all turn a
-//! right code into a right code. So does emptying a weighing that tells nothing. The search needs
-//! only the right code that comes first in dictionary order, which none of those changes improves:
+//! Rank the loads in the order 0, 1, -1, 2, -2, ..., and compare codes lexicographically, column by column.
+//! Renaming interchangeable coins, swapping the pans of a weighing and exchanging two weighings (where
+//! their rounds and scales allow it) all turn a right code into a right code. So does emptying a weighing
+//! that tells nothing. If there is a right code at all, there is a least one, the *lex-leader*, and none of
+//! those changes makes it smaller. So the search may skip every code that lacks one of these properties:
 //!
-//! - A weighing is empty, or its results differ within some block that is still open.
-//! - Among interchangeable coins with the same word so far, the ranks rise.
-//! - No later weighing, with its pans either way and its ranks sorted like that, comes before an
-//!   earlier one whose place it could take.
+//! - Each weighing is empty, or its results differ within some block that is still open.
+//! - Among interchangeable coins with the same word so far, the ranks in the next weighing never decrease.
+//! - No weighing would come before itself or an earlier one whose place it could take, if it were moved
+//!   there with its pans either way round and its ranks sorted as in the previous point.
 
 mod pairs;
 mod room;
@@ -27,25 +32,30 @@ use super::code::{Code, Column, Slot, ranked_load};
 use super::instance::Instance;
 use super::partition::Partition;
 use crate::finding::Ruling;
-use room::{Ahead, Room};
+use room::{Lookahead, Room};
 
 /// The limit on coins times weighings, which is the depth of the recursion.
 const MOST_CELLS: usize = 10_000;
 
-/// A search is taken up again after the last weighing of this index that it has closed.
-const MARKED_INDEX: usize = 2;
+/// The search records its progress at the weighing of this index, counted from 0. A *prefix* is a choice of
+/// all the weighings up to and including that one.
+const BOOKMARK_INDEX: usize = 2;
 
-/// How far the search for so many rounds has come.
+/// Lets a search that ran out of steps resume in a later turn. The search always meets the prefixes in the
+/// same order, so it is enough to count those that it has refuted, and to skip that many the next time.
 #[derive(Default)]
 pub(super) struct Bookmark {
+    /// The length that was searched. The counts hold for no other.
     rounds: u32,
-    /// The starts of codes that lead nowhere, which are the first ones in its order.
+    /// The number of prefixes, from the first on, that are known to lead to no plan.
     closed: u64,
-    /// The starts that it has met in this turn.
+    /// The number of prefixes met in this turn, skipped ones included.
     met: u64,
 }
 
-/// Looks for a code of at most so many rounds.
+/// Finds a code of at most `rounds` rounds, or refutes that length by searching every layout of the
+/// weighings on the scales. The ruling is open if the steps or the time run out, or if the puzzle is too
+/// large.
 pub(super) fn search(
     instance: &Instance,
     rounds: u32,
@@ -67,11 +77,13 @@ pub(super) fn search(
     Ruling::Refuted
 }
 
+/// The search within one layout. Its methods return `Continue` if they found no plan and the search should
+/// backtrack, and `Break` with the ruling if it is over.
 struct Search<'a, 'w> {
     instance: &'a Instance<'a>,
     bookmark: &'a mut Bookmark,
     meter: &'a mut Meter<'w>,
-    ahead: Ahead<'a>,
+    lookahead: Lookahead<'a>,
     /// The coins in the order in which they are placed, group by group.
     order: Vec<usize>,
     columns: Vec<Column>,
@@ -80,14 +92,16 @@ struct Search<'a, 'w> {
     is_twin: Vec<Vec<bool>>,
 }
 
-/// A weighing whose coins are being placed.
-struct Draft<'a> {
+/// A weighing whose coins are being given their loads.
+struct PartialWeighing<'a> {
     index: usize,
+    /// The blocks that are open before this weighing.
     partition: &'a Partition,
     room: Room,
     /// For each coin, the most that may still be taken from its bag.
     stock: Vec<i32>,
-    /// For each place in the order, the stock of the coins after it.
+    /// For each place in the order, the total stock of the coins after it. That is the largest difference
+    /// between the pans that can still be evened out.
     stock_after: Vec<i64>,
 }
 
@@ -108,7 +122,7 @@ impl<'a, 'w> Search<'a, 'w> {
             instance,
             bookmark,
             meter,
-            ahead: Ahead::new(instance, slots, &order),
+            lookahead: Lookahead::new(instance, slots, &order),
             order,
             columns: slots.iter().map(|&slot| Column::empty(slot, instance.width)).collect(),
             is_twin: vec![is_twin; slots.len() + 1],
@@ -119,14 +133,15 @@ impl<'a, 'w> Search<'a, 'w> {
         if self.meter.spend(steps).is_ok() { Continue(()) } else { Break(Ruling::Open) }
     }
 
-    /// Tries every way to go on with the weighing of this index.
+    /// Tries every way to complete the code from the weighing at `index` on. `partition` is what the
+    /// earlier weighings leave open.
     fn weighing(&mut self, index: usize, partition: &Partition) -> ControlFlow<Ruling<Code>> {
-        if partition.are_settled() {
+        if partition.is_settled() {
             return Break(Ruling::Solved(Code::new(self.columns[..index].iter().cloned())));
         }
         self.spend(4 * (partition.size() + self.order.len()))?;
-        let Some(room) = self.ahead.room(index, partition) else { return Continue(()) };
-        if self.is_hopeless(index, partition) {
+        let Some(room) = self.lookahead.room(index, partition) else { return Continue(()) };
+        if self.has_inseparable_pair(index, partition) {
             return Continue(());
         }
         let stock = (0..self.order.len()).map(|coin| self.stock(index, coin)).collect_vec();
@@ -136,11 +151,13 @@ impl<'a, 'w> Search<'a, 'w> {
             Some(*rest)
         });
         let stock_after = stock_after.collect();
-        self.place(&mut Draft { index, partition, room, stock, stock_after }, 0, [0, 0])
+        self.place(&mut PartialWeighing { index, partition, room, stock, stock_after }, 0, [0, 0])
     }
 
-    /// Whether the pairs of hypotheses rule out what their volumes alone do not.
-    fn is_hopeless(&self, index: usize, partition: &Partition) -> bool {
+    /// Whether [`pairs`] finds two hypotheses that the remaining weighings cannot separate. It is asked
+    /// only with broken scales, several scales at once or limited uses, where it can add to what [`room`]
+    /// sees.
+    fn has_inseparable_pair(&self, index: usize, partition: &Partition) -> bool {
         let (scales, rules) = (self.instance.puzzle.scales(), self.instance.puzzle.rules());
         if scales.broken == 0 && scales.at_once() == 1 && rules.uses.is_none() {
             return false;
@@ -148,12 +165,13 @@ impl<'a, 'w> Search<'a, 'w> {
         let remaining = self.columns[index..].iter().map(|column| column.slot).collect_vec();
         let rounds = remaining.iter().map(|slot| slot.round).dedup().count();
         let per_round = scales.at_once().min(rules.take) as usize;
-        let chances = |coin| rounds.min(self.uses_left(index, coin) as usize) * per_round;
-        let chances = (0..self.order.len()).map(chances).collect_vec();
-        pairs::some_cannot_part(self.instance, partition, &remaining, &chances)
+        let weighings_left = |coin| rounds.min(self.uses_left(index, coin) as usize) * per_round;
+        let weighings_left = (0..self.order.len()).map(weighings_left).collect_vec();
+        pairs::some_are_inseparable(self.instance, partition, &remaining, &weighings_left)
     }
 
-    /// The rounds in which a coin may still take part, counting that of this index.
+    /// The number of rounds in which a coin may still take part, including the round of the weighing at
+    /// `index`.
     fn uses_left(&self, index: usize, coin: usize) -> u32 {
         let holding = self.columns[..index].iter().filter(|column| column.loads[coin] != 0);
         let rounds = holding.map(|column| column.slot.round).dedup();
@@ -161,7 +179,7 @@ impl<'a, 'w> Search<'a, 'w> {
         self.instance.uses() - earlier.count() as u32
     }
 
-    /// The most of this bag that the rules allow in the weighing of this index.
+    /// The most coins of this bag that the rules allow in the weighing at `index`.
     fn stock(&self, index: usize, coin: usize) -> i32 {
         if self.uses_left(index, coin) == 0 {
             return 0;
@@ -172,69 +190,77 @@ impl<'a, 'w> Search<'a, 'w> {
         self.instance.take.min(self.instance.puzzle.rules().take as i32 - taken)
     }
 
+    /// The position of a load in the order in which loads are tried. It is the inverse of [`ranked_load`].
     fn rank(&self, load: i32) -> i32 {
         if self.instance.kind.has_two_pans() { 2 * load.abs() - i32::from(load > 0) } else { load }
     }
 
-    /// Tries every load for the coin at this place, with so many coins on the pans already.
+    /// Tries every load for the coin at `place` in the order, and goes on to the next coin. `pans` counts
+    /// the coins that are already on the left and on the right pan.
     fn place(
         &mut self,
-        draft: &mut Draft,
+        partial: &mut PartialWeighing,
         place: usize,
         pans: [i64; 2],
     ) -> ControlFlow<Ruling<Code>> {
-        let index = draft.index;
-        let Some(&coin) = self.order.get(place) else { return self.finish(draft) };
+        let index = partial.index;
+        let Some(&coin) = self.order.get(place) else { return self.finish(partial) };
         let twin = self.is_twin[index][place].then(|| self.order[place - 1]);
         let first = twin.map_or(0, |twin| self.rank(self.columns[index].loads[twin]));
-        for rank in first..=draft.stock[coin] * (1 + i32::from(self.instance.kind.has_two_pans())) {
+        for rank in first..=partial.stock[coin] * (1 + i32::from(self.instance.kind.has_two_pans()))
+        {
             self.spend(2)?;
             let load = ranked_load(rank.into(), self.instance.kind.has_two_pans()) as i32;
             let pans = [pans[0] + i64::from(load.max(0)), pans[1] - i64::from(load.min(0))];
             let stays_unequal = self.instance.needs_equal_pans
-                && (pans[0] - pans[1]).abs() > draft.stock_after[place];
+                && (pans[0] - pans[1]).abs() > partial.stock_after[place];
             if stays_unequal || pans[0].max(pans[1]) > self.instance.pan() {
                 continue;
             }
             self.columns[index].loads[coin] = load;
-            let mark = draft.room.mark();
-            let fits = draft.room.admit(self.instance, &self.columns[index], place);
-            self.spend(2 * (draft.room.mark() - mark))?;
+            let mark = partial.room.mark();
+            let fits = partial.room.admit(self.instance, &self.columns[index], place);
+            self.spend(2 * (partial.room.mark() - mark))?;
             if fits {
-                self.place(draft, place + 1, pans)?;
+                self.place(partial, place + 1, pans)?;
             }
-            draft.room.rewind(mark);
+            partial.room.rewind(mark);
         }
         Continue(())
     }
 
-    /// Goes on from a weighing whose coins are all placed.
-    fn finish(&mut self, draft: &Draft) -> ControlFlow<Ruling<Code>> {
-        let index = draft.index;
+    /// Takes a weighing whose coins all have their loads, and follows it unless symmetry or the bookmark
+    /// lets it be skipped.
+    fn finish(&mut self, partial: &PartialWeighing) -> ControlFlow<Ruling<Code>> {
+        let index = partial.index;
         self.spend(self.order.len())?;
-        if index + 1 < self.columns.len() && (0..=index).any(|earlier| self.beats(index, earlier)) {
+        if index + 1 < self.columns.len()
+            && (0..=index).any(|earlier| self.should_precede(index, earlier))
+        {
             return Continue(());
         }
-        if index != MARKED_INDEX {
-            return self.follow(draft);
+        if index != BOOKMARK_INDEX {
+            return self.follow(partial);
         }
         self.bookmark.met += 1;
         if self.bookmark.met > self.bookmark.closed {
-            self.follow(draft)?;
+            self.follow(partial)?;
             self.bookmark.closed = self.bookmark.met;
         }
         Continue(())
     }
 
-    /// Splits the cases by such a weighing, and tries the next ones.
-    fn follow(&mut self, draft: &Draft) -> ControlFlow<Ruling<Code>> {
-        let index = draft.index;
-        self.spend(2 * draft.partition.size())?;
+    /// Splits the blocks by a complete weighing, and goes on to the next weighing. A weighing that is not
+    /// empty but tells nothing is skipped.
+    fn follow(&mut self, partial: &PartialWeighing) -> ControlFlow<Ruling<Code>> {
+        let index = partial.index;
+        self.spend(2 * partial.partition.size())?;
         let column = &self.columns[index];
-        if !column.is_empty() && !draft.partition.disagree_on(self.instance, column) {
+        if !column.is_empty() && !partial.partition.disagree_on(self.instance, column) {
             return Continue(());
         }
-        let Some(partition) = draft.partition.split(self.instance, column, self.meter.watch) else {
+        let Some(partition) = partial.partition.split(self.instance, column, self.meter.watch)
+        else {
             return Break(Ruling::Open);
         };
         for (place, pair) in (1..).zip(self.order.windows(2)) {
@@ -244,11 +270,14 @@ impl<'a, 'w> Search<'a, 'w> {
         self.weighing(index + 1, &partition)
     }
 
-    /// Whether a weighing could stand in the place of an earlier one, and make an earlier code.
-    fn beats(&self, later: usize, earlier: usize) -> bool {
+    /// Whether moving the weighing at `later` to the position `earlier` would give a lexicographically
+    /// smaller code, so that this code is not the lex-leader. If the two are equal, it tests swapping the
+    /// pans.
+    fn should_precede(&self, later: usize, earlier: usize) -> bool {
         let (slot, wanted) = (self.columns[later].slot, self.columns[earlier].slot);
-        // Rounds are exchanged whole, which leaves the earlier columns alone only from a round's
-        // start. Single weighings may change scales only if no scale is broken.
+        // A weighing can move to another round only by exchanging the two rounds whole. That leaves the
+        // columns before `earlier` unchanged only if `earlier` starts its round. A weighing can move to
+        // another scale only if no scale is broken.
         let starts_round = earlier == 0 || self.columns[earlier - 1].slot.round != wanted.round;
         let may_move = (slot.round == wanted.round || starts_round)
             && (slot.scale == wanted.scale || self.instance.puzzle.scales().broken == 0);

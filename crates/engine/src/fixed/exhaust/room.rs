@@ -1,9 +1,19 @@
-//! Cutting a weighing short: whether the cases still fit in the runs of results that remain.
+//! Prunes the exhaustive search by counting: the open hypotheses must fit in the runs of results that
+//! remain.
 //!
-//! A hypothesis takes up every run that the remaining weighings could show under it: its volume.
-//! Hypotheses of one block with different answers may share no run, so their volumes must fit side
-//! by side. A case's result is known once its last fake is placed, so most weighings fail long
-//! before they are complete.
+//! The *volume* of a hypothesis is the number of runs that the remaining weighings could show under it. It
+//! is 1 on honest scales, and larger if results may be wrong. Hypotheses of one block with different
+//! answers may not share a run, so their volumes must add up to no more than the number of runs. This is
+//! the sphere-packing bound. With two weighings left on an honest balance, for example, a block may hold at
+//! most 9 answers, and the next weighing may send at most 3 of them to each result.
+//!
+//! The test is made while a weighing is still being built. The result in a case is known as soon as its
+//! last fake has been given a load, and its volume is then added to the *part* of its block that shows this
+//! result. A part that overflows cannot recover, so most weighings are rejected long before they are
+//! complete.
+//!
+//! Volumes are counted only if each case has one answer. For the last weighing the test is different, and
+//! serves every goal: the cases of each part must be able to share an answer.
 
 use itertools::Itertools;
 use oddcoin_model::Fake;
@@ -14,47 +24,57 @@ use crate::fixed::code::{Column, Slot};
 use crate::fixed::instance::Instance;
 use crate::fixed::partition::{Hypothesis, Partition};
 
-/// What is known in advance of the weighings ahead.
-pub(super) struct Ahead<'a> {
+/// What can be worked out once for a layout, before any load is chosen.
+pub(super) struct Lookahead<'a> {
     instance: &'a Instance<'a>,
     slots: &'a [Slot],
+    /// The most results that one weighing can show.
     results: u64,
-    /// For each case, the place in the order of coins at which its result is known.
+    /// For each case, the place in the order of coins at which its result becomes known. That is the place
+    /// of its last fake, or the very last place if the true weights matter.
     known_at: Vec<u32>,
-    /// For each case, its label from 1, or else a bit for each coin that is a right answer.
+    /// The right answers of each case: its label plus 1 if there are labels, and otherwise the bit set from
+    /// [`right_coins`].
     right: Vec<u64>,
 }
 
-/// What a hypothesis claims of the part that each result leads to: volume, or in the last
-/// weighing its answers. Nothing is claimed by 0.
+/// What a hypothesis adds to the parts of its block: its volume after this weighing or, in the last
+/// weighing, its right answers.
 struct Claim {
     case: u32,
     block: u32,
+    /// What it adds to the part of its true result.
     if_true: u64,
+    /// What it adds to the part of each other result, or 0 if a wrong result would rule it out.
     if_wrong: u64,
 }
 
-/// How the claims on one part add up.
+/// How the claims on one part are combined, and when they no longer fit.
 #[derive(Clone, Copy)]
 enum Rule {
+    /// The volumes may add up to at most `most`, the number of runs after this weighing.
     Volume { most: u64 },
+    /// In the last weighing, all the labels must be equal.
     SameLabel,
+    /// In the last weighing of a puzzle without labels, some coin must be right to name in all the cases.
     CommonBit,
 }
 
-/// The parts into which a weighing splits the blocks, as they fill.
+/// The parts into which one weighing splits the blocks, and how full each is so far.
 pub(super) struct Room {
     rule: Rule,
     blocks: u64,
-    /// Sorted by the place at which they are made.
+    /// Sorted by the place in the order of coins at which the result of their case becomes known.
     claims: Vec<Claim>,
+    /// For each place, where its claims start in `claims`.
     starts: Vec<usize>,
+    /// The combined claims on each part, under the key `result * blocks + block`. An empty part holds 0.
     parts: Cells<u64>,
-    /// Each change to a part, with its value before.
+    /// The key and the previous value for each change to `parts`, so that backtracking can undo it.
     trail: Vec<(u64, u64)>,
 }
 
-impl<'a> Ahead<'a> {
+impl<'a> Lookahead<'a> {
     pub fn new(instance: &'a Instance, slots: &'a [Slot], order: &[usize]) -> Self {
         let mut places = vec![0; order.len()];
         (0..).zip(order).for_each(|(place, &coin)| places[coin] = place);
@@ -70,12 +90,14 @@ impl<'a> Ahead<'a> {
         Self { instance, slots, results: instance.puzzle.most_readings(), known_at, right }
     }
 
-    /// The runs that the weighings from this index on can show. A count that saturates is unsound
-    /// to compare with, but nothing exceeds it.
+    /// The number of runs that the weighings from `index` on can show. If it saturates at `u64::MAX` it is
+    /// too small, but no sum of volumes exceeds that value, so nothing is pruned by mistake.
     fn runs(&self, index: usize) -> u64 {
         self.results.saturating_pow((self.slots.len() - index) as u32)
     }
 
+    /// The number of runs that the weighings from `index` on can show under a hypothesis: any results on
+    /// its broken scales, and at most its remaining lies on the others.
     fn volume(&self, index: usize, hypothesis: Hypothesis) -> u64 {
         if self.instance.puzzle.scales().is_honest() {
             return 1;
@@ -88,7 +110,8 @@ impl<'a> Ahead<'a> {
             .unwrap_or(u64::MAX)
     }
 
-    /// For each label in the block, its hypothesis of the largest volume.
+    /// The *rivals* of a block: for each label, the hypothesis with the largest volume. No two rivals may
+    /// share a run, whereas hypotheses with the same label may. Without labels there are no rivals.
     fn rivals(&self, index: usize, block: &[Hypothesis]) -> impl Iterator<Item = Hypothesis> {
         let block = if self.instance.labels.is_some() { block } else { &[] };
         let label = |it: &Hypothesis| self.right[it.case as usize];
@@ -96,9 +119,13 @@ impl<'a> Ahead<'a> {
         alike.filter_map(move |all| all.iter().copied().max_by_key(|&it| self.volume(index, it)))
     }
 
-    /// Plotkin's bound (1960): two rivals must differ in more results than both may lie, and a
-    /// weighing tells the most pairs apart when it splits them in even thirds, or halves if it has
-    /// two results.
+    /// Whether Plotkin's bound (1960) shows that the weighings from `index` on cannot separate a block's
+    /// rivals.
+    ///
+    /// Two rivals must differ in more results than they have lies left together. Summed over all pairs,
+    /// that is the number of differences needed. One weighing supplies the most if it shares the rivals
+    /// evenly among its results. The test is made for the two rivals with the most lies left, then for
+    /// three, and so on.
     fn are_too_close(&self, index: usize, block: &[Hypothesis]) -> bool {
         let weighings = (self.slots.len() - index) as u64;
         let most_lies_first = self.rivals(index, block).map(|it| it.lies).sorted_unstable().rev();
@@ -110,7 +137,8 @@ impl<'a> Ahead<'a> {
         })
     }
 
-    /// Empty room for the weighing of this index, unless no weighing can do.
+    /// Prepares the empty parts for the weighing at `index`. Returns `None` if no weighing is left, or if
+    /// some block is already too large for the weighings that are.
     pub fn room(&self, index: usize, partition: &Partition) -> Option<Room> {
         let scale = self.slots.get(index)?.scale;
         let is_last = index + 1 == self.slots.len();
@@ -155,7 +183,10 @@ impl<'a> Ahead<'a> {
     }
 }
 
-/// A bit for each coin that is a right answer. A shared or a needless bit only cuts less.
+/// A bit set of the coins that may be named in this case, for a goal that asks for examples.
+///
+/// Coins are numbered modulo 64, and a case with more than 64 such coins gets all the bits. This can only
+/// make cases seem to share an answer when they do not, so it prunes less and stays sound.
 fn right_coins(instance: &Instance, case: &[Fake]) -> u64 {
     let mut examples = instance.puzzle.examples(case);
     let bits = examples.by_ref().take(64).fold(0, |bits, coin| bits | 1 << (coin % 64));
@@ -163,7 +194,8 @@ fn right_coins(instance: &Instance, case: &[Fake]) -> u64 {
 }
 
 impl Room {
-    /// Makes the claims of the cases whose result is known at this place; says whether they fit.
+    /// Adds the claims of the cases whose result becomes known at `place`, and returns whether they all
+    /// fit. Either way, the caller undoes them with [`rewind`](Self::rewind).
     pub fn admit(&mut self, instance: &Instance, column: &Column, place: usize) -> bool {
         let claims = &self.claims[self.starts[place]..self.starts[place + 1]];
         if claims.is_empty() {
@@ -171,7 +203,8 @@ impl Room {
         }
         let truth = instance.truth(column);
         let mut add = |claim: &Claim, shown: i64, value: u64| {
-            // Readings too large for a key of their own go unchecked until the weighing is whole.
+            // A reading so large that its key would overflow is let through. That only prunes less, since
+            // the blocks are split exactly once the weighing is complete.
             let key = shown.checked_mul(self.blocks as i64);
             let Some(key) = key.and_then(|key| key.checked_add(claim.block.into())) else {
                 return true;
@@ -190,6 +223,7 @@ impl Room {
         })
     }
 
+    /// The present point in the trail, to pass to [`rewind`](Self::rewind) later.
     pub fn mark(&self) -> usize {
         self.trail.len()
     }

@@ -1,5 +1,10 @@
-//! The finder: anneals over the places of the coins in all rounds. Its cost is the number of cases that
-//! share a run of results with others, and no answer.
+//! Finds a plan of a given length by simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983). It is the
+//! finder of the `general` portfolio, and a failure proves nothing.
+//!
+//! It starts with empty rounds, and each move changes where some coins lie in one round. A run of results
+//! is a *clash* if the cases that can show it share no answer. The cost counts, for each clash, all but one
+//! of the ways in which it can arise, so a plan of cost 0 is right. A move that raises the cost by `d` is
+//! accepted with probability `exp(-d / temperature)`, and any other allowed move always.
 
 use std::hash::BuildHasher;
 
@@ -13,23 +18,25 @@ use rustc_hash::FxBuildHasher;
 use super::{MOST_RUNS, places, round_of, runs};
 use crate::placements::Placement;
 
-/// The first temperature. It falls to half as the effort is spent.
-const HEAT: f64 = 0.4;
-/// About the steps for following one run through a round.
-const STEPS_A_RESULT: usize = 12;
+/// The temperature at the start. It falls linearly to half of this as the steps are spent.
+const START_TEMPERATURE: f64 = 0.4;
+/// About how many steps it takes to follow one run through one round.
+const STEPS_PER_RESULT: usize = 12;
 
-struct Draft<'a> {
+/// The plan that is being annealed. Each round is kept both as a placement of the coins and as weighings.
+struct Annealer<'a> {
     puzzle: &'a Puzzle,
     cases: &'a CaseList,
     placements: Vec<Placement>,
     rounds: Vec<Round>,
-    /// For each case, a hash of each run that it can give. Equal hashes only look like a clash.
+    /// For each case, a hash of each run that it can show. A hash collision can add a clash that is not
+    /// real, but never hides one.
     runs: Vec<Vec<u64>>,
     rng: Rng,
     meter: Meter<'a>,
 }
 
-/// Looks for a plan of at most so many rounds.
+/// Looks for a plan of at most `rounds` rounds, until the meter runs out.
 pub(super) fn search(
     puzzle: &Puzzle,
     cases: &CaseList,
@@ -40,19 +47,20 @@ pub(super) fn search(
     let placements = vec![vec![0; puzzle.all_coins() as usize]; rounds as usize];
     let (rounds, rng) = (vec![Round::from_iter([]); placements.len()], Rng::with_seed(seed));
     let runs = vec![vec![0]; cases.len()];
-    let mut draft = Draft { puzzle, cases, placements, rounds, runs, rng, meter };
-    let mut cost = draft.cost()?;
+    let mut annealer = Annealer { puzzle, cases, placements, rounds, runs, rng, meter };
+    let mut cost = annealer.cost()?;
     while cost > 0 {
-        cost = draft.step(cost)?;
+        cost = annealer.step(cost)?;
     }
-    Some(draft.rounds.into_iter().filter(|round| !round.is_empty()).collect())
+    Some(annealer.rounds.into_iter().filter(|round| !round.is_empty()).collect())
 }
 
-impl Draft<'_> {
-    /// Changes one round, or leaves all as it is. Returns the cost, unless the effort is spent.
+impl Annealer<'_> {
+    /// Proposes a change to one round, and accepts or undoes it. Returns the cost afterwards, or `None` if
+    /// the search must end, as when the steps are spent or the runs are too many.
     fn step(&mut self, cost: usize) -> Option<usize> {
         let (puzzle, at) = (self.puzzle, self.rng.u32(..self.rounds.len().max(1) as u32) as usize);
-        let placement = self.changed(self.placements.get(at)?.clone());
+        let placement = self.random_neighbour(self.placements.get(at)?.clone());
         self.meter.spend(20 + 2 * placement.len()).ok()?;
         let scales = puzzle.scales();
         let scale =
@@ -64,6 +72,8 @@ impl Draft<'_> {
         }
         let leans =
             |round: &Round| round.iter().map(|it| (it.scale, puzzle.true_leans(it))).collect_vec();
+        // Only the cases in which a fake has moved need new runs, unless the round now uses other scales or
+        // has other leans with genuine coins.
         let moves_all = leans(&round) != leans(&self.rounds[at]);
         let is_moved = |coin: u32| placement[coin as usize] != self.placements[at][coin as usize];
         let touched =
@@ -74,12 +84,12 @@ impl Draft<'_> {
         for &case in &touched {
             let add = |run: u64, reading: &Reading| FxBuildHasher.hash_one((run, reading));
             let runs = runs(puzzle, &self.rounds, self.cases.get(case), add)?;
-            self.meter.spend(STEPS_A_RESULT * runs.len() * self.rounds.len()).ok()?;
+            self.meter.spend(STEPS_PER_RESULT * runs.len() * self.rounds.len()).ok()?;
             old_runs.push(std::mem::replace(&mut self.runs[case], runs));
         }
         let progress = self.meter.spent() as f64 / self.meter.allowance as f64;
         let (new_cost, tolerance) =
-            (self.cost()?, HEAT * (progress / 2.0 - 1.0) * self.rng.f64().ln());
+            (self.cost()?, START_TEMPERATURE * (progress / 2.0 - 1.0) * self.rng.f64().ln());
         if new_cost as f64 <= cost as f64 + tolerance {
             self.placements[at] = placement;
             return Some(new_cost);
@@ -89,8 +99,9 @@ impl Draft<'_> {
         Some(cost)
     }
 
-    /// Moves a coin, exchanges two, or puts one more or one fewer on each pan of a scale.
-    fn changed(&mut self, mut placement: Placement) -> Placement {
+    /// Makes a random change: it moves one coin, exchanges two, or puts one more or one fewer on each pan
+    /// of a scale.
+    fn random_neighbour(&mut self, mut placement: Placement) -> Placement {
         let (rng, coins) = (&mut self.rng, placement.len() as u32);
         let (places, pans) = (places(self.puzzle), self.puzzle.scales().pans_of_each() as u8);
         match rng.u8(..8) {
@@ -109,6 +120,7 @@ impl Draft<'_> {
         placement
     }
 
+    /// The cost of the present plan. Returns `None` if the steps are spent or the runs are too many.
     fn cost(&mut self) -> Option<usize> {
         let rows: usize = self.runs.iter().map(Vec::len).sum();
         self.meter.spend(4 * rows).ok().filter(|()| rows <= MOST_RUNS)?;

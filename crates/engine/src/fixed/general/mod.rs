@@ -1,8 +1,13 @@
-//! Fixed plans for the puzzles that no [code](super::code) can state: those with fakes that change or
-//! pass, and balances with more than two pans.
+//! Fixed plans for the puzzles that no [code](super::code) can describe: those with fakes that change or
+//! may pass as genuine, and balances with more than two pans. `fixed::solve` hands them over to [`solve`].
 //!
-//! It knows a puzzle only through the model, which says what a round may show in a case and what the
-//! case then becomes. That is slow, but it serves every puzzle.
+//! Here a plan is a plain list of rounds. The search knows a puzzle only through the model, which says what
+//! a round may show in a case and what the case then becomes. That is slow, but it needs no special
+//! reasoning about any of these features.
+//!
+//! Three algorithms take turns in a [portfolio](crate::portfolio). The exact search in [`space`] finds
+//! plans and refutes lengths, the prover for adaptive strategies supplies further lower bounds, and
+//! [`anneal`] only finds plans.
 
 mod anneal;
 mod space;
@@ -23,13 +28,16 @@ use crate::portfolio::{self, Entry, Portfolio, Schedule, Task, Turn};
 use crate::search::{self, Adviser};
 use space::{Memory, Plans};
 
-/// The limit on the runs of results of all the cases together.
+/// The limit on the number of runs of results, added up over all the cases. It limits the number of cases
+/// too.
 const MOST_RUNS: usize = 2_000_000;
-/// The prover gets this many times a turn's steps, as much as all the annealing chains together.
+/// The prover gets this many times a turn's steps, as many as all the annealing chains together.
 const PROVER_SHARE: u64 = CHAINS;
 
 type Bounds<'a> = portfolio::Bounds<'a, Vec<Round>>;
 
+/// Finds the shortest plan and the highest lower bound that it can. Plans are offered to `keeper` as they
+/// are found.
 pub(super) fn solve(puzzle: &Puzzle, watch: &Watch, keeper: &dyn Keeper) -> Result<Finding> {
     let mut bounds = Bounds::new(watch, watch.options.weighings);
     bounds.raise(search::quick_bound(puzzle, watch)?);
@@ -73,11 +81,14 @@ impl Task for Search<'_> {
 }
 
 impl Search<'_> {
+    /// Runs the exact search on the length of the lower bound, and raises the bound by one each time that
+    /// length is refuted.
     fn prove(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
         let (puzzle, start) = (self.plans.puzzle, &self.plans.start());
         let mut prover = self.prover.lock().expect("the prover does not panic");
         let meter = &mut Meter::new(bounds.watch, PROVER_SHARE * turn.steps);
-        // Each round uses some coin, so limited uses limit the rounds.
+        // Each round uses some coin, so a limit on uses limits the length of a plan. If that length is
+        // refuted, there is no plan at all.
         let longest = puzzle.rules().uses.map(|uses| uses.saturating_mul(puzzle.all_coins()));
         while !bounds.is_over() {
             let rounds = bounds.lower_bound;
@@ -118,12 +129,15 @@ impl Search<'_> {
     }
 }
 
-/// The places that a round has for a coin.
+/// The number of places where a round can put a coin: one for each pan of each scale that it uses at once.
+/// Giving each coin one place covers all rounds, because validation allows no bags in the puzzles that come
+/// here.
 fn places(puzzle: &Puzzle) -> u8 {
     (puzzle.scales().at_once() as usize * puzzle.scales().pans_of_each()) as u8
 }
 
-/// The round with each coin in its place, on the scales from this one on.
+/// The round that puts each coin where `placement` says: 0 is off the scales, and the pans are numbered
+/// from 1, scale by scale. The scales are numbered from `first_scale`, and empty ones are left out.
 fn round_of(puzzle: &Puzzle, placement: &[u8], first_scale: u32) -> Round {
     let pans = puzzle.scales().pans_of_each() as u8;
     let coins = |place: u8| placement.iter().positions(move |&it| it == place).map(|it| it as u32);
@@ -132,8 +146,9 @@ fn round_of(puzzle: &Puzzle, placement: &[u8], first_scale: u32) -> Round {
     all.filter(|weighing| weighing.coins().next().is_some()).collect()
 }
 
-/// Every run of results that a case can give, each as `add` makes it from the readings; `None` if they
-/// are too many.
+/// Lists every run of results that `case` can show in these rounds, or returns `None` if they are too many.
+/// Each run is folded into a `T` by calling `add` on its readings, so that a caller can keep either the
+/// readings or just a hash.
 fn runs<T: Clone + Default>(
     puzzle: &Puzzle,
     rounds: &[Round],
@@ -153,7 +168,8 @@ fn runs<T: Clone + Default>(
     Some(runs.into_iter().map(|(run, _)| run).collect())
 }
 
-/// The plan, unless `watch` is overdue first.
+/// Builds the plan for these rounds, with a table of the answer to each run of results. Returns `None` if
+/// the time runs out.
 fn with_table(
     puzzle: &Puzzle,
     cases: &CaseList,

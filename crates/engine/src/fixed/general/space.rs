@@ -1,11 +1,18 @@
-//! A plan that is being built round by round, as a [`Space`] for the [prover](crate::exact::prover).
+//! The exact search of `general`: a plan that is built round by round, stated as a [`Space`] for the
+//! [prover](crate::exact::prover). It finds plans, and proves that none of a given length exists.
 //!
-//! A plan cannot depend on results, so each move has a single outcome. Its state lists all the *blocks*
-//! that are still open: the cases that fit one run of results so far, and share no answer.
+//! A *block* is the set of cases that fit one run of results so far, and it is *open* if they share no
+//! answer. A plan cannot depend on results, so a state lists all the open blocks together, and a move,
+//! which adds a round, leads to a single new state. The plan is complete when no block is open.
 //!
-//! The rest of a plan is also an adaptive strategy for each block, so a state is refuted as soon as the
-//! grouped prover refutes one of its blocks. Coins that the puzzle and the rounds so far have treated
-//! alike are interchangeable, so only one of the rounds that differ by renaming them is tried.
+//! These rules prune the search without losing a shortest plan:
+//!
+//! - The rest of a plan is also an adaptive strategy for each block. So a state is refuted as soon as the
+//!   prover for adaptive strategies refutes one of its blocks.
+//! - Coins that the puzzle and the rounds so far have treated alike are interchangeable. So of the rounds
+//!   that differ only by renaming such coins, one is tried.
+//! - Of the rounds that have the same effect, one is tried. See [`choices`].
+//! - A round that leaves all the blocks as they are is skipped, since a plan works as well without it.
 
 use std::cmp::Reverse;
 use std::hash::{Hash, Hasher};
@@ -26,57 +33,63 @@ use crate::finding::Ruling;
 use crate::placements::{Placement, for_each_placement};
 use crate::search::Adviser;
 
-/// About the steps for following one case through a round.
-const STEPS_A_CASE: usize = 30;
+/// About how many steps it takes to follow one case through a round.
+const STEPS_PER_CASE: usize = 30;
 
-/// With more rounds to choose from, it would not get far.
+/// The search gives up on a state with more rounds to choose from than this, since it would not get far.
+/// The cache of choices is also emptied when it holds more than this many.
 const MOST_CHOICES: usize = 100_000;
 
+/// A round, both as a placement of the coins and as weighings.
 type Choice = (Placement, Round);
 
-/// All that decides how a plan can go on.
+/// All that decides how an unfinished plan can go on.
 #[derive(Clone)]
-pub(super) struct Point {
-    /// The blocks that have no answer yet, sorted.
+pub(super) struct PlanState {
+    /// The open blocks, sorted. Each member is a case as it is now, after any changes of its fakes, with
+    /// the errors that it must assume.
     blocks: Vec<Vec<(Case, Errors)>>,
-    /// For each coin, the rounds in which it may still take part, if they are limited.
+    /// For each coin, the number of rounds in which it may still take part, if that is limited.
     uses: Vec<Option<u32>>,
     /// The sets of interchangeable coins. They only save work, so states are compared without them.
     classes: Vec<Vec<usize>>,
 }
 
-impl PartialEq for Point {
+impl PartialEq for PlanState {
     fn eq(&self, other: &Self) -> bool {
         (&self.blocks, &self.uses) == (&other.blocks, &other.uses)
     }
 }
 
-impl Eq for Point {}
+impl Eq for PlanState {}
 
-impl Hash for Point {
+impl Hash for PlanState {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (&self.blocks, &self.uses).hash(hasher);
     }
 }
 
+/// The space of all plans for a puzzle.
 #[derive(Clone, Copy)]
 pub(super) struct Plans<'a> {
     pub puzzle: &'a Puzzle,
     pub cases: &'a CaseList,
 }
 
+/// What the search keeps from one state to the next.
 pub(super) struct Memory<'a> {
+    /// The prover for adaptive strategies, which is asked about single blocks.
     pub adviser: Adviser<'a>,
-    /// The rounds to try, by the sets of coins that are interchangeable.
+    /// A cache of the rounds to try, for each division of the coins into interchangeable sets.
     pub choices: FxHashMap<Vec<Vec<usize>>, Arc<[Choice]>>,
 }
 
 impl Plans<'_> {
     /// The state before the first round.
-    pub fn start(self) -> Point {
+    pub fn start(self) -> PlanState {
         let all = self.cases.iter().map(|case| (case.to_vec(), Errors::default())).collect();
         let groups = self.puzzle.groups().iter();
-        Point {
+        PlanState {
             blocks: open(self.puzzle, [all].into_iter()),
             uses: vec![self.puzzle.rules().uses; self.puzzle.all_coins() as usize],
             classes: groups.map(|it| it.coins().map(|coin| coin as usize).collect()).collect(),
@@ -85,15 +98,15 @@ impl Plans<'_> {
 }
 
 impl Space for Plans<'_> {
-    type State = Point;
-    type Move = (Round, Point);
+    type State = PlanState;
+    type Move = (Round, PlanState);
     type Strategy = Vec<Round>;
 
-    fn verdict(self, point: &Point) -> Option<Vec<Round>> {
-        point.blocks.is_empty().then(Vec::new)
+    fn verdict(self, state: &PlanState) -> Option<Vec<Round>> {
+        state.blocks.is_empty().then(Vec::new)
     }
 
-    fn outcomes((_, after): &Self::Move) -> impl Iterator<Item = &Point> {
+    fn outcomes((_, after): &Self::Move) -> impl Iterator<Item = &PlanState> {
         std::iter::once(after)
     }
 
@@ -105,12 +118,12 @@ impl Space for Plans<'_> {
         rounds.len() as u32
     }
 
-    fn steps(point: &Point) -> usize {
-        point.blocks.iter().map(Vec::len).sum()
+    fn steps(state: &PlanState) -> usize {
+        state.blocks.iter().map(Vec::len).sum()
     }
 
-    fn bytes(point: &Point, _: Option<&Vec<Round>>) -> usize {
-        point.blocks.iter().flatten().map(|it| size_of_val(it) + 16 + size_of_val(&it.0[..])).sum()
+    fn bytes(state: &PlanState, _: Option<&Vec<Round>>) -> usize {
+        state.blocks.iter().flatten().map(|it| size_of_val(it) + 16 + size_of_val(&it.0[..])).sum()
     }
 }
 
@@ -119,7 +132,7 @@ impl<'a> Provable for Plans<'a> {
 
     fn bound(
         _: &mut Prover<Self>,
-        _: &Point,
+        _: &PlanState,
         look: Look,
         _: &mut Meter,
     ) -> Result<Option<Ruling<Vec<Round>>>, Halt> {
@@ -128,30 +141,30 @@ impl<'a> Provable for Plans<'a> {
 
     fn search(
         prover: &mut Prover<Self>,
-        point: &Point,
+        state: &PlanState,
         look: Look,
         meter: &mut Meter,
     ) -> Judgement<Self> {
         let (Self { puzzle, cases }, memory) = (prover.space, &mut prover.memory);
-        for block in point.blocks.iter().sorted_by_key(|block| Reverse(block.len())) {
+        for block in state.blocks.iter().sorted_by_key(|block| Reverse(block.len())) {
             if memory.adviser.refutes_cases(
                 block,
-                |coin| point.uses[coin as usize],
+                |coin| state.uses[coin as usize],
                 look.rounds,
                 meter,
             )? {
                 return Ok(Ruling::Refuted);
             }
         }
-        if !memory.choices.contains_key(&point.classes) {
-            let all = choices(puzzle, cases, &point.classes, meter)?;
+        if !memory.choices.contains_key(&state.classes) {
+            let all = choices(puzzle, cases, &state.classes, meter)?;
             if memory.choices.values().map(|it| it.len()).sum::<usize>() > MOST_CHOICES {
                 memory.choices.clear();
             }
-            memory.choices.insert(point.classes.clone(), all.into());
+            memory.choices.insert(state.classes.clone(), all.into());
         }
-        for choice in Arc::clone(&memory.choices[&point.classes]).iter() {
-            if let Some(next) = after(puzzle, point, choice, meter)?
+        for choice in Arc::clone(&memory.choices[&state.classes]).iter() {
+            if let Some(next) = after(puzzle, state, choice, meter)?
                 && let Break(ruling) = prover.visit_move((choice.1.clone(), next), look, meter)?
             {
                 return Ok(ruling);
@@ -161,8 +174,12 @@ impl<'a> Provable for Plans<'a> {
     }
 }
 
-/// The rounds that keep the limit on pans. Of those that split the cases alike and take the same coins,
-/// one is kept. Which coins they take matters only if they wear out or change.
+/// Lists the rounds that the rules allow, up to a renaming of the coins within `classes`. The limit on uses
+/// depends on the state, and is checked later by [`after`].
+///
+/// Of the rounds that split the cases alike, one is kept. If uses are limited, they must also take the same
+/// coins to count as alike. If fakes change, all rounds are kept, since the cases will then differ from
+/// those that are compared here.
 fn choices(
     puzzle: &Puzzle,
     cases: &CaseList,
@@ -199,14 +216,15 @@ fn choices(
     listed.break_value().map_or(Ok(all), Err)
 }
 
-/// The point after a round, unless that breaks a rule or changes no block.
+/// The state after a round. Returns `None` if the round needs a coin that has no uses left, or changes no
+/// block.
 fn after(
     puzzle: &Puzzle,
-    point: &Point,
+    state: &PlanState,
     (placement, round): &Choice,
     meter: &mut Meter,
-) -> Result<Option<Point>, Halt> {
-    let mut uses = point.uses.clone();
+) -> Result<Option<PlanState>, Halt> {
+    let mut uses = state.uses.clone();
     for coin in round.iter().flat_map(|weighing| weighing.coins()) {
         match &mut uses[coin as usize] {
             Some(0) => return Ok(None),
@@ -214,8 +232,8 @@ fn after(
         }
     }
     let mut blocks = Vec::new();
-    for block in &point.blocks {
-        meter.spend(STEPS_A_CASE * block.len())?;
+    for block in &state.blocks {
+        meter.spend(STEPS_PER_CASE * block.len())?;
         let shown = block.iter().flat_map(|(case, errors)| {
             let (outcomes, next) =
                 (puzzle.outcomes(round, case, *errors), puzzle.case_after(round, case));
@@ -227,11 +245,12 @@ fn after(
     let by_place = |class: &Vec<usize>| {
         class.chunk_by(|&a, &b| placement[a] == placement[b]).map(<[usize]>::to_vec).collect_vec()
     };
-    let classes = point.classes.iter().flat_map(by_place).collect();
-    Ok((blocks != point.blocks).then_some(Point { blocks, uses, classes }))
+    let classes = state.classes.iter().flat_map(by_place).collect();
+    Ok((blocks != state.blocks).then_some(PlanState { blocks, uses, classes }))
 }
 
-/// The blocks that share no answer, in one order whichever way they came about.
+/// Keeps the blocks that share no answer. They are sorted and freed of duplicates, so that equal states
+/// compare equal however they were reached.
 fn open(
     puzzle: &Puzzle,
     blocks: impl Iterator<Item = Vec<(Case, Errors)>>,
