@@ -1,4 +1,9 @@
-//! What the engine hands to its caller: a lower bound, and strategies that are not verified yet.
+//! The types in which engines report their results.
+//!
+//! An engine returns a [`Finding`]: a lower bound that it has proved, and a strategy that is not verified
+//! yet. The caller replays the strategy, and [`Finding::judge`] then derives the status. While an engine
+//! runs, it hands intermediate strategies to a [`Keeper`]. Inside the engines, a [`Ruling`] is the result
+//! of one decision problem, such as "are three rounds enough?".
 
 use oddcoin_model::error::{Error, Result};
 use oddcoin_model::puzzle::History;
@@ -9,18 +14,21 @@ use oddcoin_model::{Average, Minimize, Options, Reason, Status, Strategy};
 /// What an engine returns, before it is verified.
 #[derive(Debug)]
 pub struct Finding {
-    /// The best strategy, unless the [`Keeper`] has it already. For a summary, a plan may come without
-    /// its table.
+    /// The best strategy, unless the [`Keeper`] has it already. If only a summary was asked for, a fixed
+    /// plan may come without its table of verdicts.
     pub strategy: Option<Strategy>,
-    /// In place of that, the pieces of a strategy that is too large to hold.
+    /// In place of `strategy`, the pieces of a strategy that is too large to hold in memory.
     pub pieces: Vec<Piece>,
-    /// The worst case of a strategy that a construction has planned on counts, and not written out.
+    /// The worst-case number of rounds of a strategy that a construction has worked out from the numbers
+    /// of coins alone, without writing it out.
     pub planned: Option<u32>,
+    /// Every strategy needs at least this many rounds in its worst case.
     pub lower_bound: u32,
+    /// Why the lower bound holds. A *final* reason says that no number of rounds is enough.
     pub reason: Reason,
-    /// Whether that bound took a long search, so that its proof would be long too.
+    /// Whether the lower bound took a long search, so that a proof of it would be long too.
     pub is_hard_won: bool,
-    /// When the average is minimised: the least total over all cases that is proved necessary.
+    /// When the average is minimised: a lower bound on the rounds of all the cases, added up.
     pub least_total: Option<u128>,
 }
 
@@ -38,8 +46,11 @@ impl Finding {
         }
     }
 
-    /// The status and the lower bound to report, given the figures of a replayed strategy that is within
-    /// the weighings asked for.
+    /// The status and the lower bound to report.
+    ///
+    /// `worst` and `average` are the numbers of rounds that the verifier measured, if there is a strategy
+    /// within the number of weighings asked for. A verified strategy that beats the lower bound reveals a
+    /// bug, and gives an internal error.
     pub fn judge(
         &self,
         worst: Option<u32>,
@@ -50,7 +61,7 @@ impl Finding {
         if worst.is_some_and(|worst| is_final || worst < self.lower_bound) {
             return Err(Error::internal("a verified strategy beats its lower bound"));
         }
-        // What no number of weighings can do, the given number cannot do either.
+        // If no number of weighings is enough, then neither is the number that was asked for.
         let lower_bound =
             within.filter(|_| is_final).map_or(self.lower_bound, |it| it.saturating_add(1));
         let is_proved = match worst {
@@ -70,22 +81,27 @@ pub enum Draft {
     Pieces(Vec<Piece>),
 }
 
-/// What verifies an engine's strategies while it runs, so that the engine need not know the verifier.
+/// Verifies an engine's strategies while it runs, and keeps the best one, so that a time limit does not
+/// lose it. It is a trait so that the engines need not depend on the verifier.
 pub trait Keeper: Sync {
-    /// Verifies the subtree at the end of a path, unless the time runs out.
+    /// Verifies the subtree that follows the rounds and outcomes in `path`. Returns `None` if the time
+    /// runs out.
     fn check_piece(&self, path: &History, subtree: &Strategy) -> Result<Option<Piece>>;
 
-    /// Says whether it has verified a strategy of this length, and now holds it as the best. It may
-    /// decline, to leave the search its time. `write` gives up once its watch is overdue.
+    /// Offers a strategy of `length` rounds, and returns whether the keeper has verified it and now holds
+    /// it as the best. The keeper may decline, to leave the time to the search. It calls `write` to
+    /// obtain the strategy, and `write` returns `None` if the watch that it is given runs out.
     fn offer(&self, length: u32, write: &dyn Fn(&Watch) -> Result<Option<Draft>>) -> bool;
 }
 
-/// What a search made of one question, such as whether so many rounds are enough.
+/// The result of a search on one yes-or-no question, such as whether three rounds are enough.
 #[derive(Clone, Debug)]
 pub enum Ruling<T> {
+    /// The answer is yes, and this is the solution.
     Solved(T),
+    /// The answer is proved to be no.
     Refuted,
-    /// It stopped short of either. Nothing follows from that.
+    /// The search stopped without an answer. Nothing follows from that.
     Open,
 }
 

@@ -1,5 +1,16 @@
-//! The engines, and the one choice among them. An engine finds strategies and lower bounds; it
-//! gives no status and knows no format.
+//! The engines of oddcoin, and the choice among them.
+//!
+//! An engine takes a puzzle and returns a [`Finding`]: a strategy, and a lower bound on the number of
+//! rounds that any strategy needs. It does not verify the strategy, call it optimal or format it. The
+//! `oddcoin` crate does those things, after it has called [`Method::choose`] and [`Method::run`].
+//!
+//! - [`one_fake`] constructs the decision tree for one fake on a balance, without a search.
+//! - [`search`] finds adaptive strategies and lower bounds for any puzzle.
+//! - `fixed` does the same for fixed plans, whose weighings are all chosen in advance.
+//! - [`ilp`] states a puzzle as a 0-1 integer program, which [`sat`] solves.
+//! - [`custom`] solves puzzles that are defined by a user's own code. It is called directly.
+//!
+//! The module `scope` says which puzzles each engine and each lower bound may be used for.
 
 // The notes on the modules are for contributors, who read them with `--document-private-items`.
 #![allow(rustdoc::private_intra_doc_links)]
@@ -29,24 +40,24 @@ use fixed::OneFake;
 pub use fixed::hard_cases;
 use one_fake::Construction;
 
-/// The way in which a request is served.
+/// The engine that will be run on a puzzle.
 pub enum Method<'a> {
-    /// The tree for one fake.
+    /// The constructed decision tree for one fake.
     Construction(Construction<'a>),
-    /// A fixed plan: constructed if it is for one fake, and searched for if that is allowed.
-    Plan {
-        constructed: Option<OneFake<'a>>,
-        may_search: bool,
-    },
-    /// The search, which may be helped by constructed plans.
-    Search {
-        with_plans: bool,
-    },
+    /// A fixed plan. `constructed` is the construction for one fake, if it applies and may be used.
+    /// `may_search` says whether other plans may be searched for.
+    Plan { constructed: Option<OneFake<'a>>, may_search: bool },
+    /// The search for an adaptive strategy. If `with_plans` is set it also tries constructed fixed plans,
+    /// since a plan is a strategy too.
+    Search { with_plans: bool },
+    /// The 0-1 integer program.
     Ilp,
 }
 
 impl<'a> Method<'a> {
-    /// Goes by what the puzzle is. An engine that is asked for, and does not serve it, refuses.
+    /// Picks the engine that the options name, or else the one that suits the puzzle's features. `made`
+    /// holds the rounds that have been made already. It is an error to name an engine that cannot handle
+    /// the request.
     pub fn choose(puzzle: &'a Puzzle, made: &History, options: &Options) -> Result<Self> {
         puzzle.check(scope::search).map_err(Error::unsupported)?;
         let only_search = |job: &str| match options.engine.closed() {
@@ -77,8 +88,8 @@ impl<'a> Method<'a> {
         })
     }
 
-    /// The best strategy and bound that it reaches before `watch` stops it. Strategies that it
-    /// finds on the way go to the `keeper`.
+    /// Runs the engine, and returns the best strategy and lower bound that it reaches before `watch`
+    /// stops it. Strategies that it finds on the way are offered to the `keeper`.
     pub fn run(
         self,
         puzzle: &Puzzle,
@@ -88,7 +99,7 @@ impl<'a> Method<'a> {
     ) -> Result<Finding> {
         match self {
             Self::Construction(construction) => {
-                recorded("one-fake tree", watch, || construction.write(watch))
+                run_with_stats("one-fake tree", watch, || construction.write(watch))
             }
             Self::Plan { constructed, may_search } => {
                 fixed::solve(puzzle, constructed, may_search, watch, keeper)
@@ -98,11 +109,13 @@ impl<'a> Method<'a> {
                     |known, steps, watch: &Watch| fixed::as_tree(puzzle, known, steps, watch);
                 search::solve(puzzle, made, with_plans.then_some(&plans), watch, keeper)
             }
-            Self::Ilp => recorded("0-1 program", watch, || ilp::solve(puzzle, watch)),
+            Self::Ilp => run_with_stats("0-1 program", watch, || ilp::solve(puzzle, watch)),
         }
     }
 
-    /// A round to go on with, where the search's strategy would have more than so many verdicts.
+    /// Suggests the next round, for a puzzle whose whole strategy would have more than `verdicts` leaves.
+    /// This is a heuristic: nothing shows that the round is a best one. Returns `None` if the strategy is
+    /// not that large, if no round is found, or if the engine is not the search.
     pub fn likely_round(
         &self,
         puzzle: &Puzzle,
@@ -116,7 +129,9 @@ impl<'a> Method<'a> {
         }
     }
 
-    /// What a construction knows of any number of coins, without writing its strategy out.
+    /// The lower bound and the length that a construction reaches, computed from the numbers of coins
+    /// without writing the strategy out. `within` is the number of rounds that the caller allows. Returns
+    /// `None` if this method has no construction.
     pub fn outline(&self, within: u32, watch: &Watch) -> Result<Option<Finding>> {
         match self {
             Self::Construction(construction) => Ok(Some(construction.outline())),
@@ -128,8 +143,9 @@ impl<'a> Method<'a> {
     }
 }
 
-/// Runs an engine that works alone, and so needs no portfolio, with counters of its own.
-fn recorded(
+/// Runs an engine that does not use the portfolio scheduler, and records its work under `name` for
+/// `--stats`, as the scheduler does for its entries.
+fn run_with_stats(
     name: &'static str,
     watch: &Watch,
     run: impl FnOnce() -> Result<Finding>,

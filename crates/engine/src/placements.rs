@@ -1,14 +1,22 @@
-//! The ways to put interchangeable coins in some places, for the searches that list their cases.
+//! Enumerates the ways to distribute coins over some places, such as pans, up to symmetry.
+//!
+//! The coins come in classes of interchangeable ones, so it only matters how many of each class go to
+//! each place. For example, three such coins have 27 placements on two pans, but only 10 that differ in
+//! these counts. In the one that is visited, the first coins of a class go to place 1, the next to place
+//! 2, and so on, and the last stay aside.
+//!
+//! The searches in `custom` and `fixed/general` list their moves with this. Every choice of counts is
+//! visited, so a proof may rely on it, provided that the coins of a class really are interchangeable.
 
 use std::ops::ControlFlow::{self, Continue};
 
 use itertools::Itertools;
 
-/// For each coin its place, from 1, or 0 if it stays aside.
+/// For each coin, the number of its place, counted from 1, or 0 if it stays aside.
 pub(crate) type Placement = Vec<u8>;
 
-/// Visits one of each set of placements that differ by a renaming within `classes`, which hold every
-/// coin once. Those that share each class out evenly come first.
+/// Visits one placement for each choice of counts, until `visit` breaks. Every coin must be in exactly
+/// one of the `classes`. For each class and place, the counts nearest to an even split are tried first.
 pub(crate) fn for_each_placement<B>(
     classes: &[Vec<usize>],
     places: u8,
@@ -16,7 +24,8 @@ pub(crate) fn for_each_placement<B>(
 ) -> ControlFlow<B> {
     let (mut placement, places) =
         (vec![0; classes.iter().map(Vec::len).sum()], usize::from(places));
-    // For each class and place so far: the coins that were still to place, and the counts not yet tried.
+    // The stack of a backtracking search, with an entry for each class and place that is decided. An
+    // entry holds the coins of the class that were unplaced before it, and the counts not yet tried.
     let mut chosen: Vec<(&[usize], _)> = Vec::new();
     let mut rest: &[usize] = &[];
     loop {
@@ -25,8 +34,8 @@ pub(crate) fn for_each_placement<B>(
         } else {
             let (class, place) = (chosen.len() / places, chosen.len() % places);
             let coins = if place == 0 { &classes[class] } else { rest };
-            let fair = coins.len() / (places - place + 1);
-            chosen.push((coins, (0..=fair).rev().interleave(fair + 1..=coins.len())));
+            let even_share = coins.len() / (places - place + 1);
+            chosen.push((coins, (0..=even_share).rev().interleave(even_share + 1..=coins.len())));
         }
         rest = loop {
             let position = chosen.len();

@@ -1,12 +1,18 @@
-//! A transposition table that stays within a number of bytes.
+//! A transposition table: a cache of what a search has learnt about the states that it has met.
+//!
+//! The table stays within a memory limit by forgetting entries that have not been used lately. Forgetting
+//! is safe, since a search only has to work the entry out again. Whole keys are stored, and not just
+//! their hashes, so one state is never mistaken for another and proofs may rely on the entries.
 
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-/// Two generations of entries. When the young one has filled half the limit, the old one is
-/// dropped; an old entry that is asked for becomes young again. Whole keys are kept, not hashes,
-/// so an entry is never mistaken for another.
+/// A map with two generations of entries, which approximates least-recently-used eviction.
+///
+/// New entries are young. When they fill half of the limit, the old generation is dropped and the young
+/// one becomes old. An old entry that is looked up becomes young again. Each value is stored with the
+/// number of bytes that its entry holds on the heap.
 #[derive(Clone)]
 pub(crate) struct Table<K, V> {
     young: FxHashMap<K, (V, usize)>,
@@ -16,12 +22,14 @@ pub(crate) struct Table<K, V> {
 }
 
 impl<K: Hash + Eq + Clone, V> Table<K, V> {
+    /// An empty table that may use about `limit` bytes.
     pub fn new(limit: u64) -> Self {
         let limit = usize::try_from(limit).unwrap_or(usize::MAX);
         Self { young: FxHashMap::default(), old: FxHashMap::default(), young_bytes: 0, limit }
     }
 
-    /// Lowers the limit, and forgets what passes it.
+    /// Lowers the limit to `limit` bytes, if it was higher. The table is emptied unless all its entries
+    /// are young and fit the new limit.
     pub fn shrink(&mut self, limit: u64) {
         self.limit = self.limit.min(limit.try_into().unwrap_or(usize::MAX));
         if !self.old.is_empty() || self.young_bytes > self.limit {
@@ -42,9 +50,10 @@ impl<K: Hash + Eq + Clone, V> Table<K, V> {
         self.young.get_mut(key).map(|(value, _)| value)
     }
 
-    /// Adds an entry whose key and value hold `bytes` besides their own size.
+    /// Adds an entry. `bytes` is the heap memory that its key and value hold.
     pub fn insert(&mut self, key: K, value: V, bytes: usize) -> &mut V {
-        // A hash map is between a third and seven eighths full, and larger still while it grows.
+        // The factor 3 allows for empty slots: a hash map is between a third and seven eighths full, and
+        // takes more memory still while it grows.
         let in_all = bytes + 3 * size_of::<(K, V, usize)>();
         if self.young_bytes + in_all > self.limit / 2 {
             self.old = std::mem::take(&mut self.young);
@@ -54,7 +63,7 @@ impl<K: Hash + Eq + Clone, V> Table<K, V> {
         &mut self.young.entry(key).insert_entry((value, bytes)).into_mut().0
     }
 
-    /// Changes the entry for `key`, which starts from the default.
+    /// Applies `change` to the value for `key`. A missing entry is first inserted with the default value.
     pub fn update(&mut self, key: &K, bytes: usize, change: impl FnOnce(&mut V))
     where
         V: Default,

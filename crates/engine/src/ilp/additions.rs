@@ -1,5 +1,9 @@
-//! What the plain models lack: symmetry breaking and cuts. Neither changes whether a model has a
-//! solution, and both serve every puzzle that the models accept.
+//! Symmetry breaking and cuts, which the tree and list models add unless `--plain` is given.
+//!
+//! Without them a solver tries every renaming of the coins, and has to rediscover the counting bound at
+//! each node. Symmetry breaking ([`Twins`]) removes solutions, but keeps at least one renaming of every
+//! strategy. A cut ([`cuts`]) is a redundant constraint, which every strategy meets anyway. So neither
+//! changes whether a model has a solution, and both are valid for every puzzle that the models accept.
 
 use itertools::Itertools;
 use oddcoin_model::Coin;
@@ -8,13 +12,16 @@ use super::instance::Instance;
 use super::pans::Pans;
 use crate::sat::program::{Lit, Program, Sum};
 
-/// Neighbours in a group of interchangeable coins, each pair with the binary that says that the
-/// two have lain side by side in every weighing so far. Before the first weighing none is needed.
+/// The pairs of coins that may still be interchangeable at some point of a strategy.
 ///
-/// Sorting such twins is sound. Swapping them maps the puzzle to itself and leaves the weighings
-/// so far as they are, so it maps the cases that remain to themselves, and the coins' uses too.
-/// Swapping them all through the rest of a strategy, verdicts included, therefore gives another
-/// strategy. Do so at the first weighing until it is sorted, then at each second one, and so on.
+/// Each entry has two consecutive coins of one group, and a binary that says that they have had the same
+/// load in every weighing so far. If it holds, the coins are *twins*. Before the first weighing they
+/// always are, so there is no binary.
+///
+/// It is sound to require twins to be in order in the next weighing. Swapping two twins maps the puzzle
+/// to itself and leaves the earlier weighings unchanged, so it preserves the set of remaining cases and
+/// the coins' uses. Swapping them throughout the rest of a strategy, verdicts included, therefore gives
+/// another correct strategy. Any strategy can be sorted by such swaps, from the root downwards.
 #[derive(Clone)]
 pub(crate) struct Twins(Vec<(Coin, Coin, Option<Lit>)>);
 
@@ -25,9 +32,9 @@ impl Twins {
         Self(pairs.map(|(first, second)| (first, second, None)).collect())
     }
 
-    /// Among twins, those on the left pan come first, then those on the right, then the rest; and
-    /// of bags on one pan, those that give more coins. This is the block form of the first
-    /// weighing, and the order of the later ones.
+    /// Requires twins to be in order in this weighing: first those on the left pan, then those on the
+    /// right, then those aside. Of two bags on the same pan, the first gives at least as many coins. The
+    /// rows are named `block` in the first weighing and `order` in later ones.
     pub fn sort(&self, program: &mut Program, pans: &Pans) {
         for &(first, second, so_far) in &self.0 {
             let family = if so_far.is_some() { "order" } else { "block" };
@@ -40,7 +47,8 @@ impl Twins {
         }
     }
 
-    /// The twins once a sorted weighing has been made.
+    /// The twins after a weighing that has been [sorted](Self::sort): a pair stays twins exactly if both
+    /// coins have the same load in it.
     pub fn after(&self, program: &mut Program, instance: &Instance, pans: &Pans) -> Self {
         let pairs = self.0.iter().map(|&(first, second, so_far)| {
             let label = &instance.labels[first as usize];
@@ -62,11 +70,12 @@ impl Twins {
     }
 }
 
-/// Bounds how many of the [rivals](Instance::rivals) share a run of `made` results, with `to_come`
-/// weighings left. `shares` gives the binary that says so of a case.
+/// Adds the counting bound for one node, which is reached after `made` results and has `to_come`
+/// weighings left. `shares(case)` is the binary that says that the case reaches the node.
 ///
-/// Each rival needs a full run of results to itself. Only `3^to_come` of those start with this
-/// one, so no more rivals share it; and those that the other runs have no room for must share it.
+/// Each block of [rivals](Instance::rivals) needs a complete run of results of its own. Only `3^to_come`
+/// runs pass through this node, so at most that many blocks may reach it. The other nodes of its level
+/// have room for `(3^made - 1) * 3^to_come` blocks, so at least all the remaining blocks must reach it.
 pub(crate) fn cuts(
     program: &mut Program,
     instance: &Instance,

@@ -1,4 +1,8 @@
-//! A model that has been built, and the way from its solution back to a strategy.
+//! Builds the tree model or the list model for a puzzle, and decodes a solution into a strategy.
+//!
+//! The engine and the export both go through [`Formulation`]. Only the weighings are read from a
+//! solution. The branches and the verdicts are worked out afresh from the cases, so the strategy has no
+//! branch that no case takes, and no weighing that tells nothing.
 
 use oddcoin_model::Strategy;
 use oddcoin_model::closed::Model;
@@ -19,7 +23,8 @@ pub struct Formulation {
 }
 
 impl Formulation {
-    /// Builds the model, unless it is too large. There is none if `watch` stopped the work.
+    /// Builds the model. It is an error if the model would be too large, and `None` if `watch` stops the
+    /// work.
     pub fn new(instance: &Instance, shape: Shape, watch: &Watch) -> Result<Option<Self>> {
         size::check(instance.puzzle, shape)?;
         let mut program = Program::default();
@@ -35,6 +40,8 @@ impl Formulation {
         grow(instance.puzzle, &instance.cases, &|left, results| {
             let position = match self.shape.model {
                 _ if results.len() == self.shape.weighings as usize => return None,
+                // The lists of all the remaining cases agree so far, so any of them gives the next
+                // weighing.
                 Model::Lists => lists::position(self.shape, left[0], results.len()),
                 Model::Tree => tree::position(results),
             };

@@ -1,4 +1,8 @@
-//! A puzzle as the models see it: numbered cases, the answers that each allows, and the balance.
+//! A puzzle in the form that the 0-1 models need: its cases and answers, listed and numbered.
+//!
+//! The models have variables for single cases and answers, and refer to them by these numbers. This file
+//! also sorts the cases into blocks that need different answers, on which the counting bound and the cuts
+//! rest.
 
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -16,13 +20,14 @@ pub struct Instance<'a> {
     pub answers: IndexSet<Answer>,
     /// For each case, the positions of its right answers, in rising order.
     pub right: Vec<Vec<usize>>,
-    /// Blocks of cases, such that no answer is right in two blocks: so no run of results may be
-    /// shown by two of them. Where each case has one right answer, there is a block for each
-    /// answer.
+    /// Blocks of cases such that no answer is right in cases of two different blocks. Cases of different
+    /// blocks must therefore give different runs of results. If each case has one right answer, there is
+    /// a block for each answer. Otherwise some cases may be in no block.
     pub rivals: Vec<Vec<usize>>,
     /// Each coin as it is spelt in the names of binaries.
     pub labels: Vec<String>,
-    /// Whether offsets count only between pans that hold equally many coins.
+    /// Whether the pan with more coins always sinks, so that the fakes matter only between pans with
+    /// equally many coins.
     pub fuller_pan_sinks: bool,
 }
 
@@ -53,7 +58,8 @@ impl<'a> Instance<'a> {
     }
 }
 
-/// The one answer for each example, or else the only one.
+/// All the answers that are right in a case. A goal that asks for an example has one for each coin that
+/// would do. Any other goal has at most one.
 fn right_answers(puzzle: &Puzzle, case: &[Fake]) -> Vec<Answer> {
     if puzzle.question().seeks_fake().is_none() {
         return Vec::from_iter(puzzle.answer(case));
@@ -64,8 +70,9 @@ fn right_answers(puzzle: &Puzzle, case: &[Fake]) -> Vec<Answer> {
         .collect()
 }
 
-/// Sorts the cases into blocks greedily, those with the fewest right answers first. A case whose
-/// answers belong to two blocks is left out, which only weakens what is counted.
+/// Sorts the cases into blocks greedily, those with the fewest right answers first. A case joins the
+/// block that already has one of its answers, or else starts a new one. A case whose answers belong to
+/// several blocks is left out, which can only weaken the bounds that count blocks.
 fn rivals(right: &[Vec<usize>], answers: usize) -> Vec<Vec<usize>> {
     let mut blocks: Vec<Vec<usize>> = Vec::new();
     let mut owners: Vec<Option<usize>> = vec![None; answers];
@@ -80,8 +87,8 @@ fn rivals(right: &[Vec<usize>], answers: usize) -> Vec<Vec<usize>> {
     blocks
 }
 
-/// A name of letters and digits stays as it is. Any other keeps those that it has, and is made
-/// unique by `_` and the coin's position.
+/// A coin's name in a form that exported files allow. A short name of ASCII letters and digits stays as
+/// it is. Any other is cut down to such characters, and made unique by `_` and the coin's number.
 fn label(name: &str, coin: Coin) -> String {
     let kept: String =
         name.chars().filter(char::is_ascii_alphanumeric).take(LABEL_LENGTH).collect();

@@ -1,7 +1,19 @@
-//! The list model: for each case, a list of weighings with the results that it expects.
+//! The list model: a strategy as one list of weighings for each case, with the results that the case
+//! gives.
 //!
-//! To use the lists, follow any one that has matched so far. Lists and cases share their numbers;
-//! a case that is put on another list's balance is called an input.
+//! To use the lists, follow any one whose expected results have all come true so far, and at its end give
+//! its verdict. Three kinds of constraint make that a correct strategy:
+//!
+//! - Two lists that expect the same results so far make the same next weighing.
+//! - Each list gives a verdict that is right in its own case.
+//! - Any case in which that verdict is wrong gives a different result at some step of the list.
+//!
+//! Conversely, any strategy yields such lists, namely its paths for the cases. So if the model has no
+//! solution, no strategy of that length exists.
+//!
+//! List `i` belongs to case `i`. For the third constraint, each list also works out what every other case
+//! would show in its weighings, and a case in that role is called an *input*. The model therefore grows
+//! with the square of the number of cases.
 
 use itertools::Itertools;
 use oddcoin_model::Weight;
@@ -17,31 +29,34 @@ use crate::sat::program::{Lit, Program, Sum};
 type OneHot = [Lit; 3];
 
 struct List {
-    /// The case that it is written for.
+    /// The case that this list belongs to.
     case: usize,
     steps: Vec<Step>,
-    /// Its verdict: a binary for each right answer of its case.
+    /// The verdict: for each right answer of the case, its index and a binary for "the list gives it".
     says: Vec<(usize, Lit)>,
 }
 
 struct Step {
     pans: Pans,
-    /// What each input shows.
+    /// For each input, the result of this weighing.
     results: Vec<OneHot>,
 }
 
 impl List {
+    /// The result of each step in the list's own case.
     fn expects(&self) -> impl Iterator<Item = OneHot> {
         self.steps.iter().map(|step| step.results[self.case])
     }
 }
 
-/// Where a list's weighing after `made` results lies among those that [`build`] returns.
+/// The index, among the weighings that [`build`] returns, of the one that `list` makes after `made`
+/// results.
 pub(crate) fn position(shape: Shape, list: usize, made: usize) -> usize {
     list * shape.weighings as usize + made
 }
 
-/// States the model and returns its weighings, list by list; or none, if it was told to stop.
+/// Adds the model to `program` and returns its weighings, list by list. Returns `None` if `watch` stops
+/// it.
 pub(crate) fn build(
     program: &mut Program,
     instance: &Instance,
@@ -50,7 +65,7 @@ pub(crate) fn build(
 ) -> Option<Vec<Pans>> {
     let go_on = || (!watch.must_stop()).then_some(());
     let mut lists: Vec<List> = Vec::new();
-    // For each list and each earlier one: whether they agree on 0, 1, 2, ... results.
+    // `agree[list][earlier][k]` says whether the two lists expect the same first `k` results.
     let mut agree: Vec<Vec<Vec<Lit>>> = Vec::new();
     for case in 0..instance.cases.len() {
         let steps = (1..=shape.weighings).map(|number| {
@@ -89,6 +104,7 @@ pub(crate) fn build(
     Some(lists.into_iter().flat_map(|list| list.steps).map(|step| step.pans).collect())
 }
 
+/// Adds one weighing of a list, and its result for every input. `place` goes into the binaries' names.
 fn step(program: &mut Program, instance: &Instance, shape: Shape, place: &str) -> Step {
     let pans = Pans::new(program, instance, shape.take(instance), place);
     no_empty_weighing(program, instance, &pans);
@@ -108,8 +124,9 @@ fn one_hot(program: &mut Program, what: &str, place: &str) -> OneHot {
     each
 }
 
-/// A list that is done early can fill its steps with any weighing. Only where the coins' uses are
-/// limited can it not, so there an empty step stands for having stopped.
+/// Requires a weighing to hold a coin. This loses no strategy, since a list that is done early can fill
+/// its remaining steps with any weighing. If the coins' uses are limited it may be unable to, so there an
+/// empty step is allowed, and stands for having stopped.
 fn no_empty_weighing(program: &mut Program, instance: &Instance, pans: &Pans) {
     if instance.puzzle.rules().uses.is_none() {
         program.clause("not_empty", pans.binaries());
@@ -130,7 +147,8 @@ fn fuller_pan_sinks(program: &mut Program, [fewer, _, more]: OneHot, [less, _, g
     program.clause("fuller_sinks", [!more, greater]);
 }
 
-/// Where the counts do not decide, the weights do.
+/// Makes the result the sign of the lean. If `counts` is given, this applies only to pans with equally
+/// many coins, since otherwise the fuller pan sinks.
 fn heavier_pan_sinks(program: &mut Program, lean: Sum, counts: Option<OneHot>, result: OneHot) {
     let as_many = counts.map(|[_, as_many, _]| as_many);
     for (tilt, shown) in Weight::ALL.into_iter().zip(result) {
@@ -138,6 +156,7 @@ fn heavier_pan_sinks(program: &mut Program, lean: Sum, counts: Option<OneHot>, r
     }
 }
 
+/// Makes a list give exactly one of the answers that are right in its case.
 fn one_verdict(program: &mut Program, instance: &Instance, case: usize) -> Vec<(usize, Lit)> {
     let says = instance.right[case].iter().map(|&answer| {
         (answer, program.binary(format_args!("says_list{}_answer{}", case + 1, answer + 1)))
@@ -147,7 +166,8 @@ fn one_verdict(program: &mut Program, instance: &Instance, case: usize) -> Vec<(
     says
 }
 
-/// An input in which a list's verdict is wrong departs, at some step, from what the list expects.
+/// Requires every input in which the list's verdict is wrong to show, at some step, a result other than
+/// the one that the list expects.
 fn own_results_are_unique(program: &mut Program, instance: &Instance, list: &List) {
     for input in 0..instance.cases.len() {
         let wrong = list.says.iter().filter(|&&(answer, _)| !instance.is_right(answer, input));
@@ -170,7 +190,8 @@ fn own_results_are_unique(program: &mut Program, instance: &Instance, list: &Lis
     }
 }
 
-/// For 0, 1, 2, ... steps, whether two lists expect the same results in all of them.
+/// Returns a binary for each `k` from 0 to the number of steps, which holds exactly if the two lists
+/// expect the same first `k` results.
 fn agreement(program: &mut Program, one: &List, other: &List) -> Vec<Lit> {
     let (first, second) = (one.case + 1, other.case + 1);
     let agree = |steps| program.binary(format_args!("agree_list{first}_list{second}_for{steps}"));
@@ -197,7 +218,8 @@ fn same_past_same_weighing(program: &mut Program, one: &List, other: &List, agre
     }
 }
 
-/// Two lists that expect the same results to the end give the same verdict.
+/// Two lists that expect the same results to the end give the same verdict. This states from the lists'
+/// side what [`own_results_are_unique`] states from the inputs' side, and the solver learns from both.
 fn other_answer_other_results(program: &mut Program, one: &List, other: &List, agree: Lit) {
     for &(answer, said) in &one.says {
         let position = other.says.binary_search_by_key(&answer, |&(answer, _)| answer).ok();
@@ -206,15 +228,17 @@ fn other_answer_other_results(program: &mut Program, one: &List, other: &List, a
     }
 }
 
-/// The plain model allows unequal pans, but where they teach nothing a strategy can drop them, and
-/// fill its last steps with one coin against another, if there is another.
+/// Requires equally many coins on both pans, if the fuller pan always sinks. The plain model allows
+/// unequal pans, but they then show the same in every case. A strategy can drop such weighings, and fill
+/// its last steps with one coin against another, provided that there are two coins.
 fn no_useless_counts(program: &mut Program, instance: &Instance, list: &List) {
     if instance.puzzle.all_coins() > 1 {
         list.steps.iter().for_each(|step| step.pans.equal_pans_where_needed(program, instance));
     }
 }
 
-/// Each list is a path through one tree, so the tree's symmetry breaking holds along it.
+/// Orders the [`Twins`] in each weighing of a list. Each list is a path through one decision tree, so the
+/// argument for trees applies.
 fn break_symmetry(program: &mut Program, instance: &Instance, list: &List) {
     let mut twins = Twins::at_start(instance);
     for (made, Step { pans, .. }) in (1..).zip(&list.steps) {

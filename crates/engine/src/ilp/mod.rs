@@ -1,6 +1,17 @@
-//! "A strategy of so many weighings exists", as a 0-1 integer program.
+//! The engine that states "a strategy of `w` weighings exists" as a 0-1 integer program.
 //!
-//! The engine shares no reasoning with the search, so each is a witness for the other.
+//! It runs only for `--engine ilp`, and `oddcoin export` writes the same programs for outside solvers. A
+//! solution of the program is a strategy. If the program has none, that proves that `w` weighings are too
+//! few. The engine is much slower than the search, but shares no reasoning with it, so each is a check on
+//! the other. It handles adaptive strategies on one honest balance. `docs/ilp.md` lists all the variables
+//! and constraints.
+//!
+//! - `instance` lists the cases and their right answers, and `pans` models one weighing.
+//! - `tree` and `lists` are two alternative models of a whole strategy.
+//! - `additions` has symmetry breaking and cuts, which help the solver with either model.
+//! - `size` refuses models that are too large, and `formulation` builds one and decodes its solution.
+//! - `hopeless` recognises puzzles that no number of weighings solves.
+//! - `plan` is a separate model for fixed plans, which is only exported.
 
 mod additions;
 mod formulation;
@@ -26,14 +37,14 @@ pub use plan::PlanModel;
 /// The solver's budget, in conflicts, for the trial with one coin from each bag.
 const SINGLE_COIN_CONFLICTS: u64 = 20_000;
 
-/// Which of a puzzle's programs is meant.
+/// The parameters that select one of the programs for a puzzle.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
     model: Model,
     pub weighings: u32,
-    /// Without symmetry breaking and cuts.
+    /// Whether to leave out symmetry breaking and cuts.
     pub plain: bool,
-    /// With one coin from each bag at most.
+    /// Whether to allow only one coin from each bag in a weighing, even if the puzzle allows more.
     single_coins: bool,
 }
 
@@ -55,7 +66,8 @@ impl Shape {
     }
 }
 
-/// Solves the program for the weighings that are asked for, or else for more and more of them.
+/// Solves the program for the number of weighings that the options ask for. If they name none, it starts
+/// at the counting bound and adds one weighing at a time, so the first strategy found is optimal.
 pub fn solve(puzzle: &Puzzle, watch: &Watch) -> Result<Finding> {
     let (instance, options) = (list_instance(puzzle, &watch.options)?, &watch.options);
     let mut finding = counting_bound(&instance);
@@ -69,7 +81,7 @@ pub fn solve(puzzle: &Puzzle, watch: &Watch) -> Result<Finding> {
     loop {
         watch.report(finding.lower_bound);
         let weighings = options.weighings.unwrap_or(finding.lower_bound);
-        // Counting is the cut at the root, so a plain model must do without it.
+        // The counting bound is itself a cut, so a plain model is left to refute such a length unaided.
         if weighings < finding.lower_bound && !options.plain {
             return Ok(finding);
         }
@@ -91,8 +103,11 @@ pub fn solve(puzzle: &Puzzle, watch: &Watch) -> Result<Finding> {
     }
 }
 
-/// Whether there is a strategy of this shape. Bags first get a short trial with one coin from each,
-/// whose sums are far easier on the solver. It keeps the rules, but its failure proves nothing.
+/// Decides whether there is a strategy of this shape.
+///
+/// A puzzle with bags first gets a short trial with one coin from each bag, whose sums are far easier for
+/// the solver. A solution of the trial solves the puzzle too, but its failure proves nothing, so the full
+/// program follows.
 fn settle(instance: &Instance, shape: Shape, watch: &Watch) -> Result<Ruling<Strategy>> {
     if shape.take(instance) > 1 {
         let single = Shape { single_coins: true, ..shape };
@@ -131,7 +146,8 @@ pub fn list_instance<'a>(puzzle: &'a Puzzle, options: &Options) -> Result<Instan
     Instance::new(puzzle)
 }
 
-/// Each of the rivals needs a run of results to itself, and `w` weighings have `3^w` of them.
+/// The information-theoretic lower bound. Each block of [`Instance::rivals`] needs a run of results of
+/// its own, and `w` weighings have only `3^w` runs.
 pub fn counting_bound(instance: &Instance) -> Finding {
     let answers = instance.rivals.len() as u128;
     match (answers - 1).checked_ilog(3) {

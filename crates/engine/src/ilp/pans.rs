@@ -1,4 +1,8 @@
-//! The binaries and rows of one weighing, which both models share.
+//! The variables and constraints of one weighing, which the tree, list and plan models all use.
+//!
+//! Each coin has one binary for "on the left pan" and one for "on the right pan". In a given case, the
+//! lean is then a linear sum. For example, if coin 1 is light by 1 and the pans hold equally many coins,
+//! the lean is `right(1) - left(1)`. The result of the weighing is the sign of that sum.
 
 use std::fmt::Display;
 
@@ -11,9 +15,12 @@ use crate::sat::program::{Assignment, Lit, Program, Row, Sum};
 /// How `<`, `=` and `>` are spelt in names: the left pan is less, equal or greater.
 pub(crate) const TILT_LETTERS: [char; 3] = ['L', 'E', 'G'];
 
-/// Which coins lie on each pan. A bag has `take` binaries for each pan, filled from the first on.
+/// The binaries that say which coins lie on each pan.
+///
+/// A bag has `take` binaries for each pan, which count its coins there in unary: the first `k` hold if it
+/// gives `k` coins.
 pub(crate) struct Pans {
-    /// What the names of this weighing's binaries share.
+    /// The part of the binaries' names that identifies this weighing.
     pub place: String,
     left: Vec<Lit>,
     right: Vec<Lit>,
@@ -21,7 +28,7 @@ pub(crate) struct Pans {
 }
 
 impl Pans {
-    /// A weighing that keeps the rules of a single weighing, with up to `take` coins of each bag.
+    /// Adds a weighing with up to `take` coins from each bag, and the constraints that concern it alone.
     pub fn new(program: &mut Program, instance: &Instance, take: u32, place: impl Display) -> Self {
         let take = take as usize;
         let (mut left, mut right) = (Vec::new(), Vec::new());
@@ -39,13 +46,15 @@ impl Pans {
         pans
     }
 
-    /// This costs bags nothing: two of their coins that face each other may as well stay off.
+    /// This also keeps a bag to one pan. That loses no strategy, since two coins of one bag on opposite
+    /// pans cancel out.
     fn no_coin_on_both_pans(&self, program: &mut Program) {
         for coin in 0..self.left.len() / self.take {
             program.add("one_pan", Sum::of(self.sides(coin as Coin)).at_most(1));
         }
     }
 
+    /// Enforces the unary counting: each binary of a bag implies the one before it.
     fn bags_empty_in_order(&self, program: &mut Program) {
         for bag in self.left.chunks(self.take).chain(self.right.chunks(self.take)) {
             for (&earlier, &later) in bag.iter().tuple_windows() {
@@ -80,15 +89,16 @@ impl Pans {
         Sum::of(self.left.iter().copied()).minus(self.right.iter().copied())
     }
 
-    /// Where the fuller pan sinks, unequal pans show the same in every case and teach nothing.
+    /// Requires equally many coins on both pans, if the fuller pan always sinks. That loses no strategy,
+    /// since unequal pans then show the same in every case.
     pub fn equal_pans_where_needed(&self, program: &mut Program, instance: &Instance) {
         if instance.fuller_pan_sinks {
             program.add("same_count", self.surplus().equals(0));
         }
     }
 
-    /// How much more the left pan weighs in a case. Where the fuller pan sinks, this counts the
-    /// offsets alone, and so holds for pans with equally many coins.
+    /// How much more the left pan weighs than the right in a case. If the fuller pan always sinks, the
+    /// true weights are left out, so the sum is valid only for pans with equally many coins.
     pub fn lean(&self, instance: &Instance, case: usize) -> Sum {
         let offsets = instance.cases.get(case).iter().map(|fake| (fake.coin, fake.offset.into()));
         let weighed = if instance.fuller_pan_sinks { 0 } else { instance.puzzle.all_coins() };
@@ -110,7 +120,7 @@ impl Pans {
     }
 }
 
-/// The row that gives a difference between the pans the sign `tilt`.
+/// The row that says that `difference`, left pan less right pan, has the sign `tilt`.
 pub(crate) fn tilts(difference: Sum, tilt: Weight) -> Row {
     match tilt {
         Weight::Light => difference.at_most(-1),

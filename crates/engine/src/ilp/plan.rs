@@ -1,7 +1,13 @@
-//! The model of a fixed plan: any two cases that must be told apart differ in some weighing, and with
-//! lies in more than twice as many as may be told.
+//! The 0-1 model of a fixed plan, in which all weighings are chosen in advance.
 //!
-//! It is only exported, so that an outside solver can confirm that there is no plan.
+//! Each case picks one of its right answers. It must then differ, in at least one weighing, from every
+//! case in which that answer is wrong. If the scale may lie `e` times, the two must differ in at least
+//! `2e + 1` weighings, as the words of an error-correcting code do, since otherwise some run is within
+//! `e` lies of both. With lies this condition on pairs is exact only if each case has one right answer,
+//! so other such puzzles are refused.
+//!
+//! The model has a solution exactly if there is a plan of that length. oddcoin does not solve it, but
+//! only exports it, so that an outside solver can confirm that no plan exists.
 
 use itertools::{Itertools, iproduct};
 use oddcoin_model::error::{Error, Result};
@@ -13,9 +19,11 @@ use super::pans::{Pans, TILT_LETTERS, no_coin_overused, tilts};
 use crate::sat::program::{Assignment, Lit, Program, Sum};
 use crate::scope;
 
-/// The limit on the pairs of cases times the weighings, and on the binaries for the pans.
-const MOST_PARTINGS: u32 = 1_000_000;
+/// The limit on the size of the model. For each weighing, the size counts the pairs of cases, or the
+/// square of the number of binaries for a pan if that is larger.
+const MOST_COMPARISONS: u32 = 1_000_000;
 
+/// The binaries of a plan's weighings, from which a solution is decoded.
 pub struct PlanModel {
     weighings: Vec<Pans>,
 }
@@ -34,17 +42,23 @@ impl PlanModel {
         }
         let (cases, rounds) = (puzzle.case_count(), u128::from(weighings.max(1)));
         let places = u128::from(puzzle.all_coins()) * u128::from(puzzle.rules().most_load());
-        // A number is compared by a sum for each pair, which takes many more clauses.
+        // Where the scale shows a number, each pair needs a sum of its own, which takes far more clauses.
         let each = if puzzle.scales().kind.shows_number() {
             10 * u128::from(puzzle.rules().take)
         } else {
             1
         };
-        let partings = (cases.saturating_mul(cases) / 2).saturating_mul(each).max(places.pow(2));
-        limits::check(partings.saturating_mul(rounds), MOST_PARTINGS, "comparisons in the model")?;
+        let comparisons = (cases.saturating_mul(cases) / 2).saturating_mul(each).max(places.pow(2));
+        limits::check(
+            comparisons.saturating_mul(rounds),
+            MOST_COMPARISONS,
+            "comparisons in the model",
+        )?;
         Instance::new(puzzle)
     }
 
+    /// Adds the model for a plan of `weighings` weighings to `program`. `is_plain` leaves out the
+    /// symmetry breaking.
     pub fn new(program: &mut Program, instance: &Instance, weighings: u32, is_plain: bool) -> Self {
         let (puzzle, take) = (instance.puzzle, instance.puzzle.rules().most_load());
         let weighings =
@@ -66,7 +80,8 @@ impl PlanModel {
         model
     }
 
-    /// Each case says one of its right answers, and differs from every case in which that is wrong.
+    /// Makes each case pick a right answer, and differ in enough weighings from every case in which that
+    /// answer is wrong.
     fn tell_apart(&self, program: &mut Program, instance: &Instance) {
         let (cases, scales) = (instance.cases.len(), instance.puzzle.scales());
         let says = (0..cases).map(|case| {
@@ -91,7 +106,7 @@ impl PlanModel {
                 let differs = program.binary(format_args!("differs_{name}"));
                 if scales.kind.shows_number() {
                     let is_less = program.binary(format_args!("less_{name}"));
-                    let [more, less] = [a, b].map(|case| pushes(instance, pans, case));
+                    let [more, less] = [a, b].map(|case| fakes_lean(instance, pans, case));
                     let gap = Sum::weighted(
                         more.terms()
                             .iter()
@@ -114,22 +129,27 @@ impl PlanModel {
         }
     }
 
-    /// Read the plan weighing by weighing and coin by coin, as one row of binaries. Of all the plans that
-    /// differ by swapping alike coins, weighings or pans, the greatest such row will do.
+    /// Adds lex-leader symmetry breaking.
+    ///
+    /// Read a plan's binaries as one string, weighing by weighing and within that coin by coin. Swapping
+    /// two interchangeable coins, two weighings, or the pans of one weighing turns a plan into another
+    /// plan. Of all the plans related by such swaps, the one with the lexicographically greatest string
+    /// cannot be made greater by any swap. So it is sound to require that, here for swaps of neighbours
+    /// and of pans.
     fn break_symmetries(&self, program: &mut Program, puzzle: &Puzzle) {
         let coins = || 0..puzzle.all_coins();
         let of_coin = |coin: Coin| self.weighings.iter().flat_map(move |it| it.of(coin).concat());
         let of_weighing =
             |pans: &Pans| coins().flat_map(|coin| pans.of(coin).concat()).collect_vec();
         for (a, b) in puzzle.groups().iter().flat_map(|group| group.coins().tuple_windows()) {
-            no_less(program, "coin_order", of_coin(a).zip(of_coin(b)));
+            lex_at_least(program, "coin_order", of_coin(a).zip(of_coin(b)));
         }
         for (a, b) in self.weighings.iter().tuple_windows() {
-            no_less(program, "weighing_order", of_weighing(a).into_iter().zip(of_weighing(b)));
+            lex_at_least(program, "weighing_order", of_weighing(a).into_iter().zip(of_weighing(b)));
         }
         for pans in self.weighings.iter().filter(|_| puzzle.scales().kind.has_two_pans()) {
             let sides = coins().map(|coin| pans.of(coin)).map(|[left, right]| (left[0], right[0]));
-            no_less(program, "pan_order", sides);
+            lex_at_least(program, "pan_order", sides);
         }
     }
 
@@ -153,22 +173,22 @@ impl PlanModel {
     }
 }
 
-/// What the fakes of a case add to a scale.
-fn pushes(instance: &Instance, pans: &Pans, case: usize) -> Sum {
+/// What the fakes of a case add to the lean of a weighing, without any true weights.
+fn fakes_lean(instance: &Instance, pans: &Pans, case: usize) -> Sum {
     Sum::weighted(instance.cases.get(case).iter().flat_map(|fake| {
         let ([left, right], push) = (pans.of(fake.coin), fake.habit.push(fake.offset));
         left.iter().map(move |&it| (it, push)).chain(right.iter().map(move |&it| (it, -push)))
     }))
 }
 
-/// For each sign, a binary that says that a weighing truly shows it in a case.
+/// Returns a binary for each sign of the lean. Just the one for the true result in this case holds.
 fn signs(program: &mut Program, instance: &Instance, pans: &Pans, case: usize) -> [Lit; 3] {
     let signs = Weight::ALL.map(|sign| {
         let letter = TILT_LETTERS[sign as usize];
         let shows = program.binary(format_args!("shows_{}_case{}_{letter}", pans.place, case + 1));
         let is_balance = instance.puzzle.scales().kind.tilts();
         let lean =
-            if is_balance { pans.lean(instance, case) } else { pushes(instance, pans, case) };
+            if is_balance { pans.lean(instance, case) } else { fakes_lean(instance, pans, case) };
         program.add("shows", tilts(lean, sign).when([shows]));
         shows
     });
@@ -176,8 +196,13 @@ fn signs(program: &mut Program, instance: &Instance, pans: &Pans, case: usize) -
     signs
 }
 
-/// The first binaries of these pairs, read in order, are no less than the second ones.
-fn no_less(program: &mut Program, family: &'static str, pairs: impl Iterator<Item = (Lit, Lit)>) {
+/// Requires the string of the pairs' first binaries to be lexicographically at least that of their second
+/// ones. An auxiliary binary for each position is forced to hold if the strings are equal up to there.
+fn lex_at_least(
+    program: &mut Program,
+    family: &'static str,
+    pairs: impl Iterator<Item = (Lit, Lit)>,
+) {
     let mut were_equal = None;
     for (a, b) in pairs {
         let (unless, number) = (were_equal.map(|it: Lit| !it), program.binaries());

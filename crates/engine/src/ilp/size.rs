@@ -1,7 +1,9 @@
-//! How large a model will be, reckoned from the puzzle's patterns before any case is listed.
+//! Estimates the size of a tree or list model, so that one that would exhaust the memory is refused.
 //!
-//! The measure is clauses, which is what fills the memory. The figures are estimates, in floating
-//! point so that no puzzle overflows them.
+//! The estimate is computed from the puzzle's patterns, before any case is listed. It counts the clauses
+//! of the SAT encoding, since those take most of the memory. The formulas are rough, and are evaluated in
+//! floating point so that no puzzle overflows them. They only decide whether a model is built, and have
+//! no bearing on what it proves.
 
 use itertools::Itertools;
 use num_integer::gcd;
@@ -36,6 +38,7 @@ pub fn check(puzzle: &Puzzle, shape: Shape) -> Result<()> {
     )))
 }
 
+/// The estimated number of clauses in the model.
 fn clauses(puzzle: &Puzzle, shape: Shape) -> f64 {
     let (coins, take) = (f64::from(puzzle.all_coins()), f64::from(puzzle.rules().most_load()));
     let (cases, steps) = (puzzle.case_count() as f64, f64::from(shape.weighings));
@@ -44,15 +47,15 @@ fn clauses(puzzle: &Puzzle, shape: Shape) -> f64 {
 
     let counts = if puzzle.rules().pan.is_some() { 1.5 } else { 1.0 } * counter(2.0 * coins * take);
     let sorting = 10.0 * coins * take;
-    let weighing = counts + additions * sorting + leans(puzzle) + 10.0 * cases;
+    let weighing = counts + additions * sorting + lean_clauses(puzzle) + 10.0 * cases;
     let uses = puzzle.rules().uses.map_or(0.0, |_| coins * counter(2.0 * steps));
     let cut = |to_come: i32| additions * (cases + 2.0 * answers * answers.min(3_f64.powi(to_come)));
-    // A cut binds only while the weighings to come have less room than there are answers.
+    // Count cuts only at the levels where the weighings to come have fewer runs than there are answers.
     let cut_levels = (1..shape.weighings.min(u128::BITS) as i32)
         .filter(|&to_come| 3_f64.powi(to_come) < answers.max(2.0));
     match shape.model {
         Model::Tree => {
-            // Any deeper tree is past counting too, and this keeps the figures finite.
+            // A tree of depth 100 is far beyond the limit already, and the cap keeps the numbers finite.
             let leaves = 3_f64.powf(steps.min(100.0));
             let cuts: f64 = cut_levels.map(|k| leaves / 3_f64.powi(k) * cut(k)).sum();
             let leaf = weighing / 2.0 + uses / 3.0 + 4.0 * answers + cases * answers_of_a_case;
@@ -66,7 +69,7 @@ fn clauses(puzzle: &Puzzle, shape: Shape) -> f64 {
     }
 }
 
-/// The most answers that there may be in all, and in one case.
+/// Upper bounds on the number of different answers, and on the number that are right in one case.
 fn answers(puzzle: &Puzzle) -> (f64, f64) {
     let (coins, question) = (f64::from(puzzle.coins()), puzzle.question());
     match question {
@@ -80,9 +83,10 @@ fn answers(puzzle: &Puzzle) -> (f64, f64) {
     }
 }
 
-/// The clauses that find how one weighing leans in every case.
-fn leans(puzzle: &Puzzle) -> f64 {
-    /// Adds `count` coins of a weight to the number, the total and the common divisor so far.
+/// The estimated number of clauses that encode the lean of one weighing, added up over all cases.
+fn lean_clauses(puzzle: &Puzzle) -> f64 {
+    /// Adds `count` coins of one weight to a running number of coins, total weight and greatest common
+    /// divisor of the weights.
     fn add((coins, total, unit): (f64, f64, u64), (count, weight): (u32, i64)) -> (f64, f64, u64) {
         let (count, weight) = (f64::from(count), weight.unsigned_abs());
         (coins + count, total + count * weight as f64, gcd(unit, weight))
@@ -95,19 +99,21 @@ fn leans(puzzle: &Puzzle) -> f64 {
     let each = puzzle.patterns().iter().map(|pattern| {
         let offsets = pattern.shares().iter().map(|share| (share.count, share.offset.into()));
         let (coins, total, unit) = offsets.fold(true_weights, add);
-        let lean = weighted(binaries * coins, binaries * total / unit.max(1) as f64);
+        let lean = weighted_sum_clauses(binaries * coins, binaries * total / unit.max(1) as f64);
         pattern.case_count(puzzle.groups()) as f64 * lean
     });
     each.sum()
 }
 
-/// The clauses that bound, both ways, how many of so many binaries hold.
+/// The estimated number of clauses that bound, from above and below, how many of `binaries` variables
+/// hold.
 fn counter(binaries: f64) -> f64 {
     binaries * (binaries / 2.0 + 1.0)
 }
 
-/// The same for binaries whose weights add up to `total`.
-fn weighted(binaries: f64, total: f64) -> f64 {
+/// The same for variables whose weights add up to `total`. The branches follow the choice of an encoding
+/// in [`crate::sat::clauses`].
+fn weighted_sum_clauses(binaries: f64, total: f64) -> f64 {
     if total <= binaries {
         counter(binaries)
     } else if total <= UNARY_TOTAL as f64 {

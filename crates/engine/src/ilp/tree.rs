@@ -1,8 +1,15 @@
-//! The tree model: a weighing at each inner node of a full ternary tree, a flow of each case from
-//! the root to one leaf, and one answer at each leaf.
+//! The tree model: a strategy as a full ternary decision tree, whose depth is the number of weighings.
 //!
-//! A node is named by the results that lead to it, such as `LE` for `<` and then `=`. A weighing
-//! may be empty; it balances, so a strategy that stops early fits the full tree.
+//! Each inner node has the binaries of one weighing, and each leaf picks an answer. For each node and
+//! case, a binary says whether the case reaches the node. Every case starts at the root and goes on to
+//! the child for the result that it shows, like a unit of flow. The answer of a leaf must be right in
+//! every case that reaches it.
+//!
+//! A solution is therefore a strategy. Conversely, any strategy of at most that depth fits the tree,
+//! because a branch that stops early can be filled with empty weighings, which always balance. So if the
+//! model has no solution, no such strategy exists.
+//!
+//! A node is named by the results that lead to it, such as `LE` for `<` and then `=`.
 
 use itertools::Itertools;
 use oddcoin_model::run::Watch;
@@ -17,9 +24,9 @@ use crate::sat::program::{Lit, Program, Sum};
 struct Node {
     /// The letters of the results that lead here.
     path: String,
-    /// For each case, whether it comes here.
+    /// For each case, whether it reaches this node.
     reach: Vec<Lit>,
-    /// None in the plain model.
+    /// The coins that may still be interchangeable here. It is `None` in the plain model.
     twins: Option<Twins>,
 }
 
@@ -36,13 +43,15 @@ impl Node {
     }
 }
 
-/// Where the weighing that follows `results` lies among those that [`build`] returns.
+/// The index, among the weighings that [`build`] returns, of the one that follows `results`. They are in
+/// breadth-first order, so the children of node `i` are `3i + 1` to `3i + 3`.
 pub(crate) fn position(results: &[Reading]) -> usize {
     let rank = |result| Weight::ALL.iter().filter(|&&tilt| Reading::Tilt(tilt) < result).count();
     results.iter().fold(0, |parent, &result| 3 * parent + 1 + rank(result))
 }
 
-/// States the model and returns its weighings, level by level; or none, if it was told to stop.
+/// Adds the model to `program` and returns its weighings, level by level. Returns `None` if `watch` stops
+/// it.
 pub(crate) fn build(
     program: &mut Program,
     instance: &Instance,

@@ -1,18 +1,25 @@
 //! What a run knows so far: a lower bound on the number of rounds, and its best strategy.
+//!
+//! The entries of a [portfolio](super) share their results through [`Bounds`]. Provers raise the lower
+//! bound, and finders offer strategies, whose lengths are upper bounds. The run is over when the two
+//! meet. Nothing is checked here: each entry answers for its own lower bounds, and the caller verifies
+//! the strategies.
 
 use oddcoin_model::run::Watch;
 use oddcoin_model::{Reason, limits};
 
 use crate::finding::Finding;
 
-/// This many turns take a small fraction of a second.
+/// A lower bound that is reached within this many turns, a small fraction of a second, counts as quick. A
+/// later one is marked as [`Finding::is_hard_won`].
 const QUICK_TURNS: u32 = 2;
 
 /// Offers a strategy of the given length to the [`Keeper`](crate::finding::Keeper), and says whether the
 /// keeper has verified it and now holds it.
 pub(crate) type Submit<'a, T> = dyn Fn(u32, &T) -> bool + Sync + 'a;
 
-/// `T` is a strategy in the engine's own form. Each better lower bound is reported to the caller.
+/// The lower bound and the best strategy of one run. `T` is a strategy in the engine's own form. Each
+/// better lower bound is reported as progress through the `watch`.
 #[derive(Clone)]
 pub(crate) struct Bounds<'a, T> {
     pub watch: &'a Watch,
@@ -25,17 +32,19 @@ pub(crate) struct Bounds<'a, T> {
     pub best: Option<(u32, T)>,
     /// When the average is minimised: a lower bound on the rounds of all the cases, added up.
     pub least_total: Option<u128>,
-    /// A search on a side question has none, since its strategies are not for the caller's puzzle.
+    /// Passes strategies to the keeper. A search on an auxiliary puzzle has `None` here, since its
+    /// strategies do not solve the caller's puzzle.
     pub submit: Option<&'a Submit<'a, T>>,
     /// Whether the keeper holds the best strategy.
     is_kept: bool,
-    /// The number of the turn that is being taken, and of that in which the lower bound last rose.
+    /// The number of the current turn.
     pub(super) turn: u32,
+    /// The number of the turn in which the lower bound last rose.
     raised_in: u32,
     pub(super) improvements: Improvements,
 }
 
-/// How often each side has improved, for `--stats`.
+/// How often the lower bound and the best strategy have improved, for `--stats`.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Improvements {
     pub bounds: u32,
@@ -64,7 +73,8 @@ impl<'a, T> Bounds<'a, T> {
         Self { submit: Some(submit), ..Self::new(watch, watch.options.weighings) }
     }
 
-    /// The same bounds as those of a side question that runs under another watch.
+    /// Carries the lower bound and the best strategy over to a search that runs under another watch, and
+    /// that submits nothing to the keeper.
     pub fn under(self, watch: &Watch) -> Bounds<'_, T> {
         let Self { within, lower_bound, reason, best, .. } = self;
         Bounds { lower_bound, reason, best, ..Bounds::new(watch, within) }
@@ -88,7 +98,8 @@ impl<'a, T> Bounds<'a, T> {
         self.is_settled() || self.watch.must_stop()
     }
 
-    /// Takes a lower bound if it says more than the present one.
+    /// Takes a lower bound if it is higher than the present one, or shows that no number of rounds is
+    /// enough.
     pub fn raise(&mut self, Finding { lower_bound, reason, .. }: Finding) {
         if !self.reason.is_final() && (reason.is_final() || lower_bound > self.lower_bound) {
             (self.lower_bound, self.reason) = (lower_bound, reason);
@@ -136,7 +147,8 @@ impl<'a, T> Bounds<'a, T> {
         }
     }
 
-    /// The same even if the bounds have met, before a long search for a lower average.
+    /// Offers the best strategy to the keeper even if the bounds have met. This secures it before a long
+    /// search for a lower average.
     pub fn submit_now(&mut self) {
         if let (Some(submit), Some((length, best)), false) = (self.submit, &self.best, self.is_kept)
         {

@@ -1,8 +1,18 @@
-//! A program as clauses, through the encodings of `rustsat`.
+//! Translates a 0-1 program into clauses (CNF), with the encodings of the `rustsat` crate.
 //!
-//! The program's binaries keep their positions, and the encodings' own variables follow them.
-//! Rows over the same sum share one counter, so "the left pan holds fewer, as many, more" costs
-//! little more than one of the three.
+//! Each row becomes one or two pseudo-Boolean constraints of the form "the weights of the literals that
+//! hold add up to at most `cap`", with positive weights. For example, `x - 2y >= 0` becomes
+//! `(1 - x) + 2y <= 1`. Simple constraints are written as clauses directly. The others use an at-most-one
+//! encoding, a totalizer if all weights are 1, or else a generalized totalizer, a binary adder or a
+//! dynamic polynomial watchdog, depending on the total weight.
+//!
+//! The clauses that define a sum do not restrict the program's binaries. Only those that enforce the cap
+//! do, and they get the row's conditions. So the clauses are satisfiable exactly if the program is. It
+//! also means that rows over the same sum can share its encoding: "the left pan holds fewer coins, as
+//! many, or more" costs little more than one of the three.
+//!
+//! The program's binaries keep their numbers, and auxiliary variables follow them. The clauses go to the
+//! [solver](super::solve), or into an exported CNF file.
 
 use num_integer::gcd;
 use oddcoin_model::error::Error;
@@ -18,17 +28,20 @@ use smallvec::SmallVec;
 
 use super::program::{Program, Row};
 
-/// Up to so many literals, "at most one" is cheapest as a clause for each pair.
+/// Up to this number of literals, "at most one" is cheapest as a clause for each pair.
 const PAIRWISE_LITS: usize = 6;
-/// Up to this total, a weighted sum is counted in unary, which propagates well; above, in binary.
+/// Up to this total weight, a sum is encoded in unary by a generalized totalizer, which propagates well
+/// but needs many clauses. Larger sums get a binary adder.
 pub(crate) const UNARY_TOTAL: usize = 128;
-/// The binary adder keeps a slot for every number up to its cap, so larger sums get a watchdog.
+/// Up to this total weight, a binary adder is used. It keeps a slot for every number up to its cap, so
+/// larger sums get a dynamic polynomial watchdog.
 pub(crate) const ADDER_TOTAL: usize = 4_096;
 
 /// Literals with positive weights.
-type Load = SmallVec<[(Lit, usize); 4]>;
+type WeightedLits = SmallVec<[(Lit, usize); 4]>;
 
-/// Refuses a program that cannot be encoded. Only a 32-bit machine meets one.
+/// Refuses a program in which the range of some sum does not fit a `usize`, as the encodings require.
+/// That can only happen on a 32-bit machine.
 pub fn check_weights(program: &Program) -> Result<(), Error> {
     let mut ranges = program.rows().iter().map(|(_, row)| row.sum.range());
     if ranges.any(|(lowest, highest)| usize::try_from(highest - lowest).is_err()) {
@@ -37,8 +50,8 @@ pub fn check_weights(program: &Program) -> Result<(), Error> {
     Ok(())
 }
 
-/// Hands the clauses of a [checked](check_weights) program to `sink`, which may end the work by
-/// refusing one. Returns the number of their variables.
+/// Passes the clauses of a [checked](check_weights) program to `sink`, which may end the work by
+/// returning an error. Returns the number of variables, auxiliary ones included.
 pub fn encode(program: &Program, sink: &mut impl CollectClauses) -> Result<u32, OutOfMemory> {
     let mut encoder = Encoder {
         sink,
@@ -51,12 +64,13 @@ pub fn encode(program: &Program, sink: &mut impl CollectClauses) -> Result<u32, 
     Ok(encoder.variables.n_used())
 }
 
+/// The state of a translation, with the encodings of the sums so far, which later rows may reuse.
 struct Encoder<'a, Sink> {
     sink: &'a mut Sink,
     variables: BasicVarManager,
     counters: FxHashMap<Vec<Lit>, Totalizer>,
-    unary_sums: FxHashMap<Load, GeneralizedTotalizer>,
-    binary_sums: FxHashMap<Load, BinaryAdder>,
+    unary_sums: FxHashMap<WeightedLits, GeneralizedTotalizer>,
+    binary_sums: FxHashMap<WeightedLits, BinaryAdder>,
 }
 
 impl<Sink: CollectClauses> Encoder<'_, Sink> {
@@ -64,28 +78,36 @@ impl<Sink: CollectClauses> Encoder<'_, Sink> {
         let terms = row.sum.terms();
         let unit = terms.iter().fold(0, |unit, (_, c)| gcd(unit, c.unsigned_abs())).max(1);
         let ((lowest, highest), (least, most)) = (row.sum.range(), row.limits());
-        // Each limit caps how far the sum may move from its best end.
+        // An upper limit caps how far the sum may rise above its lowest value, and a lower limit how far
+        // it may fall below its highest. A negative cap cannot be met, so one of the conditions must
+        // fail.
         let caps = [(1, most.map(|most| most - lowest)), (-1, least.map(|least| highest - least))];
         for (sign, cap) in caps {
             let Some(cap) = cap else { continue };
             let Ok(cap) = u64::try_from(cap) else { return self.clause(&row.conditions, []) };
-            let load = terms.iter().map(|&(lit, c)| {
+            let weighted = terms.iter().map(|&(lit, c)| {
                 (if c * sign > 0 { lit } else { !lit }, (c.unsigned_abs() / unit) as usize)
             });
             let cap = usize::try_from(cap / unit).unwrap_or(usize::MAX);
-            self.cap(&row.conditions, load.collect(), cap)?;
+            self.cap(&row.conditions, weighted.collect(), cap)?;
         }
         Ok(())
     }
 
-    /// If the conditions hold, the literals that hold weigh `cap` at most.
-    fn cap(&mut self, conditions: &[Lit], load: Load, cap: usize) -> Result<(), OutOfMemory> {
-        let total: usize = load.iter().map(|(_, weight)| weight).sum();
-        let mut lits = load.iter().map(|&(lit, _)| lit);
-        let is_count = total == load.len();
+    /// Encodes "if all the conditions hold, the weights of the literals that hold add up to at most
+    /// `cap`".
+    fn cap(
+        &mut self,
+        conditions: &[Lit],
+        weighted: WeightedLits,
+        cap: usize,
+    ) -> Result<(), OutOfMemory> {
+        let total: usize = weighted.iter().map(|(_, weight)| weight).sum();
+        let mut lits = weighted.iter().map(|&(lit, _)| lit);
+        let is_count = total == weighted.len();
         let consequences = if total <= cap {
             return Ok(());
-        } else if load.iter().all(|(_, weight)| total - weight <= cap) {
+        } else if weighted.iter().all(|(_, weight)| total - weight <= cap) {
             return self.clause(conditions, lits.map(|lit| !lit));
         } else if cap == 0 {
             return lits.try_for_each(|lit| self.clause(conditions, [!lit]));
@@ -94,13 +116,25 @@ impl<Sink: CollectClauses> Encoder<'_, Sink> {
         } else if is_count {
             self.count(lits.collect(), cap)?
         } else if total <= UNARY_TOTAL {
-            weigh(&mut self.unary_sums, load, cap, self.sink, &mut self.variables)?
+            encode_weighted_sum(
+                &mut self.unary_sums,
+                weighted,
+                cap,
+                self.sink,
+                &mut self.variables,
+            )?
         } else if total <= ADDER_TOTAL {
-            weigh(&mut self.binary_sums, load, cap, self.sink, &mut self.variables)?
+            encode_weighted_sum(
+                &mut self.binary_sums,
+                weighted,
+                cap,
+                self.sink,
+                &mut self.variables,
+            )?
         } else {
             // A watchdog can enforce only one cap at a time, so none is shared.
             let own = &mut FxHashMap::<_, DynamicPolyWatchdog>::default();
-            weigh(own, load, cap, self.sink, &mut self.variables)?
+            encode_weighted_sum(own, weighted, cap, self.sink, &mut self.variables)?
         };
         let consequences = consequences.expect("the bound has just been encoded");
         consequences.into_iter().try_for_each(|lit| self.clause(conditions, [lit]))
@@ -114,9 +148,11 @@ impl<Sink: CollectClauses> Encoder<'_, Sink> {
         }
     }
 
-    /// The literals that say that at most `cap` of `lits` hold.
+    /// Encodes a cardinality constraint, and returns the literals that enforce "at most `cap` of `lits`
+    /// hold".
     fn count(&mut self, mut lits: Vec<Lit>, cap: usize) -> Result<Enforced, OutOfMemory> {
-        // A cap on the complements is a floor on the literals, so one counter serves both.
+        // At most `cap` of `n` literals hold exactly if at least `n - cap` of their complements do.
+        // Making the first literal positive lets both forms share one totalizer.
         let floor = lits[0].is_neg().then(|| lits.len() - cap);
         if floor.is_some() {
             lits.iter_mut().for_each(|lit| *lit = !*lit);
@@ -133,7 +169,7 @@ impl<Sink: CollectClauses> Encoder<'_, Sink> {
         })
     }
 
-    /// If the conditions hold, so does one of `lits`.
+    /// Adds the clause "if all the conditions hold, so does at least one of `lits`".
     fn clause(
         &mut self,
         conditions: &[Lit],
@@ -147,15 +183,17 @@ impl<Sink: CollectClauses> Encoder<'_, Sink> {
 /// Literals that together enforce a bound.
 type Enforced = Result<Vec<Lit>, EnforceError>;
 
-/// The literals that say that `load` weighs `cap` at most.
-fn weigh<Encoding: pb::BoundUpperIncremental + FromIterator<(Lit, usize)>>(
-    sums: &mut FxHashMap<Load, Encoding>,
-    load: Load,
+/// Encodes a weighted sum, or extends its encoding in `sums`, and returns the literals that enforce "the
+/// sum is at most `cap`".
+fn encode_weighted_sum<Encoding: pb::BoundUpperIncremental + FromIterator<(Lit, usize)>>(
+    sums: &mut FxHashMap<WeightedLits, Encoding>,
+    weighted: WeightedLits,
     cap: usize,
     sink: &mut impl CollectClauses,
     variables: &mut BasicVarManager,
 ) -> Result<Enforced, OutOfMemory> {
-    let sum = sums.entry(load).or_insert_with_key(|load| load.iter().copied().collect());
+    let sum =
+        sums.entry(weighted).or_insert_with_key(|weighted| weighted.iter().copied().collect());
     sum.encode_ub_change(cap..=cap, sink, variables)?;
     Ok(sum.enforce_ub(cap))
 }

@@ -1,4 +1,12 @@
-//! 0-1 programs, and their solving with the SAT solver `batsat`.
+//! Solves 0-1 integer programs with the SAT solver `batsat`.
+//!
+//! [`program`] describes a program without reference to any solver, and [`clauses`] translates it into
+//! clauses that are satisfiable exactly if the program has a solution. [`solve`] runs the solver on them.
+//! It is called by the [`ilp`](crate::ilp) engine and by `fixed/cover.rs`.
+//!
+//! A solution gives a strategy, and "unsatisfiable" proves that the program has none. Such a proof trusts
+//! the encoding and the solver. A run that exhausts its budget or its time gives [`Ruling::Open`], and
+//! proves nothing.
 
 pub mod clauses;
 pub mod program;
@@ -13,8 +21,8 @@ use rustsat::types::Clause;
 use crate::finding::Ruling;
 use program::{Assignment, Program};
 
-/// The clock is read once for so many clauses while a program is loaded.
-const CLAUSES_PER_LOOK: usize = 4096;
+/// While a program is loaded, the time limit is checked once for this many clauses.
+const CLAUSES_PER_CLOCK_CHECK: usize = 4096;
 
 /// Solves `program`, within a budget of conflicts if one is given. The same program and budget
 /// always give the same ruling, unless `watch` stops the run.
@@ -43,6 +51,8 @@ pub fn solve(
     })
 }
 
+/// Stops the solver when its conflicts or its time run out. Conflicts are counted by the clauses that the
+/// solver learns from them.
 struct Budget<'a> {
     watch: &'a Watch,
     conflicts_left: u64,
@@ -77,7 +87,9 @@ impl CollectClauses for Loader<'_> {
         clauses: T,
     ) -> Result<(), OutOfMemory> {
         for clause in clauses {
-            if self.loaded.is_multiple_of(CLAUSES_PER_LOOK) && self.solver.cb().watch.must_stop() {
+            if self.loaded.is_multiple_of(CLAUSES_PER_CLOCK_CHECK)
+                && self.solver.cb().watch.must_stop()
+            {
                 // This error is the one way to leave an encoding early.
                 return Err(OutOfMemory::ExternalApi);
             }

@@ -1,7 +1,13 @@
-//! A 0-1 program that belongs to no solver: named binaries, and linear rows over them.
+//! A 0-1 integer program, independent of any solver or file format.
 //!
-//! A row may carry conditions, "if all these hold, then this row". SAT takes such a row as it
-//! stands; only the formats that know nothing but inequalities turn it into a big-M row.
+//! A program has *binaries*, which are named variables that are 0 or 1, and *rows*, which are linear
+//! constraints over them. A *literal* is a binary `x` or its complement `1 - x`, and it *holds* if it is
+//! 1.
+//!
+//! A row may have conditions, which makes it an indicator constraint. For example,
+//! `Sum::of([a, b]).at_most(1).when([c])` says that if `c` holds then `a + b <= 1`. The SAT encoding
+//! takes conditions as they are. Only the export to formats that have nothing but inequalities turns them
+//! into big-M terms.
 
 use std::fmt::{self, Write};
 
@@ -34,7 +40,7 @@ pub struct Row {
 }
 
 impl Sum {
-    /// The number of these that hold.
+    /// The number of these literals that hold.
     pub fn of(lits: impl IntoIterator<Item = Lit>) -> Self {
         Self::weighted(lits.into_iter().map(|lit| (lit, 1)))
     }
@@ -76,13 +82,14 @@ impl Sum {
 }
 
 impl Row {
-    /// The same row, binding only while these hold too.
+    /// The same row with more conditions. It applies only if all its conditions hold.
     pub fn when(mut self, conditions: impl IntoIterator<Item = Lit>) -> Self {
         self.conditions.extend(conditions);
         self
     }
 
-    /// The same row over plain binaries, each at most once and in order.
+    /// An equivalent row whose sum has no complements and no zero coefficients, and has each binary at
+    /// most once, in rising order.
     pub fn simplified(mut self) -> Self {
         let terms = &mut self.sum.0;
         for term in terms.iter_mut().filter(|(lit, _)| lit.is_neg()) {
@@ -99,7 +106,7 @@ impl Row {
         self
     }
 
-    /// The least and the most that the row lets its sum be, where it says.
+    /// The lower and the upper limit that the row puts on its sum, each `None` if there is none.
     pub fn limits(&self) -> (Option<i64>, Option<i64>) {
         let unless = |sense| (self.sense != sense).then_some(self.bound);
         (unless(Sense::AtMost), unless(Sense::AtLeast))
@@ -117,8 +124,9 @@ impl Row {
 /// Binaries and rows. There is no objective: any solution will do.
 #[derive(Debug, Default)]
 pub struct Program {
-    /// The binaries' names, end to end, and where each one ends.
+    /// The names of all the binaries, concatenated.
     names: String,
+    /// For each binary, the position in `names` at which its name ends.
     name_ends: Vec<usize>,
     rows: Vec<(&'static str, Row)>,
 }
@@ -131,7 +139,7 @@ impl Program {
         Lit::positive(self.name_ends.len() as u32 - 1)
     }
 
-    /// Adds a row to the family of this name.
+    /// Adds a row. `family` names the kind of constraint, and labels the row in exported files.
     pub fn add(&mut self, family: &'static str, row: Row) {
         self.rows.push((family, row.simplified()));
     }
@@ -155,7 +163,7 @@ impl Program {
         (0..self.binaries()).map(|binary| self.name(binary))
     }
 
-    /// Each row, simplified, after the name of its family.
+    /// Each row, in simplified form, with the name of its family.
     pub fn rows(&self) -> &[(&'static str, Row)] {
         &self.rows
     }

@@ -1,6 +1,10 @@
-//! The scopes of the lower bounds, and of the rules by which the prover leaves moves out. Plain
-//! counting needs no more than the [search](super::search) does. Some scopes let every feature in; their
-//! lists are there so that a new feature needs a decision.
+//! The scopes of the lower bounds, and of the pruning rules by which the prover skips moves.
+//!
+//! These scopes are part of the proofs: a bound that is used outside its scope could call a solvable
+//! puzzle impossible. Each comment gives the idea of the bound, and the full argument stands beside its
+//! code. The plain counting bound needs no more than the [search](super::search) does.
+//!
+//! Some scopes accept every feature. They still list them all, so that a new feature needs a decision.
 
 use oddcoin_model::Puzzle;
 use oddcoin_model::closed::Goal::*;
@@ -10,7 +14,9 @@ use oddcoin_model::puzzle::Feature::*;
 
 use super::{Decision, NOT_PLAIN, NOT_STEADY, mirror, quiet_results};
 
-/// Where fakes are to be named, the coins that a strategy names include a fake of every case.
+/// The bound for goals that ask for some of the fakes (`search/state/cover.rs`). The coins that a
+/// strategy names in all its verdicts must include a fake of every case, so they form a hitting set,
+/// whose size bounds the number of verdicts.
 pub(crate) fn cover(puzzle: &Puzzle) -> Decision {
     require(puzzle.simplest_question().seeks_fake() == Some(true), "it does not seek some fakes")?;
     puzzle.check_features(|feature| match feature {
@@ -23,8 +29,9 @@ pub(crate) fn cover(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// Where a few suspects are to be named, cases that look alike force all their fakes into one
-/// verdict. This counts those verdicts.
+/// The bound for goals that ask for a few suspects among which the fakes lie (`search/state/forced.rs`).
+/// Cases that can show the same results end at one verdict, which must name all their fakes. The bound
+/// counts the verdicts that are forced in this way.
 pub(crate) fn forced_suspects(puzzle: &Puzzle) -> Decision {
     require(puzzle.simplest_question().seeks_fake() == Some(false), "no suspects are named")?;
     puzzle.check_features(|feature| match feature {
@@ -37,14 +44,16 @@ pub(crate) fn forced_suspects(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// The same, where each verdict counts with the runs of results that its cases all can show.
+/// The stronger form of [`forced_suspects`], which counts for each forced verdict the runs of results
+/// that all of its cases can show.
 pub(crate) fn forced_runs(puzzle: &Puzzle) -> Decision {
     forced_suspects(puzzle)?;
     let may_part = puzzle.has(Broken) && puzzle.has(MayPass);
     require(!may_part, "cases that look alike may come to blame different scales")
 }
 
-/// An answer takes up every run of results that one of its cases can show with wrong results.
+/// The volume bound, also called the sphere-packing bound (`search/bounds/volume.rs`). An answer takes up
+/// every run that one of its cases can show, wrong results included, and no run belongs to two answers.
 pub fn volume(puzzle: &Puzzle) -> Decision {
     let seeks_genuine = puzzle.simplest_question().seeks_fake() == Some(false);
     require(!seeks_genuine, "very different cases may share a verdict, and so their runs")?;
@@ -61,7 +70,9 @@ pub fn volume(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// A case and its opposite have one answer, but part at the first tilt.
+/// The bound for goals that do not ask whether the fakes are light or heavy. A case and its opposite,
+/// with light and heavy exchanged, have the same answer. But they give different results as soon as the
+/// scale tilts, so that answer takes up two runs unless all its results are quiet.
 pub(crate) fn unasked_directions(puzzle: &Puzzle) -> Decision {
     let question = puzzle.simplest_question();
     require(question.names_all_fakes(), "an answer does not name all the fakes")?;
@@ -71,21 +82,24 @@ pub(crate) fn unasked_directions(puzzle: &Puzzle) -> Decision {
     mirror(puzzle)
 }
 
-/// Small pans hold the fakes of only so many cases, and only those can leave the quiet result.
+/// The bound for a limit on the pans. A weighing holds few coins, and only the cases with a fake among
+/// those can give a result other than the quiet one.
 pub(crate) fn small_pans(puzzle: &Puzzle) -> Decision {
     require(puzzle.has(PanLimit), "the pans hold any number of coins")?;
     quiet_results(puzzle)
 }
 
-/// A case leaves the quiet result at most as often as its fakes may be weighed.
+/// The bound for a limit on uses. A case gives a result other than the quiet one at most as often as its
+/// fakes may be weighed, which limits the runs that can occur.
 pub(crate) fn few_uses(puzzle: &Puzzle) -> Decision {
     require(puzzle.has(UseLimit), "coins do not wear out")?;
     require(puzzle.simplest_question().names_all_fakes(), "an answer does not name all the fakes")?;
     quiet_results(puzzle)
 }
 
-/// A coin that is off the scale has no bearing on the result, so cases that differ in one coin are
-/// told apart only by weighing it.
+/// The bounds from how often each coin must be weighed (`search/bounds/handling.rs`). A coin that is off
+/// the scale has no bearing on the result, so two cases that differ in one coin are told apart only by
+/// weighing that coin.
 pub(crate) fn handling(puzzle: &Puzzle) -> Decision {
     one_answer_a_case(puzzle)?;
     puzzle.check_features(|feature| match feature {
@@ -102,7 +116,9 @@ pub(crate) fn handling(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// Each lie costs a round or two: any case with a lie to spare fits any outcome of a round.
+/// The bound by which each wrong result that is allowed costs one or two more rounds
+/// (`search/bounds/errors.rs`). It needs a case with a wrong result to spare to fit every outcome of a
+/// round.
 pub(crate) fn cost_of_errors(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         AtOnce => Err("an outcome may need a lie on each scale"),
@@ -115,7 +131,8 @@ pub(crate) fn cost_of_errors(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// A strategy also serves the puzzle without `pan` and `uses`, and the one on honest scales.
+/// The bounds from relaxations (`search/related.rs`). A strategy also solves the same puzzle without the
+/// limits `pan` and `uses`, and the same puzzle on honest scales. So their lower bounds carry over.
 pub(crate) fn easier_puzzles(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
@@ -127,7 +144,7 @@ pub(crate) fn easier_puzzles(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// A move that leaves all the cases in one outcome is wasted.
+/// The pruning rule that skips a move if all the cases give the same outcome, since it tells nothing.
 pub(crate) fn wasted_moves(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Lies | Broken => Err("the cases may be left with fewer wrong results to spare"),
@@ -140,7 +157,8 @@ pub(crate) fn wasted_moves(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// A state that contains a refuted one is refuted, as its further coins only add to the padding.
+/// The pruning rule that refutes a state if it contains a refuted one (`search/prover/dominance.rs`). In
+/// the cases of the smaller state the additional coins are genuine, and so are only more padding.
 pub(crate) fn dominance(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Weighted => Err("a further coin could serve as a counterweight"),
@@ -152,7 +170,9 @@ pub(crate) fn dominance(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// Pans with equally many coins show neither a factor on all offsets nor a shift of all coins alike.
+/// The test for two cases that no weighing tells apart (`search/prover/obstacles.rs`). Pans with equally
+/// many coins tilt the same way if all offsets are multiplied by a positive factor, or if the same amount
+/// is added to every coin.
 pub(crate) fn lookalikes(puzzle: &Puzzle) -> Decision {
     one_answer_a_case(puzzle)?;
     require(puzzle.counterweight() == Counterweight::EqualCounts, "unequal pans may tell")?;
@@ -172,7 +192,9 @@ pub(crate) fn runs_of_a_plan(puzzle: &Puzzle) -> Decision {
     super::codes(puzzle)
 }
 
-/// Settling the last weighing by the rough sizes of its parts.
+/// The fast path for the last weighing (`search/listing/last_move.rs`). It distinguishes the sizes of a
+/// move's parts only up to the number of fakes that a part can hold, and uses the remaining coins to even
+/// out the pans.
 pub(crate) fn last_move(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Find(FakesAndDirection | Fakes | Weights) => Err("the answers depend on every size"),
@@ -187,7 +209,8 @@ pub(crate) fn last_move(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// The prover's rows, whose weighings are chosen each on its own.
+/// The prover's fast path that splits a state into rows without common coins (`search/prover/rows`). It
+/// needs the coins of each row to be chosen for a weighing independently of the other rows.
 pub(crate) fn rows(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Find(Direction | Count | AnyFake | OneFake | OneGenuine) => Err("rows would share answers"),

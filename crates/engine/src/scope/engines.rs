@@ -1,4 +1,8 @@
 //! The scopes of the engines, the constructions and the finders.
+//!
+//! Each function names the technique that it guards, and the place of its code. For a technique that
+//! proves lower bounds, the scope is part of the proof. For one that only finds strategies, it keeps out
+//! the puzzles that the code cannot represent, or on which it would waste its time.
 
 use oddcoin_model::Puzzle;
 use oddcoin_model::closed::Goal::*;
@@ -8,10 +12,12 @@ use oddcoin_model::puzzle::Feature::*;
 use super::{Decision, NOT_PLAIN, NOT_STEADY};
 
 const NOT_THE_FAKE: &str = "the goal is not to name the fake";
+/// A *surprise* is any result other than the quiet one. It settles only the question "is any coin fake?".
 const NO_SURPRISE: &str = "a surprise does not settle the goal";
 
-/// What both searches rest on: a round shows a function of its leans, a coin with the same history
-/// as another is interchangeable with it, and different answers need different runs of results.
+/// The assumptions of both the adaptive search and the search for fixed plans: what a round shows depends
+/// only on its leans, coins of one group stay interchangeable while they are weighed alike, and different
+/// answers need different runs of results. Every puzzle meets them at present.
 pub fn search(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
@@ -23,7 +29,7 @@ pub fn search(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// The least average.
+/// Minimising the average number of rounds, which needs the puzzle to say how likely each run is.
 pub(crate) fn average(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Fixed => Err("a fixed plan makes all its weighings in every case"),
@@ -38,7 +44,8 @@ pub(crate) fn average(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// The tree for one fake, and its bound. Limits are checked on the tree itself.
+/// The constructed decision tree for one fake, and its lower bound (`one_fake`). Limits on pans and uses
+/// are checked on the finished tree.
 pub(crate) fn one_fake_tree(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         SeveralFakes => Err("there may be more than one fake"),
@@ -58,7 +65,8 @@ pub(crate) fn one_fake_tree(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// The fixed plans for one fake, and their bounds. Limits are checked on the plan itself.
+/// The constructed fixed plans for one fake, and their lower bounds (`fixed/construct`). Limits on pans
+/// and uses are checked on the finished plan.
 pub(crate) fn one_fake_plan(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         SeveralFakes => Err("there may be several fakes"),
@@ -76,8 +84,9 @@ pub(crate) fn one_fake_plan(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// The codes in which different sets of equal fakes give different sums. Limits are checked on the
-/// code itself.
+/// The plans in which different sets of fakes with one offset give different sums
+/// (`fixed/construct/subsets.rs` and `fixed/amounts.rs`). Limits on pans and uses are checked on the
+/// finished plan.
 pub(crate) fn distinct_sums(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Scale(Balance) | Weighted => Err("the sum must be shown"),
@@ -92,8 +101,8 @@ pub(crate) fn distinct_sums(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// The plans in which different sets of equal fakes set off different tests. Limits are checked on the
-/// code itself.
+/// The group-testing plans in which different sets of fakes set off a detector in different sets of tests
+/// (`fixed/unions.rs`). Limits on pans and uses are checked on the finished plan.
 pub(crate) fn distinct_unions(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Scale(Balance | Digital | Difference | Counter) | ManyPans => Err("it needs a detector"),
@@ -107,7 +116,8 @@ pub(crate) fn distinct_unions(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// The code that shows by a ratio that all coins are alike. Limits are checked on the code itself.
+/// The plans that test whether any coin is fake by weighing heaps whose sizes have no common divisor
+/// (`fixed/construct/ratios.rs`). Limits on pans and uses are checked on the finished plan.
 pub(crate) fn ratios(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Find(FakesAndDirection | Fakes | Weights | Direction | Count | OneFake | OneGenuine) => {
@@ -124,7 +134,8 @@ pub(crate) fn ratios(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// The set cover search for weighings that expose every fake. It lists every weighing.
+/// The set cover search for "is any coin fake?" (`fixed/exposing.rs`). It looks for weighings such that
+/// each case with a fake gives a result other than the quiet one in at least one of them.
 pub(crate) fn exposing(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Find(FakesAndDirection | Fakes | Weights | Direction | Count | OneFake | OneGenuine) => {
@@ -142,7 +153,8 @@ pub(crate) fn exposing(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// The 0-1 models.
+/// The tree model and the list model of an adaptive strategy (`ilp`). Each reason completes the sentence
+/// "this puzzle ...".
 pub(crate) fn zero_one_models(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Fixed => Err("asks for a fixed plan"),
@@ -160,7 +172,7 @@ pub(crate) fn zero_one_models(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// The 0-1 model of a fixed plan.
+/// The 0-1 model of a fixed plan (`ilp/plan.rs`). Each reason completes the phrase "a puzzle that ...".
 pub(crate) fn plan_model(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Broken => Err("has a broken scale"),
@@ -175,7 +187,7 @@ pub(crate) fn plan_model(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// The finder over listed cases.
+/// The finder that lists a state's cases and anneals each round (`search/finder/listed`).
 pub(crate) fn listed_finder(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Find(Weights) => Err("its verdicts must hold when the coins are renamed"),
@@ -192,7 +204,8 @@ pub(crate) fn listed_finder(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// That finder's fast path.
+/// The fast path of that finder for one honest balance, which counts cases with bitwise operations
+/// (`search/finder/anneal`).
 pub(crate) fn bit_planes(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Find(Weights | Direction | Count | AnyFake | OneFake | OneGenuine) => {
@@ -209,7 +222,8 @@ pub(crate) fn bit_planes(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// The finder's halving move. It is only tried, so this says where it is worth trying.
+/// The move that weighs one half of some coins against the other half (`search/finder/halving.rs`). It is
+/// only one more candidate for the finder, so this scope says where it is worth trying.
 pub(crate) fn halving(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Find(FakesAndDirection | Fakes | Weights | Direction | Count) => Err("one coin is too few"),
@@ -222,7 +236,8 @@ pub(crate) fn halving(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// Where counting is so good a guide that the finder first hopes to meet it. This only orders.
+/// The puzzles whose shortest strategy usually meets the counting bound, so that the finder aims for that
+/// length first. This affects only the order and the budgets of the search, never what it proves.
 pub(crate) fn counting_guides(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Scale(Digital | Difference) | Broken | AtOnce | Weighted => Err("outcomes are uneven"),
@@ -237,7 +252,8 @@ pub(crate) fn counting_guides(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// Solving two parts of the coins one after the other, each as if the other were not there.
+/// Splitting the coins into two parts and solving one after the other, each as if the other were not
+/// there (`search/parts.rs`).
 pub(crate) fn parts(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Find(Weights | Direction | Count | AnyFake | OneFake | OneGenuine) => {
@@ -255,7 +271,8 @@ pub(crate) fn parts(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// Solving the coins in blocks, each with the same strategy.
+/// Splitting the coins into small blocks and solving one after the other, each with the same strategy
+/// (`search/blocks.rs`).
 pub(crate) fn blocks(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Weighted | Find(Weights) => Err("one block's strategy does not fit another's weights"),
@@ -269,7 +286,8 @@ pub(crate) fn blocks(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// Plans as codes: a weighing is a column of loads, and their order does not matter.
+/// The puzzles whose fixed plans can be written as codes: each weighing is a column of loads, and the
+/// order of the weighings does not matter. Other puzzles go to the slower search in `fixed/general`.
 pub(crate) fn codes(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Changing | MayPass => Err(NOT_STEADY),

@@ -1,11 +1,18 @@
-//! The puzzles that each engine, fast path, bound and symmetry may serve.
+//! The preconditions of each engine, fast path, lower bound and symmetry.
 //!
-//! A scope judges a whole puzzle, since two features that are each harmless may break an argument
-//! together. It ends in a match over all the [`Feature`](oddcoin_model::puzzle::Feature)s, so that a new one
-//! cannot be overlooked, and it says why a puzzle is left out. The argument for the puzzles that it
-//! lets in stands beside the code. The two checkers state their own scopes.
+//! Most arguments in the engines hold only for some puzzles. For example, a bound that assumes one result
+//! in each case is wrong if the scale may lie. A *scope* is a function that accepts the puzzles for which
+//! one technique may be used, and gives a reason for rejecting any other. Code asks
+//! `puzzle.is_in(scope::name)`, or `puzzle.check(scope::name)` if it wants the reason.
 //!
-//! This file has the properties of a puzzle on which several of those arguments rest.
+//! A scope judges the whole puzzle, since two features that are each harmless may break an argument
+//! together. It ends in a match over all the [`Feature`](oddcoin_model::puzzle::Feature)s without a
+//! wildcard, or in another scope that does. So a new feature does not compile until it has been decided
+//! on everywhere. The argument for the accepted puzzles stands beside the code of the technique, which
+//! may test further conditions. The verifier and the proof checker have scopes of their own.
+//!
+//! [`engines`] has the scopes of the engines and finders, and [`bounds`] those of the lower bounds and
+//! pruning rules. This file has general properties of a puzzle on which several techniques rest.
 
 mod bounds;
 mod engines;
@@ -18,12 +25,13 @@ use oddcoin_model::puzzle::Feature::*;
 pub(crate) use bounds::*;
 pub(crate) use engines::*;
 
+/// `Ok` if the puzzle is in the scope, and otherwise the reason why it is not.
 type Decision = Result<(), &'static str>;
 
 const NOT_STEADY: &str = "a fake does not always weigh the same";
 const NOT_PLAIN: &str = "a weighing is not just equally many single coins on one balance";
 
-/// Whatever could be weighed before a round can be weighed after it.
+/// Coins do not wear out: whatever could be weighed before a round can still be weighed after it.
 pub(crate) fn no_wear(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         UseLimit => Err("coins wear out"),
@@ -48,11 +56,11 @@ pub(crate) fn steady(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// Exchanging light and heavy negates what the fakes add to every reading, and turns different
-/// answers into different answers. Where true weights are [counterweights] it is asked besides
-/// that they cancel.
+/// Light and heavy are symmetric: exchanging them negates what the fakes add to every reading, and turns
+/// different answers into different answers. If true weights [bear on the results], the caller must check
+/// as well that they cancel out between the pans.
 ///
-/// [counterweights]: oddcoin_model::puzzle::Counterweight::Within
+/// [bear on the results]: oddcoin_model::puzzle::Counterweight::Within
 pub(crate) fn mirror(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
@@ -67,8 +75,8 @@ pub(crate) fn mirror(puzzle: &Puzzle) -> Decision {
     })
 }
 
-/// A scale without a fake on it shows what genuine coins would: the *quiet* result. The bounds
-/// for small pans, for few uses and for the outcomes of a round count the other results.
+/// A scale without a fake on it always shows the quiet result. So any other result needs a fake on the
+/// scale, which the bounds for small pans, for few uses and for the outcomes of a round rely on.
 pub(crate) fn quiet_results(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Lies | Broken => Err("a wrong result needs no fake on the scale"),

@@ -1,23 +1,31 @@
-//! A symmetry to impose on a code: turning the weighings and the coins round together.
+//! A cyclic symmetry that the annealer may impose on a code, to make its search space smaller.
+//!
+//! A rotation shifts the weighings cyclically and the coins too. A code is invariant under it if that
+//! leaves the table of loads unchanged, as in this example of order 3:
 //!
 //! ```text
-//! coin 1   + 0 -        Each word is the one before, turned by one place. Such codes are
-//! coin 2   - + 0        far fewer, and their clashes come and go in whole orbits, so the
-//! coin 3   0 - +        tightest codes are often found among them first.
+//! coin 1   + 0 -
+//! coin 2   - + 0        Each word is the one above it, shifted by one place.
+//! coin 3   0 - +
 //! ```
+//!
+//! There are far fewer invariant codes, and a move that removes one clash also removes its images under
+//! the rotation. So the shortest codes are often found among them first. There may be no invariant code
+//! of a length that other codes reach, so some annealing runs always go without a rotation.
 
 use fastrand::Rng;
 
 use crate::fixed::instance::Instance;
 
-/// A coin in the weighing of an index.
+/// An entry in the table of loads: that of `coin` in the weighing `index`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Cell {
     pub index: usize,
     pub coin: usize,
 }
 
-/// Turns the first so many weighings and coins, each in blocks of `order`. The others stay.
+/// A permutation that shifts the first `weighings` weighings and the first `coins` coins cyclically,
+/// within consecutive blocks of size `order`. The other weighings and coins stay in place.
 pub(super) struct Rotation {
     order: usize,
     weighings: usize,
@@ -27,7 +35,8 @@ pub(super) struct Rotation {
 impl Rotation {
     pub const NONE: Self = Self { order: 1, weighings: 0, coins: 0 };
 
-    /// One that leaves little in place, if the coins are all interchangeable.
+    /// A rotation of random order that leaves at most one weighing and three coins in place, apart from
+    /// spares. It is [`NONE`](Self::NONE) if no order fits, or if the coins are not all interchangeable.
     pub fn random(instance: &Instance, weighings: usize, rng: &mut Rng) -> Self {
         let coins = instance.puzzle.coins() as usize;
         let are_alike = instance.puzzle.groups()[0].size as usize == coins;
@@ -44,7 +53,7 @@ impl Rotation {
         self.order
     }
 
-    /// The cells that must hold the same load as this one, itself included.
+    /// The orbit of a cell: all the cells that must hold the same load, starting with `first` itself.
     #[inline]
     pub fn orbit(&self, first: Cell) -> impl Iterator<Item = Cell> {
         let turn = |place: usize, turned: usize| match place < turned {

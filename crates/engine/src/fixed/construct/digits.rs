@@ -1,7 +1,18 @@
-//! One fake on a scale that shows a number, or on a detector: each bag gets a number, and a weighing takes one digit.
+//! Plans and lower bounds for one fake on a detector, or on a scale that shows a number.
 //!
-//! The readings spell out the fake's word times its offset. So a plan is right just if the words
-//! differ. If the direction is unknown and there are two pans, no two may be opposite either.
+//! Each suspect gets a different number, and its loads are the digits of that number, one for each
+//! weighing. The readings then spell out the fake's number, times its offset. For example, seven coins on
+//! a detector get the numbers 1 to 7 in binary, and test `i` holds the coins whose bit `i` is set. If up
+//! to `take` coins may be taken from a bag, the base is `take + 1`. With two pans the digits run from
+//! `-take` to `take`.
+//!
+//! The lower bound counts words. A plan is right exactly if the suspects' words differ. If the direction
+//! is unknown and there are two pans, no two words may be opposite either, since a light fake with the
+//! word `x` shows the same as a heavy one with `-x`. The zero word is allowed only if a fake that is
+//! never weighed can be answered for. The construction uses every word that these rules allow, so it
+//! meets the bound.
+//!
+//! [`OneFake`] calls this only if all suspects are of one kind and the fake's offset has one size.
 
 use itertools::Itertools;
 use oddcoin_model::run::Meter;
@@ -12,13 +23,16 @@ use crate::finding::Finding;
 use crate::fixed::bounds::least_length;
 use crate::fixed::code::{Code, Column, ranked_load};
 
+/// The parameters that determine which numbers the suspects get.
 struct Numbering {
+    /// The kind of the suspects. A scale that only senses fakes treats them all as heavy.
     kind: Kind,
     has_two_pans: bool,
-    /// 0 if some bag may stay off the scale, and otherwise 1.
+    /// The first number to hand out: 0 if one suspect may stay off the scale, and otherwise 1.
     first: u64,
+    /// The number of suspects, be they bags or single coins.
     bags: u64,
-    /// The most that it helps to take from a bag.
+    /// The largest useful load. It is 1 on a detector, where more coins of a bag show nothing more.
     take: u32,
 }
 
@@ -37,11 +51,14 @@ impl Numbering {
         }
     }
 
+    /// The number of different digits, if loads go up to `take`.
     fn base(&self, take: u32) -> u64 {
         u64::from(take) * (1 + u64::from(self.has_two_pans)) + 1
     }
 
-    /// The runs of results that the bags and the run of no fake take up, and those within reach.
+    /// The number of runs of results that a plan needs, and the number that `rounds` weighings with loads
+    /// up to `take` can show. The all-zero run always counts as needed, whether or not a suspect may use
+    /// it.
     fn runs(&self, take: u32, rounds: u32) -> (u128, u128) {
         let words = u128::from(self.base(take)).saturating_pow(rounds);
         let with_opposites = |count: u128| count.saturating_mul(2) - 1;
@@ -54,6 +71,7 @@ impl Numbering {
     }
 }
 
+/// The fewest rounds that have enough runs of results.
 pub(super) fn bound(one_fake: &OneFake) -> Finding {
     let (numbering, answers) = (Numbering::of(one_fake), one_fake.answers());
     least_length(|rounds| match numbering.runs(numbering.take, rounds) {
@@ -66,9 +84,13 @@ fn suspects<'a>(one_fake: &'a OneFake) -> impl Iterator<Item = Coin> + 'a {
     one_fake.coins(one_fake.only_kind().unwrap_or(Kind::Either))
 }
 
-/// For a detector that tells so many `lies`: each word is the first that differs from all earlier ones
-/// in more than twice as many places. Such lexicographic codes (Levenshtein, 1960) include Hamming's.
-pub(super) fn far_apart(
+/// A draft for a detector that may lie up to `lies` times: a binary code with minimum Hamming distance
+/// `2 * lies + 1`.
+///
+/// It goes through the words in numerical order, and takes each one that is far enough from all those
+/// taken before. Such lexicographic codes (Levenshtein, 1960) include the Hamming codes. Returns `None`
+/// if there are too few words, or if the table of all `2^rounds` words would cost too much.
+pub(super) fn lexicographic_code(
     one_fake: &OneFake,
     rounds: u32,
     lies: u32,
@@ -77,6 +99,7 @@ pub(super) fn far_apart(
     let (numbering, mut is_near) = (Numbering::of(one_fake), Vec::new());
     meter.spend(1_usize.checked_shl(rounds).filter(|_| rounds < 28)? / 16).ok()?;
     is_near.resize(1 << rounds, false);
+    // `changes` has the masks of up to `2 * lies` bits, which lead from a word to those too near it.
     let places = (0..rounds).powerset().take_while(|it| it.len() as u32 <= 2 * lies);
     let changes = places.map(|it| it.iter().map(|at| 1 << at).sum::<usize>()).collect_vec();
     let words = (0..is_near.len()).filter(|&word| {
@@ -95,7 +118,8 @@ pub(super) fn far_apart(
     Some(Code::new(columns))
 }
 
-/// The code in the smallest base that does it in so many rounds, which the bound must allow.
+/// The code of `rounds` rounds, in the smallest base that has enough numbers. `rounds` must be at least
+/// the lower bound.
 pub(super) fn code(one_fake: &OneFake, rounds: u32) -> Code {
     let numbering = Numbering::of(one_fake);
     let most = numbering.take;

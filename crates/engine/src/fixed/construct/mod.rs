@@ -1,4 +1,20 @@
-//! Codes that are written down without a search through the coins. This file has those for one fake.
+//! Fixed plans that are built from a formula or a small search, without listing the puzzle's cases.
+//!
+//! A plan is written as a code, in which each coin has a *word*: its loads in all the weighings. With one
+//! fake, the run of results follows from the fake's word and its offset. So the task is to give the coins
+//! words that can be told apart.
+//!
+//! This file has [`OneFake`], which recognises the puzzles with at most one fake and picks a
+//! construction:
+//!
+//! - [`dyson`] is for a balance, and [`digits`] for a detector or a scale that shows a number. Each gives
+//!   a plan, and also proves a lower bound that holds for all fixed plans.
+//! - [`linear`] and [`sparse`] give only *drafts*, which are starting points for the annealer. The first
+//!   is for a balance that may lie, and the second for limits on pans or uses.
+//!
+//! [`subsets`] and [`ratios`] are for several fakes, and are called from `fixed/direct.rs`. They prove no
+//! bounds. The constructions do not enforce the limits on pans and uses, so callers check those on the
+//! finished code.
 
 mod digits;
 mod dyson;
@@ -19,10 +35,12 @@ use crate::finding::Finding;
 use crate::one_fake::suspects_of;
 use crate::scope;
 
-/// The weighings in which a coin lies, each with its side.
+/// A coin's word in sparse form: the index of each weighing that it takes part in, with 1 for the left
+/// pan or -1 for the right.
 type Word = Vec<(usize, i32)>;
 
-/// What the puzzle allows a coin to be.
+/// What the puzzle allows a coin to be if it is the fake. A `Genuine` coin is never the fake, and all the
+/// others are *suspects*.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
     Either,
@@ -31,17 +49,19 @@ enum Kind {
     Genuine,
 }
 
-/// A puzzle that the construction serves, with its coins sorted into kinds.
+/// A puzzle with at most one fake to which the constructions apply, with its coins sorted into kinds.
 pub struct OneFake<'a> {
     pub puzzle: &'a Puzzle,
     /// The coins of each kind.
     coins: [CoinRanges; 4],
+    /// Whether there is a case without a fake.
     may_have_none: bool,
+    /// Whether the answer must say if the fake is light or heavy.
     asks_direction: bool,
 }
 
 impl<'a> OneFake<'a> {
-    /// Refuses, with the reason, a puzzle that the construction does not serve.
+    /// Fails, with the reason, if the constructions do not apply to the puzzle.
     pub fn of(puzzle: &'a Puzzle) -> Result<Self> {
         Self::take(puzzle).map_err(refusal)
     }
@@ -68,11 +88,12 @@ impl<'a> OneFake<'a> {
         Ok(one_fake)
     }
 
-    /// Whether the coins get [`digits`], and not the words of a balance.
+    /// Whether the construction is that of [`digits`], as it is on every scale but a balance.
     fn is_numbered(&self) -> bool {
         !self.puzzle.scales().kind.tilts()
     }
 
+    /// Whether the scale shows a number, and several coins may be taken from each bag.
     pub fn are_numbered_bags(&self) -> bool {
         self.puzzle.scales().kind.shows_number() && self.puzzle.rules().take > 1
     }
@@ -101,17 +122,22 @@ impl<'a> OneFake<'a> {
         u128::from(known + either + u64::from(self.may_have_none))
     }
 
-    /// Whether a coin that may be either light or heavy can stay off the scale throughout.
+    /// Whether one coin that may be either light or heavy can stay off the scale throughout. It is then
+    /// named when no weighing shows anything. That does not reveal its direction, and looks the same as
+    /// no fake at all.
     fn may_skip_an_either(&self) -> bool {
         self.count(Kind::Either) > 0 && !self.asks_direction && !self.may_have_none
     }
 
-    /// A lower bound, which holds under any limits on pans and uses.
+    /// A lower bound on the length of a fixed plan. It ignores limits on pans and uses, which can only
+    /// make plans longer.
     pub fn bound(&self) -> Finding {
         if self.is_numbered() { digits::bound(self) } else { dyson::bound(self) }
     }
 
-    /// That bound, and the length of a code within so many rounds, if no limit is in its way.
+    /// The lower bound, and in `planned` a number of rounds, at most `within`, for which a code can be
+    /// constructed. The code is not written out. Nothing is planned if pans or uses are limited, since
+    /// only the finished code shows whether it keeps the limits.
     pub fn outline(&self, within: u32, watch: &Watch) -> Result<Finding> {
         let (bound, rules) = (self.bound(), self.puzzle.rules());
         let rounds = within.min(bound.lower_bound + 1);
@@ -121,8 +147,9 @@ impl<'a> OneFake<'a> {
         Ok(Finding { planned: has_code.then_some(rounds), ..bound })
     }
 
-    /// A start for the finder, if a scale may tell so many `lies` or has limits on pans or uses. Its
-    /// runs lie far enough apart, but its pans may be unequal or overfull.
+    /// A starting point for the annealer, for a scale that may lie up to `lies` times or for a balance
+    /// with limits on pans or uses. The words are chosen to tell the cases apart, but the pans may be
+    /// unequal or overfull. Returns `None` for other puzzles, or if no suitable words are found.
     pub(super) fn draft(
         &self,
         rounds: u32,
@@ -132,7 +159,7 @@ impl<'a> OneFake<'a> {
     ) -> Option<Code> {
         let (rules, rng) = (self.puzzle.rules(), &mut Rng::with_seed(seed));
         if lies > 0 && self.is_numbered() {
-            return digits::far_apart(self, rounds, lies, &mut meter);
+            return digits::lexicographic_code(self, rounds, lies, &mut meter);
         } else if lies > 0 {
             let suspects = self.count(Kind::Light) + self.count(Kind::Heavy);
             let runs =
@@ -145,7 +172,11 @@ impl<'a> OneFake<'a> {
         is_limited.then(|| self.with_words(rounds, sparse::words(rounds as usize, rng)))
     }
 
-    /// Gives the coins these words and their opposites.
+    /// Hands out `words`, of which no two may be equal or opposite.
+    ///
+    /// A coin of unknown direction takes a word for itself. Two coins of the same known direction share
+    /// one: the second takes its opposite, so that they balance each other. One coin may be left off the
+    /// scale, if there is sure to be a fake. If the words run out, the remaining coins stay off too.
     fn with_words(&self, rounds: u32, mut words: impl Iterator<Item = Word>) -> Code {
         let mut columns = Column::in_turn(rounds, self.puzzle.all_coins());
         let mut may_skip = !self.may_have_none;
@@ -167,9 +198,10 @@ impl<'a> OneFake<'a> {
         Code::new(columns)
     }
 
-    /// A code of the bound's length, or failing that a little longer.
+    /// A code whose length is the lower bound, or failing that one round more. It may break limits on
+    /// pans and uses.
     ///
-    /// There is none only for a few coins without spares. It may break limits on pans and uses.
+    /// There is none only for a few coins without spares.
     pub(super) fn code(&self, watch: &Watch) -> Result<Option<Code>> {
         let least = self.bound().lower_bound;
         if self.is_numbered() {
