@@ -67,9 +67,10 @@ RESULT = {
 ARGUMENT: Json = {
     "count?": NATURAL, "volume?": NATURAL, "huffman?": NATURAL, "outcomes?": {"count": NATURAL, "each": NATURAL},
     "two-outcomes?": NATURAL, "no-answer?": NATURAL, "contains?": {"claim": NATURAL, "map": [[NATURAL]]},
-    "stars?": NATURAL, "last-weighing?": {}, "unexposed?": {},
+    "stars?": NATURAL, "last-weighing?": {}, "unexposed?": {}, "plan?": str,
 }  # fmt: skip
 ARGUMENT["errors?"] = {"spare": POSITIVE, "because": ARGUMENT}
+ARGUMENT["set-aside?"] = ARGUMENT
 ARGUMENT["every?"] = [{"weigh": PICKS, "placed?": NATURAL, "shows": str, "total?": NATURAL, "because": ARGUMENT}]
 STATE = {
     "lots": [{"size": NATURAL, "weight?": NATURAL, "uses?": NATURAL, "spare?": bool}],
@@ -670,7 +671,11 @@ def check_proof(puzzle: Puzzle, file: Json) -> tuple[str, Bound]:
     for at, (claim, state) in enumerate(zip(claims, states, strict=True)):
         has_total = puzzle.has_average or (is_off_by_one and puzzle.is_certain)
         need(has_total or "total" not in claim, "such cases have no total")
-        checker.argue(state, claim["weighings"], claim.get("total", inf), claim["because"], (at, False))
+        if puzzle.fixed and claim is last and set(claim["because"]) in ({"plan"}, {"set-aside"}):
+            need(claim["weighings"] in range(1001) and "total" not in claim, "a plan's claim needs a length")
+            PlanChecker(checker, state, claim["weighings"]).argue(claim["because"], at)
+        else:
+            checker.argue(state, claim["weighings"], claim.get("total", inf), claim["because"], (at, False))
     bound = Bound(last["weighings"], last.get("total", inf), len(puzzle.cases))
     shown = "no strategy" + ("" if bound.rounds is None else f" within {bound.rounds}")
     if "total" in last:
@@ -721,6 +726,8 @@ class Checker:
             self.defeat_shapes(state)
         elif kind == "unexposed":
             need(rounds is not None and not self.can_expose(state, rounds), "every rival can be exposed")
+        elif kind in ("plan", "set-aside"):
+            raise WrongError("that argument is only for a fixed puzzle itself")
         elif kind == "contains":
             need(detail["claim"] < len(self.claims), "the claim cited does not exist")
             cited = self.claims[detail["claim"]]
@@ -774,7 +781,7 @@ class Checker:
                 pairs[tuple(pushes)].add((a, b))
         for _, alike in sorted(pairs.items(), reverse=True):
             stars = cases = 0
-            for long, short in sorted((sorted((lots[at].size for at in it), reverse=True) for it in alike))[::-1]:
+            for long, short in sorted(sorted((lots[at].size for at in it), reverse=True) for it in alike)[::-1]:
                 stars, cases = stars + short, cases + long * short
                 if cases > sum(comb(rounds, j) * min(stars, 2**j) for j in range(rounds + 1)):
                     return cases
@@ -1016,8 +1023,7 @@ class Checker:
             self.spend(rounds)
             room, needed = branching**rounds, answers
             if puzzle.pan:
-                most = max(sum(ways(lots, p) * n for p, _ in patterns for lot, _, n in p if lot == at) // it.size
-                           for at, it in enumerate(lots))  # fmt: skip
+                most = busiest(state)
                 pans = puzzle.at_once * (puzzle.pans if puzzle.kind in ("balance", "difference") else 1)
                 room = 1
                 for _ in range(rounds):
@@ -1053,6 +1059,103 @@ class Checker:
                 return count
             wrong = after
         return most
+
+
+class PlanChecker:
+    """The arguments that hold only for fixed plans of this many rounds."""
+
+    def __init__(self, checker: Checker, state: State, rounds: int) -> None:
+        self.checker, self.puzzle, self.state, self.rounds = checker, checker.puzzle, state, rounds
+        self.families = checker.families(state)
+        self.answers, self.signs = checker.answers(state), checker.readings(state[1])
+        self.may_err = self.puzzle.lies + self.puzzle.broken > 0
+        self.has_equal_pans = self.puzzle.kind == "balance" and self.puzzle.tiny
+
+    def argue(self, because: Json, claim: int) -> None:
+        puzzle, patterns = self.puzzle, self.state[1]
+        may_pass = any(it.may_pass for fakes, _ in patterns for _, it, _ in fakes)
+        need(self.checker.steady and not may_pass and puzzle.pans == 2, "a case has no one true run")
+        if "set-aside" in because:
+            need(self.may_err, "no results can be set aside")
+            honest, _ = self.checker.with_fewer_errors(self.state, puzzle.lies + puzzle.broken)
+            sides = 2 if self.families else 1
+            left = max(0, self.without(sides * puzzle.broken) - sides * puzzle.lies)
+            self.checker.argue(honest, left, inf, because["set-aside"], (claim, False))
+            return
+        rules = {"packing": self.packing, "distance": self.distance, "tilts": self.tilts,
+                 "placements": self.placements, "equal-pans": self.equal_pans}  # fmt: skip
+        require(because["plan"] in rules, "there is no such rule for plans")
+        need(self.families and rules[because["plan"]](), "that rule leaves a plan enough room")
+
+    def without(self, scales: int) -> int:
+        """The most weighings that are left without this many of the most used scales."""
+        puzzle = self.puzzle
+        if puzzle.at_once > 1:
+            return int(self.rounds * max(0, puzzle.scales - scales))
+        return sum(turn % puzzle.scales >= scales for turn in range(self.rounds))
+
+    def packing(self) -> bool:
+        trusted = self.without(2 * self.puzzle.broken)
+        runs = self.answers * ball(self.puzzle.lies, trusted, self.signs)
+        return bool(self.may_err and self.answers > 1 and runs > self.signs**trusted)
+
+    def distance(self) -> bool:
+        trusted, apart = self.without(2 * self.puzzle.broken), 2 * self.puzzle.lies + 1
+        for agreed in range(trusted + 1 if self.may_err else 0):
+            runs = -(-self.answers // self.signs**agreed)
+            heaps = [len(range(sign, runs, self.signs)) for sign in range(self.signs)]
+            if apart * comb(runs, 2) > (trusted - agreed) * (comb(runs, 2) - sum(comb(it, 2) for it in heaps)):
+                return True
+        return False
+
+    def tilts(self) -> bool:
+        (lots, patterns), puzzle = self.state, self.puzzle
+        weighings = in_a_run = self.rounds * puzzle.at_once
+        if all(lots[lot].uses is not None for fakes, _ in patterns for lot, _, _ in fakes):
+            uses = max(sum(n * (lots[lot].uses or 0) for lot, _, n in fakes) for fakes, _ in patterns)
+            in_a_run = min(weighings, uses * min(puzzle.at_once, puzzle.take))
+        in_all = 2 * puzzle.pan * weighings * busiest(self.state) if puzzle.pan else weighings * 3**weighings
+        room = 1
+        for tilts in range(1, in_a_run + 1):
+            more = min(comb(weighings, tilts) * 2**tilts, in_all // tilts)
+            in_all, room = in_all - more * tilts, room + more
+        runs = self.answers
+        if self.checker.plain and puzzle.find not in ("fakes-and-direction", "weights", "direction"):
+            opposites = {tidy((lot, Fake((-it.cycle[0],)), n) for lot, it, n in fakes) for fakes, _ in patterns}
+            twice = sum(count for count, members in self.families if any(it in opposites for it, _ in members))
+            runs += max(twice - 1, 0)
+        return bool(self.has_equal_pans and runs > room)
+
+    def placements(self) -> bool:
+        puzzle, lots = self.puzzle, self.state[0]
+        family = {fakes: at for at, (_, members) in enumerate(self.families) for fakes, _ in members}
+        met: dict[tuple[int, Fakes], set[int]] = defaultdict(set)
+        for fakes, at in family.items():
+            for lot, fake, _ in fakes:
+                others = tidy([*fakes, (lot, fake, -1)])
+                met[lot, others] |= {at, family.get(others, at)}
+        coins = sum(lots[lot].size for lot in {lot for (lot, _), found in met.items() if len(found) > 1})
+        places = (puzzle.pan or inf) * (2 if puzzle.has_sides else 1) * puzzle.at_once
+        return bool(puzzle.pan and coins * (2 * (puzzle.lies + puzzle.broken) + 1) > places * self.rounds)
+
+    def equal_pans(self) -> bool:
+        (lots, patterns), puzzle = self.state, self.puzzle
+        coins = sum(it.size for it in lots)
+        places = sorted([(lot, n) for lot, _, n in fakes] for fakes, _ in patterns)
+        return bool(
+            self.has_equal_pans
+            and puzzle.take == puzzle.at_once == 1
+            and places == [[], *([(lot, 1)] for lot in range(len(lots)))]
+            and len({sign(it.cycle[0]) for fakes, _ in patterns for _, it, _ in fakes}) == 1
+            and self.answers == coins + 1 == 3**self.rounds - 1
+        )
+
+
+def busiest(state: State) -> int:
+    """The most cases in which one coin is fake."""
+    lots, patterns = state
+    return max(sum(ways(lots, p) * n for p, _ in patterns for lot, _, n in p if lot == at) // it.size
+               for at, it in enumerate(lots))  # fmt: skip
 
 
 def mass(lot: Lot) -> int:

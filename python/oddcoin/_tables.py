@@ -252,7 +252,7 @@ def _key(puzzle: Puzzle, has_spares: bool) -> tuple[int, bool]:
 def _confirmed(
     toml: str, row: Most, evidence: Callable[[Puzzle, bool], Sent | None], options: dict[str, Any]
 ) -> Most:
-    """As much of the row as holds, given the evidence for each puzzle that the library asks about."""
+    """As much of the row as holds, given the evidence for each puzzle that is asked about."""
 
     def ask(puzzle: _native.Puzzle, has_spares: bool) -> Sent:
         return evidence(Puzzle._of(puzzle), has_spares) or (None, None)

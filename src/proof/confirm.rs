@@ -13,7 +13,7 @@ use super::{least_total, too_few, write};
 use crate::{Options, Puzzle, Solution};
 
 /// The steps for writing a proof, for the searches that this asks for, and for checking it. Together they
-/// take some 50 ms at most.
+/// take some tens of milliseconds.
 const STEPS: u64 = 1_500_000;
 
 /// Whether the checker confirms all that the solution says cannot be done. A bound that turns out to be
@@ -21,9 +21,11 @@ const STEPS: u64 = 1_500_000;
 pub(crate) fn confirms(puzzle: &Puzzle, solution: &Solution, watch: &Watch) -> Result<bool> {
     let _counters = watch.record("bound checker");
     let watch = &Watch::new(&Options::default().memory_limit(watch.options.memory_limit));
+    // A step takes longer for each scale in a round.
+    let steps = Some(STEPS / u64::from(puzzle.scales().at_once()));
     for bar in too_few(solution).map(Bar::too_few).into_iter().chain(least_total(solution)) {
-        let written = write::proof(puzzle, bar, &solution.reason, watch, Some(STEPS));
-        match written.and_then(|body| check(puzzle, &body, &mut Budget::new(watch, Some(STEPS)))) {
+        let written = write::proof(puzzle, bar, &solution.reason, watch, steps);
+        match written.and_then(|body| check(puzzle, &body, &mut Budget::new(watch, steps))) {
             Ok(()) => {}
             Err(Stop::Refused(fault)) if fault.kind() == ErrorKind::Internal => return Err(fault),
             Err(Stop::OutOfTime | Stop::Refused(_)) => return Ok(false),

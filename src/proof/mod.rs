@@ -22,6 +22,7 @@ mod named;
 mod parts;
 mod simplify;
 mod why;
+mod why_plans;
 mod write;
 
 use std::fmt;
@@ -135,7 +136,7 @@ pub fn why(puzzle: &Puzzle, solution: &Solution, options: &Options) -> String {
         return "The lower bound is 0, so there is nothing to prove.".to_owned();
     };
     let lines = with_writer(puzzle, &Watch::new(options), None, |writer, budget| {
-        why::lines(weighings, writer, budget)
+        why::lines(weighings, &solution.reason, writer, budget)
     });
     let obstacle = match lines {
         Ok(lines) => {

@@ -12,8 +12,9 @@ use oddcoin_model::english::{plural, with_commas};
 
 use super::named::{Members, greatest, readings};
 use super::simplify::simplify;
+use super::why_plans;
 use super::write::Writer;
-use crate::words;
+use crate::{Reason, words};
 
 /// The lines of an argument that is given in full.
 const MOST_LINES: usize = 30;
@@ -54,6 +55,7 @@ impl Run {
 
 pub(super) fn lines(
     weighings: TooFew,
+    reason: &Reason,
     writer: Writer,
     budget: &mut Budget,
 ) -> Halting<Vec<String>> {
@@ -63,6 +65,11 @@ pub(super) fn lines(
     let needs = format!("The puzzle needs {}", teller.answers([count.needed; 2]));
     let within = weighings.map_or("any weighings".into(), |so| words::weighings(puzzle, so));
     let plain = teller.writer.at_sight(start, bar, budget)?;
+    if let (None, Some(rounds), true) = (&plain, weighings, puzzle.rules().fixed)
+        && let Some(lines) = why_plans::lines(terms, start, rounds, reason)
+    {
+        return Ok([format!("{needs}.")].into_iter().chain(lines).collect());
+    }
     let plain =
         plain.map_or_else(|| teller.writer.by_outcomes(start, bar, budget), |it| Ok(Some(it)))?;
     let opening = match plain {
@@ -112,6 +119,10 @@ pub(super) fn lines(
         None => format!("{needs}."),
     };
 
+    // What follows speaks of every first weighing, which a bound that holds only for plans does not.
+    if puzzle.rules().fixed {
+        teller.writer.ensure_refuted(start, weighings)?;
+    }
     let (members, mut rows) = (&Members::of(puzzle).map_err(Stop::Refused)?, Vec::new());
     let ending =
         match weighings.is_some() && teller.in_full(start, members, bar, 1, &mut rows, budget)? {

@@ -17,7 +17,7 @@ use oddcoin_check::proof::split::{Split, name, split};
 use oddcoin_check::proof::state::{Pick, State};
 use oddcoin_check::proof::tally::Tally;
 use oddcoin_check::proof::terms::{Terms, Values};
-use oddcoin_check::proof::{errors, last_weighing, stars};
+use oddcoin_check::proof::{errors, last_weighing, plans, stars};
 use oddcoin_check::proof::{floors, total};
 use oddcoin_engine::hard_cases;
 use oddcoin_engine::search::{Adviser, Core, Query};
@@ -146,6 +146,8 @@ impl Writer<'_, '_> {
             self.argue(&start, bar, budget)?
         } else if let Some(argument) = self.at_sight(&start, bar, budget)? {
             argument
+        } else if let Some(argument) = self.for_plans(&start, bar, reason, budget)? {
+            argument
         } else if let Some(argument) = self.by_outcomes(&start, bar, budget)? {
             argument
         } else if let Some(argument) =
@@ -202,6 +204,31 @@ impl Writer<'_, '_> {
                 .position(|it| has_no_answer(terms, state, it))
                 .map(Argument::NoAnswer),
         })
+    }
+
+    /// An argument that holds only because the puzzle asks for a fixed plan, if there is one.
+    fn for_plans(
+        &mut self,
+        start: &State,
+        bar: Bar,
+        reason: &Reason,
+        budget: &mut Budget,
+    ) -> Halting<Option<Argument>> {
+        let Some(rounds) = bar.weighings.filter(|_| self.puzzle.rules().fixed) else {
+            return Ok(None);
+        };
+        budget.spend(start.extent().saturating_mul(start.groups.len() + 20))?;
+        if let Some((rule, _)) = plans::Rule::find(self.terms, start, rounds) {
+            return Ok(Some(Argument::Plan(rule)));
+        }
+        match plans::set_aside(self.terms, start, rounds) {
+            Some((honest, left)) if matches!(reason, Reason::SetAside { .. }) => {
+                self.ensure_refuted(&honest, Some(left))?;
+                let because = self.cite(&honest, Bar::too_few(Some(left)), budget)?;
+                Ok(Some(Argument::SetAside(because.into())))
+            }
+            _ => Ok(None),
+        }
     }
 
     /// The argument that no round has as many outcomes as the scales could show, if that is enough.
@@ -264,6 +291,13 @@ impl Writer<'_, '_> {
     fn is_refuted(&mut self, state: &State, weighings: u32) -> Halting<bool> {
         let query = [self.query(state, Some(weighings))];
         Ok(self.adviser.first_refuted(&query, Some(weighings)).ok_or(Stop::OutOfTime)?.is_some())
+    }
+
+    /// Stops unless the search finds the weighings too few for any adaptive strategy.
+    pub fn ensure_refuted(&mut self, state: &State, weighings: TooFew) -> Halting {
+        let query = [self.query(state, weighings)];
+        let refuted = self.adviser.first_refuted(&query, weighings).ok_or(Stop::OutOfTime)?;
+        refuted.map(drop).ok_or_else(|| self.beaten())
     }
 
     /// The number of the claim on a state, which is added unless it is there.
@@ -375,10 +409,8 @@ impl Writer<'_, '_> {
             return Ok(argument);
         }
         // The refutation fills the tables from which the outcomes' cores are read.
-        if let Some(weighings) = bar.weighings.filter(|_| is_whole && bar.total == NEVER)
-            && !self.is_refuted(state, weighings)?
-        {
-            return Err(self.beaten());
+        if is_whole && bar.weighings.is_some() && bar.total == NEVER {
+            self.ensure_refuted(state, bar.weighings)?;
         }
         let (after, mut defeats) = (bar.after_a_round()?, Vec::new());
         let mut tally = Tally::new(terms, state, bar);
@@ -502,7 +534,7 @@ impl Writer<'_, '_> {
         }
         for (at, query) in &queries {
             if found.is_none()
-                && self.adviser.searches_parts()
+                && self.adviser.searches_partial_outcomes()
                 && self.adviser.soon_refutes(query, left).ok_or(Stop::OutOfTime)?
             {
                 found = Some((*at, self.adviser.known_core(query, left)));
@@ -543,7 +575,7 @@ impl Writer<'_, '_> {
     fn beaten(&self) -> Stop {
         Stop::Refused(match self.puzzle.rules().fixed {
             true => Error::unsupported(
-                "this bound holds only for fixed plans, and no proof file is offered for it; \
+                "this bound rests on a search through fixed plans, and no proof file is offered for it; \
                  `export --format cnf` states it for a SAT solver, whose proof can be checked",
             ),
             false => Error::internal("a weighing beats the lower bound"),

@@ -72,7 +72,7 @@ pub fn solve_after(
             }
             finding => finding?,
         };
-        let is_worth_checking = made.is_empty() && !finding.is_hard_won;
+        let is_worth_checking = made.is_empty() && !finding.took_long_search;
         let mut solution = conclude_with(puzzle, made, &watch, finding, in_hand)?;
         solution.bound_checked = is_worth_checking && proof::confirms(puzzle, &solution, &watch)?;
         Ok(solution)

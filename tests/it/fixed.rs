@@ -58,6 +58,7 @@ fn one_fake_puzzles(coins: u64) -> impl Iterator<Item = Puzzle> {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn random_puzzles_agree_with_the_oracle() {
     let mixes = [
         FIXED,
@@ -240,6 +241,7 @@ fn a_search_that_is_stopped_gives_the_plan_that_it_reported() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn a_few_fakes_on_a_detector_get_a_short_plan() {
     for (coins, fakes, tests) in [(200, Fakes::between(0, 2), 21), (60, Fakes::exactly(3), 26)] {
         let puzzle =

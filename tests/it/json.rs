@@ -38,6 +38,7 @@ fn judged(puzzle: &Puzzle, text: &str) -> String {
 fn a_result_has_the_documented_keys() {
     let mut result = solved(&three_light(), &Options::default());
     let reason = result.as_object_mut().unwrap().remove("reason").unwrap();
+    assert_eq!(result.as_object_mut().unwrap().remove("bound_checked"), Some(json!(true)));
     assert_eq!(result, RESULT.parse::<Value>().unwrap());
     assert_eq!((&reason["kind"], &reason["answers"]), (&json!("counting"), &json!(3)));
 }
@@ -52,7 +53,8 @@ fn an_impossible_result_has_a_reason_and_no_strategy() {
     let result = solved(&thirteen, &Options::default().weighings(3));
     assert_eq!(
         result,
-        json!({"format": 1, "status": "impossible", "lower_bound": 4, "within": 3, "reason": reason})
+        json!({"format": 1, "status": "impossible", "lower_bound": 4, "bound_checked": true,
+               "within": 3, "reason": reason})
     );
     let refusal = coach::check(&thirteen, &result.to_string(), &Options::default()).unwrap_err();
     assert!(refusal.message().contains("holds no strategy"));

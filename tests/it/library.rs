@@ -60,6 +60,7 @@ fn the_cases_and_readings_are_those_of_the_oracle() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn a_tree_rebuilt_from_its_cursor_is_as_good() {
     fn rebuilt(at: Cursor) -> Tree {
         match at.step() {

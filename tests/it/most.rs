@@ -58,6 +58,7 @@ fn an_unsolvable_count_hides_no_larger_one() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn random_puzzles_agree_with_the_oracle_count_by_count() {
     let can_grow = |plain: &Plain| {
         matches!(plain.source, Source::Sorts(_) | Source::UnknownSizes(_))

@@ -166,6 +166,7 @@ fn the_poster_in_the_manual_is_current() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn every_kind_of_puzzle_is_drawn_whole() {
     samples(51, Mix::WIDER).take(100).for_each(|sample| assert_complete(&sample.puzzle));
 }

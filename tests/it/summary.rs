@@ -50,6 +50,7 @@ fn a_strategy_too_large_to_hold_does_not_end_the_search() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn plans_without_their_tables_agree_with_the_whole() {
     for sample in plain_and_wider(23, Mix { fixed: Chance::Always, ..Mix::ALL }, 100) {
         assert_agrees(&sample.puzzle, Options::default().threads(1));

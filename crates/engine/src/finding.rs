@@ -27,7 +27,7 @@ pub struct Finding {
     /// Why the lower bound holds. A *final* reason says that no number of rounds is enough.
     pub reason: Reason,
     /// Whether the lower bound took a long search, so that a proof of it would be long too.
-    pub is_hard_won: bool,
+    pub took_long_search: bool,
     /// When the average is minimised: a lower bound on the rounds of all the cases, added up.
     pub least_total: Option<u128>,
 }
@@ -41,7 +41,7 @@ impl Finding {
             planned: None,
             lower_bound,
             reason,
-            is_hard_won: false,
+            took_long_search: false,
             least_total: None,
         }
     }

@@ -59,6 +59,9 @@ impl<K: Hash + Eq + Clone, V> Table<K, V> {
             self.old = std::mem::take(&mut self.young);
             self.young_bytes = 0;
         }
+        if !self.old.is_empty() {
+            self.old.remove(&key);
+        }
         self.young_bytes += in_all;
         &mut self.young.entry(key).insert_entry((value, bytes)).into_mut().0
     }
@@ -78,6 +81,17 @@ impl<K: Hash + Eq + Clone, V> Table<K, V> {
 #[cfg(test)]
 mod tests {
     use super::Table;
+
+    #[test]
+    fn a_new_value_replaces_one_of_any_age() {
+        let mut table = Table::new(10_000);
+        for others in 0..100_u64 {
+            table.insert(0, 0, 100);
+            (1..=others).for_each(|key| _ = table.insert(key, 0, 100));
+            table.insert(0, 1, 100);
+            assert_eq!(table.get(&0).copied(), Some(1), "{others}");
+        }
+    }
 
     #[test]
     fn a_full_table_evicts_what_was_not_asked_for() {

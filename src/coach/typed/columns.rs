@@ -80,11 +80,11 @@ impl Reader<'_> {
             _ => {}
         }
         let side = take_side(&mut tokens);
-        let names_coins = take(&mut tokens, words::NOUN) || take(&mut tokens, "pan|tested");
+        let names_all_fakes = take(&mut tokens, words::NOUN) || take(&mut tokens, "pan|tested");
         match (side, scales.pans_of_each()) {
             _ if !tokens.is_empty() => Column::Unknown,
             (Some(side), 2) => Column::Pan(usize::from(side == Side::Right)),
-            (None, 1) if names_coins => Column::Pan(0),
+            (None, 1) if names_all_fakes => Column::Pan(0),
             _ => Column::Unknown,
         }
     }

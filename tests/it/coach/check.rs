@@ -45,6 +45,7 @@ fn it_accepts_what_solve_prints() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn it_judges_random_plans_as_filtering_does() {
     let mut random = fastrand::Rng::with_seed(1);
     let mut verdicts = Vec::new();

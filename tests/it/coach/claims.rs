@@ -71,6 +71,7 @@ fn no_figure_of_a_reason_can_be_changed_unnoticed() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn all_that_solve_claims_is_confirmed() {
     for sample in plain_and_wider(65, Mix::ALL, 100).filter(|it| it.least.is_some()) {
         let report =

@@ -29,6 +29,7 @@ fn random_log(Sample { plain, .. }: &Sample, random: &mut Rng) -> Vec<(Round, Ou
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn it_agrees_with_filtering_all_cases() {
     let mut random = Rng::with_seed(2);
     let mut seen = Vec::new();

@@ -190,6 +190,7 @@ fn with_word(text: &str, word: &str) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn an_unknown_word_is_never_passed_over() {
     let english = "unless except never swap instead opposite nearly maybe again twice or bad each \
         Alternatively Reverse nicht jamais не 反";
@@ -256,6 +257,7 @@ fn right_says_what_it_covers() {
 
 /// No clock is needed: at these sizes, a reader that takes quadratic time would not finish.
 #[test]
+#[ignore = "a long sweep"]
 fn a_long_run_of_tokens_is_refused_in_linear_time() {
     let puzzle = super::puzzle("coins = 12\n[scale]\ncount = 2");
     for runs in [

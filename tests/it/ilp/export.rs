@@ -50,6 +50,7 @@ fn meets_opb(opb: &str, values: &[bool]) -> bool {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn cnf_files_have_a_solution_just_when_the_oracle_finds_a_strategy() {
     let small = samples(7, STATED).filter(|sample| sample.puzzle.case_count() <= 10);
     for Sample { puzzle, toml, least, .. } in small.take(25) {

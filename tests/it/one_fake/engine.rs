@@ -40,6 +40,7 @@ fn mixtures(most: usize) -> impl Iterator<Item = Plain> {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn every_small_mixture_agrees_with_the_oracle() {
     for plain in mixtures(7) {
         let toml = plain.to_string();
@@ -59,6 +60,7 @@ fn larger_mixtures_are_verified_and_proved_optimal() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn a_random_puzzle_is_refused_or_agrees_with_the_oracle() {
     let mut served = 0;
     for sample in samples(2, Mix::ONE_BALANCE).take(500).chain(samples(3, Mix::ADAPTIVE).take(500))

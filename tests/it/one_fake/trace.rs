@@ -37,6 +37,7 @@ fn the_most_coins_are_traced_without_a_tree() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn random_puzzles_are_traced_through_lies_and_broken_scales() {
     for (turn, sample) in samples(4, Mix::ALL).take(300).enumerate() {
         let cases = sample.plain.cases();

@@ -124,6 +124,15 @@ fn it_holds_a_result_against_its_proof() {
 
 #[test]
 #[ignore = "needs outside tools"]
+fn it_accepts_each_argument_of_format_3() {
+    for (kind, puzzle, proof) in crate::proof::rules::examples() {
+        let (status, said) = checked(&puzzle, &[proof.to_string()]);
+        assert_eq!(status, 0, "{kind}: {said}");
+    }
+}
+
+#[test]
+#[ignore = "needs outside tools"]
 fn it_refuses_a_forgery_of_each_argument() {
     for (kind, puzzle, forged) in forgeries() {
         assert_eq!(checked(&puzzle, &[forged.to_string()]).0, 1, "{kind}");

@@ -4,6 +4,9 @@ use std::fs;
 
 use crate::support::oddcoin;
 
+/// Four adaptive weighings are enough for it, and only a search shows that no plan of four is.
+const SEARCHED_PLAN: &str = "12 --fakes 2 --off light --fixed --summary";
+
 #[test]
 fn a_written_proof_is_right_for_its_puzzle_alone() {
     let folder = tempfile::tempdir().unwrap();
@@ -37,14 +40,15 @@ fn no_file_is_touched_without_a_proof() {
             2,
             "folder does not exist",
         ),
-        (format!("12 --fixed --proof {file:?}"), 2, "no proof file is offered for a fixed plan"),
+        (format!("{SEARCHED_PLAN} --proof {file:?}"), 2, "no proof file is offered for it"),
         (format!("1 --off light --proof {file:?}"), 0, "nothing to prove"),
         (format!("29524 --weighings 10 --time-limit 0 --proof {file:?}"), 3, "the run stopped"),
     ];
     for (arguments, status, cause) in runs {
         let run = oddcoin(&format!("solve {arguments}"), "");
         assert!(run.status == status && run.err.contains(cause), "{arguments}: {run:?}");
-        assert_eq!(run.out.is_empty(), status == 2, "{arguments}");
+        let is_refused_at_once = status == 2 && !arguments.contains("--fixed");
+        assert_eq!(run.out.is_empty(), is_refused_at_once, "{arguments}");
         assert_eq!(fs::read_to_string(&file).unwrap(), "coins = 13");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
@@ -81,13 +85,33 @@ fn why_stays_out_of_other_formats() {
 
 #[test]
 fn why_says_where_it_has_no_more_than_the_reason() {
-    let run = oddcoin("solve 3 --fixed --summary --why", "");
+    let run = oddcoin(&format!("solve {SEARCHED_PLAN} --why"), "");
     assert!(
-        run.out.contains("# No more of the argument can be shown: no proof file is offered"),
+        run.out.contains("# No more of the argument can be shown: this bound rests on a search"),
         "{run:?}"
     );
     let run = oddcoin("solve 2 --why", "");
     assert!(run.out.contains("# Why no number of weighings is enough:"), "{run:?}");
+}
+
+#[test]
+fn why_gives_the_counting_argument_for_a_plan() {
+    let run = oddcoin("solve fixed-seven-or-none --summary --why", "");
+    assert!(run.out.contains("without one of them some weighing is unequal"), "{run:?}");
+}
+
+#[test]
+fn stats_name_the_entry_that_did_each_job() {
+    let run = oddcoin("solve 13 --fakes 2 --off light --summary --stats", "");
+    assert_eq!(run.out, oddcoin("solve 13 --fakes 2 --off light --summary", "").out);
+    let last_two = |entry: &str| {
+        let row = run.err.lines().find(|it| it.starts_with(entry)).expect(&run.err);
+        row.split_whitespace().rev().take(2).map(|it| it != "0").collect::<Vec<_>>()
+    };
+    assert_eq!(
+        (last_two("quick bounds"), last_two("finder")),
+        (vec![false, true], vec![true, false])
+    );
 }
 
 #[test]

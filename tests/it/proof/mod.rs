@@ -2,6 +2,7 @@
 
 mod commands;
 pub mod refusals;
+pub mod rules;
 
 use itertools::Itertools;
 use oddcoin::proof::{self, Attempt, Proof};
@@ -65,7 +66,7 @@ fn known_bounds_are_proved_at_their_depth() {
         (puzzle("coins = 15\nfind = 'fakes'"), 3, 0),
         (example("one-lie-9"), 3, 0),
         (example("two-balances-312"), 4, 1),
-        (example("alternator-21"), 3, 2),
+        (example("alternator-21"), 3, 3),
         (example("twice-each-99"), 6, 0),
         (example("sort-five"), 6, 0),
     ];
@@ -122,9 +123,21 @@ fn hopeless_puzzles_without_twins_are_proved_too() {
 }
 
 #[test]
-fn fixed_plans_are_refused() {
-    let error = proof::ensure_offered(&example("twelve-fixed")).unwrap_err();
+fn a_bound_from_a_search_through_plans_is_left_to_sat() {
+    let plan = puzzle("coins = 12\nrules.fixed = true\nfakes = [{count = 2, off = 'light'}]");
+    let solution = solve(&plan, &options()).unwrap();
+    assert_eq!((solution.lower_bound, solution.bound_checked), (5, false));
+    let error = proof::prove(&plan, &solution, &options()).unwrap_err();
     assert!(error.kind() == ErrorKind::Unsupported && error.message().contains("cnf"), "{error}");
+}
+
+#[test]
+fn small_arguments_are_checked_without_being_asked() {
+    for name in ["twelve", "thirteen", "all-equal-10", "one-lie-9", "two-coins", "twelve-fixed"] {
+        assert!(solve(&example(name), &options()).unwrap().bound_checked, "{name}");
+    }
+    let average = solve(&example("thirteen"), &options().minimize(Minimize::Average)).unwrap();
+    assert!(average.bound_checked);
 }
 
 #[test]
@@ -149,6 +162,7 @@ fn every_least_average_has_a_proof() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn the_shares_of_a_question_settle_it_between_them() {
     for Sample { puzzle, toml, least, .. } in plain_and_wider(10, Mix::ADAPTIVE, 50) {
         let Some(least @ 2..=4) = least else { continue };

@@ -96,6 +96,7 @@ pub fn forgeries() -> Vec<(&'static str, Puzzle, Value)> {
     (claims(&mut averaged)[0]["weighings"], claims(&mut averaged)[0]["total"]) =
         (Value::Null, json!(1));
     forged.push(("an average over unknown sizes", pair, averaged));
+    forged.extend(super::rules::forgeries());
     forged.push(("a case twice", puzzle("coins = 3\n[[fakes]]\noff = 'light'"), cases_twice()));
     forged
 }
@@ -228,7 +229,7 @@ fn unreadable_files_and_later_formats_are_errors() {
     assert!(error(&with(&file, "0/weighings", json!(-1))).place().is_some());
     claims(&mut file).clear();
     assert_eq!(error(&file).message(), "the proof makes no claim");
-    file["format"] = json!(3);
+    file["format"] = json!(4);
     assert_eq!(error(&file).kind(), ErrorKind::Unsupported);
 }
 

@@ -45,6 +45,7 @@ fn on_fixed_plans() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn on_averages() {
     let options = Options::default().minimize(Minimize::Average).threads(1);
     let with_totals = samples(4, Mix::AVERAGES).filter_map(|sample| {

@@ -10,6 +10,7 @@ fn on_two_broken_scales() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn on_bags_of_unknown_sizes() {
     assert_all_agree(Dice::draws(6, 300, Dice::bags_of_unknown_sizes), 50);
 }

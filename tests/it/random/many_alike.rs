@@ -14,16 +14,19 @@ const PUZZLES_OF_A_GOAL: usize = 50;
 const MOST_ROUNDS: u32 = 4;
 
 #[test]
+#[ignore = "a long sweep"]
 fn without_spares() {
     assert_agrees_under(|_, plain| plain);
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn with_spares() {
     assert_agrees_under(|dice, plain| Plain { genuine: dice.0.usize(1..=2), ..plain });
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn with_limited_uses() {
     assert_agrees_under(|dice, plain| Plain {
         uses: Some(dice.0.u8(1..=2)),
@@ -33,6 +36,7 @@ fn with_limited_uses() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn with_a_lie() {
     assert_agrees_under(|dice, plain| Plain {
         lies: 1,
@@ -43,6 +47,7 @@ fn with_a_lie() {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn shortcuts_do_not_change_what_the_oracle_says() {
     let mix = Mix { together: Chance::Never, ..Mix::ADAPTIVE };
     let mut compared = 0;

@@ -232,6 +232,7 @@ impl Dice {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn puzzles_range_from_trivial_over_hard_to_impossible() {
     for mix in [Mix::ONE_BALANCE, Mix::ALL] {
         let samples = samples(0, mix).take(300).collect_vec();

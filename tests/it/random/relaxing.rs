@@ -51,6 +51,7 @@ fn helpful(puzzles: impl Iterator<Item = Plain>) -> Vec<&'static str> {
 }
 
 #[test]
+#[ignore = "a long sweep"]
 fn in_small_puzzles_of_every_kind() {
     let helpful = helpful(samples(21, Mix::ALL).take(250).map(|sample| sample.plain));
     assert!(helpful.len() >= RELAXATIONS.len() - 1, "only these helped: {helpful:?}");

@@ -179,7 +179,7 @@ fn huffman(terms: &Terms, state: &State, answers: u128) -> u128 {
 }
 
 /// The runs of so many results, each one of `signs`, that differ from a given run in so many places at most.
-fn ball(places: u32, results: u32, signs: u128) -> u128 {
+pub(crate) fn ball(places: u32, results: u32, signs: u128) -> u128 {
     // 128 places fill any count.
     let runs = (0..=places.min(results).min(128)).map(|wrong| {
         binomial(results.into(), wrong.into()).saturating_mul((signs - 1).saturating_pow(wrong))

@@ -4,9 +4,9 @@ use oddcoin_model::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::budget::{Halting, Stop};
-use super::stars;
 use super::state::{Picks, State, Transfer};
 use super::terms::Terms;
+use super::{plans, stars};
 
 pub const FORMAT: u64 = 3;
 
@@ -114,6 +114,10 @@ pub enum Argument {
     LastWeighing {},
     /// No list of weighings [exposes](super::exposing) all the rivals of the case without a fake.
     Unexposed {},
+    /// A rule that counts the runs of a [fixed plan](plans) leaves too little room.
+    Plan(plans::Rule),
+    /// Too little of a fixed plan is left for honest scales, once all that may be wrong is [set aside](plans::set_aside).
+    SetAside(Box<Self>),
     /// Its answers make for this total at least.
     Huffman(u128),
     /// No round has more outcomes than `each`, and its `count` of answers does not fit so many.
@@ -134,7 +138,7 @@ impl Argument {
         match self {
             Self::Contains { claim, .. } => *claim = position(*claim),
             Self::Every(defeats) => defeats.iter_mut().for_each(|it| it.because.renumber(position)),
-            Self::Errors { because, .. } => because.renumber(position),
+            Self::Errors { because, .. } | Self::SetAside(because) => because.renumber(position),
             _ => {}
         }
     }
@@ -145,6 +149,7 @@ impl Argument {
             Self::Stars(_) | Self::Errors { .. } | Self::LastWeighing {} | Self::Unexposed {} => {
                 true
             }
+            Self::Plan(_) | Self::SetAside(_) => true,
             Self::Every(defeats) => defeats.iter().any(|it| it.because.is_of_format_3()),
             _ => false,
         }

@@ -8,6 +8,7 @@ pub mod exposing;
 pub mod file;
 pub mod last_weighing;
 pub mod loads;
+pub mod plans;
 pub mod rounds;
 pub mod split;
 pub mod stars;
@@ -51,9 +52,11 @@ pub fn check(puzzle: &Puzzle, proof: &Body, budget: &mut Budget) -> Halting {
     }
     for (position, claim) in claims.iter().enumerate() {
         let checker = Checker { proof, position, is_after_a_round: false };
-        checker
-            .argument(&claim.state, claim.bar(), &claim.because, budget)
-            .map_err(in_claim(position))?;
+        let checked = match puzzle.rules().fixed && position + 1 == claims.len() {
+            true => checker.about_a_plan(claim, budget),
+            false => checker.argument(&claim.state, claim.bar(), &claim.because, budget),
+        };
+        checked.map_err(in_claim(position))?;
     }
     Ok(())
 }
@@ -89,6 +92,26 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
+    /// Checks the last claim for a fixed puzzle. Every plan is a strategy, so it may have any argument.
+    fn about_a_plan(self, claim: &Claim, budget: &mut Budget) -> Halting {
+        let (terms, state) = (&self.proof.terms, &claim.state);
+        let rounds = claim.weighings.filter(|&it| it <= limits::WEIGHINGS && claim.total.is_none());
+        match (&claim.because, rounds) {
+            (Argument::Plan(rule), Some(rounds)) => {
+                budget.spend(state.extent().saturating_mul(state.groups.len() + 20))?;
+                let count = rule.refutation(terms, state, rounds);
+                need(count.is_some(), "that rule does not apply, or leaves a plan enough room")
+            }
+            (Argument::SetAside(because), Some(rounds)) => {
+                budget.spend(20 * state.extent())?;
+                let (honest, left) = plans::set_aside(terms, state, rounds)
+                    .ok_or_else(|| Stop::Flaw("no results can be set aside".into()))?;
+                self.argument(&honest, Bar::too_few(Some(left)), because, budget)
+            }
+            (because, _) => self.argument(state, claim.bar(), because, budget),
+        }
+    }
+
     /// Passes if the argument shows that no strategy for the state gets below the bar.
     fn argument(
         self,
@@ -149,6 +172,10 @@ impl Checker<'_> {
                     .map_or(Ok(false), |it| exposing::is_too_few(terms, state, it, budget))?;
                 need(holds, "the weighings can expose every other case")
             }
+            Argument::Plan(_) | Argument::SetAside(_) => need(
+                false,
+                "that argument is only for a fixed puzzle itself, and a number of weighings",
+            ),
             Argument::Huffman(stated) => {
                 let holds = floor(terms, state, bar, budget)? == stated && stated >= bar.total;
                 need(holds, "the sum is wrong, or less than the total")

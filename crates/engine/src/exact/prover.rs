@@ -89,7 +89,7 @@ pub(crate) enum Judged<T> {
     Survive(SmallVec<[Ruling<T>; 3]>),
     OneIsRefuted,
     /// None is refuted so far, but one needs more steps than its allowance.
-    PutOff,
+    Deferred,
 }
 
 /// An entry of the transposition table.
@@ -225,7 +225,7 @@ impl<S: Provable> Prover<S> {
         let rulings = match self.judge_each(outcomes, look.after_a_round(), meter)? {
             Judged::Survive(rulings) => rulings,
             Judged::OneIsRefuted => return Ok(Some(Ruling::Refuted)),
-            Judged::PutOff => return Ok(None),
+            Judged::Deferred => return Ok(None),
         };
         let then: Option<Vec<_>> = rulings.into_iter().map(Ruling::solved).collect();
         Ok(Some(then.map_or(Ruling::Open, |then| Ruling::Solved(S::strategy(mv, then)))))
@@ -277,7 +277,7 @@ impl<S: Provable> Prover<S> {
                 }
             }
         }
-        Ok(if is_put_off { Judged::PutOff } else { Judged::Survive(rulings) })
+        Ok(if is_put_off { Judged::Deferred } else { Judged::Survive(rulings) })
     }
 
     /// The ruling on a state, or `None` if it takes more steps than the allowance. The allowance applies

@@ -37,7 +37,7 @@ pub(super) fn code(puzzle: &Puzzle, meter: &mut Meter) -> Option<Code> {
             None => stride /= 2,
         }
     }
-    let mut columns = Column::in_turn(1, puzzle.coins());
+    let mut columns = Column::empty_rounds(1, puzzle.coins());
     columns[0].loads = best.into_iter().rev().map(|amount| amount as i32).collect();
     Some(Code::new(columns))
 }

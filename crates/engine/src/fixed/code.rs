@@ -51,7 +51,7 @@ impl Column {
     }
 
     /// Makes `rounds` empty columns, one for each round, all on the first scale.
-    pub fn in_turn(rounds: u32, coins: u32) -> Vec<Self> {
+    pub fn empty_rounds(rounds: u32, coins: u32) -> Vec<Self> {
         (0..rounds as usize)
             .map(|round| Self::empty(Slot { round, scale: 0 }, coins as _))
             .collect()

@@ -143,7 +143,7 @@ impl<'a> Search<'a> {
     /// supported plan.
     fn check_length(&self, bounds: &mut Bounds) -> Result<()> {
         if u64::from(bounds.lower_bound)
-            > self.puzzle.most_telling_rounds(self.instance().width as u32)
+            > self.puzzle.most_useful_rounds(self.instance().width as u32)
         {
             bounds.rule_out_all(Reason::Inseparable(None));
         }
@@ -211,13 +211,16 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    /// Success depends more on a lucky choice of bundles than on a long search. So each turn draws twice as
+    /// many choices as the one before, and they share its steps.
     fn anneal_bundles(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
-        let meter = &Meter::new(bounds.watch, turn.steps / SEARCHES_PER_TURN / 2);
+        let draws = (2 * CHAINS) << turn.number;
+        let meter = &Meter::new(bounds.watch, turn.steps / 2 / draws);
         self.shorten_plan_with(bounds, turn, |_, rounds, seed| {
             let chain = |chain| {
                 coarse::search(self.instance(), rounds, seed.wrapping_add(chain), meter.clone())
             };
-            (0..2 * CHAINS).into_par_iter().find_map_first(chain)
+            (0..draws).into_par_iter().find_map_first(chain)
         });
         Ok(())
     }

@@ -56,7 +56,7 @@ pub(super) fn codes<'a>(
             let mut packing = Packing { fakes, sets: vec![(0, 0)], ..Packing::default() };
             let end = meter.spent() + STEPS_PER_SET_AND_SYMMETRY * sets;
             if packing.fill(coins as usize, tests, end, &mut rng, &mut meter).ok()? {
-                let mut columns = Column::in_turn(tests, coins);
+                let mut columns = Column::empty_rounds(tests, coins);
                 for (test, column) in columns.iter_mut().enumerate() {
                     let words = packing.words[..coins as usize].iter();
                     column.loads = words.map(|word| (word >> test & 1) as i32).collect();

@@ -86,5 +86,5 @@ fn tell_apart(instance: &Instance, first: usize, second: usize) -> (Program, Pan
 /// least one case, so a path has fewer weighings than there are cases. A limit on uses may bound the
 /// length further.
 pub(crate) fn longest_needed(Instance { puzzle, cases, .. }: &Instance) -> u64 {
-    puzzle.most_telling_rounds(puzzle.all_coins()).min(cases.len() as u64 - 1)
+    puzzle.most_useful_rounds(puzzle.all_coins()).min(cases.len() as u64 - 1)
 }

@@ -11,7 +11,7 @@ use oddcoin_model::{Reason, limits};
 use crate::finding::Finding;
 
 /// A lower bound that is reached within this many turns, a small fraction of a second, counts as quick. A
-/// later one is marked as [`Finding::is_hard_won`].
+/// later one is marked as [`Finding::took_long_search`].
 const QUICK_TURNS: u32 = 2;
 
 /// Offers a strategy of the given length to the [`Keeper`](crate::finding::Keeper), and says whether the
@@ -167,7 +167,7 @@ impl<'a, T> Bounds<'a, T> {
     pub fn finish(self) -> (Finding, Option<T>) {
         let best = self.best.filter(|&(length, _)| self.within.is_none_or(|most| length <= most));
         let bound = Finding::bound(self.lower_bound, self.reason);
-        let (least_total, is_hard_won) = (self.least_total, self.raised_in >= QUICK_TURNS);
-        (Finding { least_total, is_hard_won, ..bound }, best.map(|(_, strategy)| strategy))
+        let (least_total, took_long_search) = (self.least_total, self.raised_in >= QUICK_TURNS);
+        (Finding { least_total, took_long_search, ..bound }, best.map(|(_, strategy)| strategy))
     }
 }

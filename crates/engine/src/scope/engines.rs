@@ -238,7 +238,7 @@ pub(crate) fn halving(puzzle: &Puzzle) -> Decision {
 
 /// The puzzles whose shortest strategy usually meets the counting bound, so that the finder aims for that
 /// length first. This affects only the order and the budgets of the search, never what it proves.
-pub(crate) fn counting_guides(puzzle: &Puzzle) -> Decision {
+pub(crate) fn counting_is_tight(puzzle: &Puzzle) -> Decision {
     puzzle.check_features(|feature| match feature {
         Scale(Digital | Difference) | Broken | AtOnce | Weighted => Err("outcomes are uneven"),
         PanLimit | UseLimit => Err("the rules are the obstacle"),

@@ -108,7 +108,7 @@ impl<'a> Adviser<'a> {
         if !self.game.is_honest() {
             state.drop_repeats();
         }
-        state.forget_wear(rounds.unwrap_or(ANY_ROUNDS));
+        state.drop_unbinding_use_limits(rounds.unwrap_or(ANY_ROUNDS));
         let sizes = state.groups.iter().map(|group| group.size).collect();
         let (state, origins) = reduce(self.game, &state);
         Query { state, sizes, origins }
@@ -144,7 +144,7 @@ impl<'a> Adviser<'a> {
 
     /// Whether the prover searches the subsets of outcomes that partial moves give. Its fast path for rows
     /// only looks them up.
-    pub fn searches_parts(&self) -> bool {
+    pub fn searches_partial_outcomes(&self) -> bool {
         !self.prover.has_rows()
     }
 
@@ -188,7 +188,8 @@ impl<'a> Adviser<'a> {
                 }
             }
             // As in the search itself, shallow looks come first only where counting is a good guide.
-            horizon = if self.game.is_guided() { rounds.min(horizon + 1) } else { rounds }.max(1);
+            horizon =
+                if self.game.counting_is_tight() { rounds.min(horizon + 1) } else { rounds }.max(1);
             steps = steps.saturating_mul(GROWTH);
         }
         Some(None)

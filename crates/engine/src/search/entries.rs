@@ -103,7 +103,7 @@ impl Task for Search<'_> {
 
     /// Where counting is a good guide the finder usually meets the bound at once, so the prover waits.
     fn finders_go_first(&self) -> bool {
-        self.game.is_guided()
+        self.game.counting_is_tight()
     }
 
     fn stops_before(&self, turn: Turn, bounds: &Bounds) -> bool {
@@ -176,7 +176,7 @@ impl<'a> Search<'a> {
         if let Some(too_few) = least_rounds(game, &self.position.state).checked_sub(1) {
             self.refute(bounds, too_few);
         }
-        let steps = match game.names_coins() {
+        let steps = match game.names_all_fakes() {
             true => OPENING_STEPS / 100 + 1_000 * u64::from(game.puzzle.coins()),
             false => OPENING_STEPS / 1_000,
         };
@@ -188,8 +188,9 @@ impl<'a> Search<'a> {
     /// within reach: counting is a poor guide, and the rounds are not too many.
     fn prover_steps(&self, bounds: &Bounds, turn: Turn) -> u64 {
         let game = self.game;
-        let is_too_deep = game.names_coins() && bounds.lower_bound > Team::refutable_rounds(game);
-        let steps = match game.is_guided() || is_too_deep {
+        let is_too_deep =
+            game.names_all_fakes() && bounds.lower_bound > Team::refutable_rounds(game);
+        let steps = match game.counting_is_tight() || is_too_deep {
             true => turn.steps.max(self.effort(bounds, turn).steps / MOST_FINDER_TO_PROVER_RATIO),
             false => turn.steps * UNGUIDED_PROVER_FACTOR,
         };
@@ -292,20 +293,20 @@ impl<'a> Search<'a> {
             improves(bounds, most.min(limits::WEIGHINGS));
             return Ok(());
         }
-        let is_guided = self.game.is_guided();
+        let counting_is_tight = self.game.counting_is_tight();
         if bounds.best.is_none() || turn == 0 {
             // Where counting is a poor guide, a first strategy must not wait for a short one.
             let aims = [lower, ANY_ROUNDS, lower + 1 + turn, 2 * lower + 2 + turn].into_iter();
-            aims.skip(usize::from(!is_guided)).any(|rounds| improves(bounds, rounds));
+            aims.skip(usize::from(!counting_is_tight)).any(|rounds| improves(bounds, rounds));
         }
         let gap = |bounds: &Bounds| bounds.length().map_or(0, |it| it.saturating_sub(lower));
-        if self.game.names_coins() && !is_guided && gap(bounds) > 1 && turn == 0 {
+        if self.game.names_all_fakes() && !counting_is_tight && gap(bounds) > 1 && turn == 0 {
             improves(bounds, lower);
         }
         // Each try skips a quarter of the gap between the bounds. After a failure it goes on one round at a
         // time, and a second failure ends the descent.
         let mut stride = gap(bounds) / 4;
-        while gap(bounds) > u32::from(is_guided && turn == 0) {
+        while gap(bounds) > u32::from(counting_is_tight && turn == 0) {
             stride = stride.min(gap(bounds) / 4);
             if !improves(bounds, lower + gap(bounds) - 1 - stride) {
                 if stride == 0 {
@@ -315,7 +316,7 @@ impl<'a> Search<'a> {
             }
         }
         // A short strategy is sometimes easier to find than a longer one.
-        if !is_guided && gap(bounds) > 1 && turn > 0 {
+        if !counting_is_tight && gap(bounds) > 1 && turn > 0 {
             improves(bounds, lower + (turn - 1) % (gap(bounds) - 1));
         }
         Ok(())

@@ -15,7 +15,7 @@ use super::state::{Child, Game, State, answer_count, verdict};
 pub(crate) fn hardness(game: &Game, state: &State, rounds: u32) -> f64 {
     if verdict(game, state).is_some() {
         0.0
-    } else if game.names_coins() {
+    } else if game.names_all_fakes() {
         demand(game, state, rounds).pressure()
     } else {
         // With few answers, counting them says little. Such a state is harder the more patterns and cases

@@ -87,7 +87,7 @@ pub(super) fn can_follow(puzzle: &Puzzle) -> bool {
 pub(super) fn has_few_answers(search: &Search) -> bool {
     let (game, puzzle) = (search.game, search.game.puzzle);
     search.is_start()
-        && !game.names_coins()
+        && !game.names_all_fakes()
         && game.is_honest()
         && puzzle.scales().at_once() == 1
         && puzzle.is_in(scope::steady)

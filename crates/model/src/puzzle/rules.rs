@@ -50,7 +50,7 @@ impl Puzzle {
     /// The most rounds that can tell anything with so many coins. Each uses a coin, or two where
     /// the fuller pan sinks.
     #[doc(hidden)]
-    pub fn most_telling_rounds(&self, coins: u32) -> u64 {
+    pub fn most_useful_rounds(&self, coins: u32) -> u64 {
         let each = if self.counterweight() == Counterweight::EqualCounts { 2 } else { 1 };
         self.rules().uses.map_or(u64::MAX, |uses| u64::from(coins) * u64::from(uses) / each)
     }

@@ -21,7 +21,7 @@ fn off_by(puzzle: &Puzzle, offset: i32, has_sizes: bool) -> String {
     }
 }
 
-fn in_turn(puzzle: &Puzzle, cycle: &[i32], has_sizes: bool) -> String {
+fn empty_rounds(puzzle: &Puzzle, cycle: &[i32], has_sizes: bool) -> String {
     let offsets = cycle.iter().map(|&offset| off_by(puzzle, offset, has_sizes));
     if_short(offsets.format(" then ")).unwrap_or_else(|| "off by the listed amounts".to_owned())
 }
@@ -39,7 +39,7 @@ fn aside(habit: Habit, first: Option<&str>) -> String {
 pub(super) fn one_kind(puzzle: &Puzzle, (offset, habit): (i32, Habit), has_sizes: bool) -> String {
     match puzzle.cycle(habit) {
         Some(cycle) => {
-            let next = format!("to weigh as {}", in_turn(puzzle, cycle, has_sizes));
+            let next = format!("to weigh as {}", empty_rounds(puzzle, cycle, has_sizes));
             format!("fake{}", aside(habit, Some(&next)))
         }
         None => off_by(puzzle, offset, has_sizes) + &aside(habit, None),
@@ -53,7 +53,7 @@ pub(super) fn of_sort(puzzle: &Puzzle, sort: &CheckedSort, has_sizes: bool) -> S
         let start = if sort.natures.len() > 1 { "from an unknown start" } else { "from the first" };
         return format!(
             "{} by turns{}",
-            in_turn(puzzle, cycle, has_sizes),
+            empty_rounds(puzzle, cycle, has_sizes),
             aside(habit, Some(start))
         );
     }

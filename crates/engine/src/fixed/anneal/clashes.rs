@@ -63,15 +63,15 @@ pub(super) struct RivalPairs<'a> {
 
 impl<'a> RivalPairs<'a> {
     pub fn new(labels: &'a Labels, runs: u64) -> Self {
-        let same_answer = Pairs(Cells::new(runs.saturating_mul(labels.count as u64)));
+        let same_answer = Pairs(Cells::new(runs.saturating_mul(labels.count as u64 | 1)));
         Self { labels, all: Pairs(Cells::new(runs)), same_answer }
     }
 
-    /// One key for the run together with the answer of the case. For very long runs it wraps around, so
-    /// that different runs may get the same key.
+    /// One key for the run together with the answer of the case. For very long runs the product wraps
+    /// around. The factor is odd, so that even then no weighing's result is lost.
     fn labelled(&self, run: u64, case: u32) -> u64 {
         let label = self.labels.of_case[case as usize];
-        run.wrapping_mul(self.labels.count as u64).wrapping_add(label.into())
+        run.wrapping_mul(self.labels.count as u64 | 1).wrapping_add(label.into())
     }
 }
 

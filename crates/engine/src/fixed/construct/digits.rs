@@ -108,7 +108,7 @@ pub(super) fn lexicographic_code(
         is_free
     });
     let mut words = words.skip(numbering.first as usize);
-    let mut columns = Column::in_turn(rounds, one_fake.puzzle.coins());
+    let mut columns = Column::empty_rounds(rounds, one_fake.puzzle.coins());
     for coin in suspects(one_fake) {
         let word = words.next()?;
         (0..)
@@ -127,7 +127,7 @@ pub(super) fn code(one_fake: &OneFake, rounds: u32) -> Code {
     let take = (1..most).find(|&take| is_enough(numbering.runs(take, rounds))).unwrap_or(most);
     let base = numbering.base(take) as i64;
     let lowest_digit = if numbering.has_two_pans { -i64::from(take) } else { 0 };
-    let mut columns = Column::in_turn(rounds, one_fake.puzzle.coins());
+    let mut columns = Column::empty_rounds(rounds, one_fake.puzzle.coins());
     let both_signs = numbering.has_two_pans && numbering.kind != Kind::Either;
     for (rank, coin) in (numbering.first as i64..).zip(suspects(one_fake)) {
         let mut number = ranked_load(rank, both_signs);

@@ -125,7 +125,7 @@ impl Recipe {
 
     /// Writes the code out, with a word for every coin.
     pub fn code(&self, one_fake: &OneFake) -> Code {
-        let mut columns = Column::in_turn(self.rounds, one_fake.puzzle.all_coins());
+        let mut columns = Column::empty_rounds(self.rounds, one_fake.puzzle.all_coins());
         let mut words = outer_words(self.rounds);
         let mut left_over = Vec::new();
         for ((kind, ..), in_sets) in BALANCED_SETS.into_iter().zip(self.in_sets) {

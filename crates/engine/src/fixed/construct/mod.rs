@@ -178,7 +178,7 @@ impl<'a> OneFake<'a> {
     /// one: the second takes its opposite, so that they balance each other. One coin may be left off the
     /// scale, if there is sure to be a fake. If the words run out, the remaining coins stay off too.
     fn with_words(&self, rounds: u32, mut words: impl Iterator<Item = Word>) -> Code {
-        let mut columns = Column::in_turn(rounds, self.puzzle.all_coins());
+        let mut columns = Column::empty_rounds(rounds, self.puzzle.all_coins());
         let mut may_skip = !self.may_have_none;
         for kind in [Kind::Light, Kind::Heavy, Kind::Either] {
             let coins = self.coins(kind).collect_vec();

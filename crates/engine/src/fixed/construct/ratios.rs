@@ -63,7 +63,7 @@ pub(in crate::fixed) fn code(puzzle: &Puzzle, rounds: u32, meter: &mut Meter) ->
 /// Writes out the code, with the given size for each heap. A negative size stands for a heap of that many
 /// coins that lies on the opposite pan in every weighing.
 fn heaps(loads: &Loads, ratio: &[i64], rounds: u32) -> Code {
-    let mut columns = Column::in_turn(rounds, 0);
+    let mut columns = Column::empty_rounds(rounds, 0);
     for (column, loads) in columns.iter_mut().zip(loads) {
         for (load, size) in loads.iter().zip(ratio) {
             column.loads.extend((0..size.abs()).map(|_| (load * size.signum()) as i32));

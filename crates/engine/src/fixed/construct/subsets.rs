@@ -34,7 +34,7 @@ pub(in crate::fixed) fn code(puzzle: &Puzzle) -> Option<Code> {
     let owners = (1..=MOST_ROUNDS).flat_map(|number| fitting(number).map(move |_| number));
     let owners = owners.take(puzzle.coins() as usize).collect_vec();
     let rounds = *owners.get(puzzle.coins() as usize - 1)?;
-    let mut columns = Column::in_turn(rounds, puzzle.coins());
+    let mut columns = Column::empty_rounds(rounds, puzzle.coins());
     let runs = owners.iter().dedup_with_count();
     let amounts = runs.flat_map(|(count, &owner)| small_amounts(count, most(owner)));
     for (coin, (&owner, amount)) in owners.iter().zip(amounts).enumerate() {

@@ -113,7 +113,7 @@ impl<'a> UsefulPlacements<'a> {
         // The base's own outcome is subtracted only where that is known to be safe. If true weights do not
         // cancel, for example, the base may show an outcome that no case has and that `branching` omits.
         let outcomes = game.branching - u128::from(game.is_odd_in_offsets());
-        let applies = game.names_coins()
+        let applies = game.names_all_fakes()
             && game.puzzle.rules().take == 1
             && outcomes.saturating_mul(game.capacity(rounds - 1)) > room.into();
         Self { game, room, rounds, outcomes: applies.then_some(outcomes) }
@@ -160,7 +160,7 @@ fn placements(game: &Game, state: &State, all: &[Neighbours], directions: u64) -
     if all[0].group.is_none() {
         // The base is a case itself and is never ruled out, so every other answer must be.
         costs(&all[0].answer).0
-    } else if game.names_coins() {
+    } else if game.names_all_fakes() {
         // Each further coin makes a different answer, so only one coin may be left unsettled.
         let (sum, most) = costs(&None);
         sum.saturating_sub(most * directions)

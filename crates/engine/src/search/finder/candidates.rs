@@ -3,7 +3,7 @@
 //! A state may have far too many moves to list, so they come from several sources:
 //!
 //! - the [halving](super::halving) move, for goals that ask for example coins;
-//! - a complete search for a last move, where `has_shapes` offers one;
+//! - a complete search for a last move, where `has_last_move_search` offers one;
 //! - for bags, the first move in the listing whose outcomes are small enough (*first fit*);
 //! - all moves, sorted by how good they look, if they are few;
 //! - random *coarse* moves, which cut each group into a few equal pieces;
@@ -23,7 +23,7 @@ use rustc_hash::FxHashSet;
 use super::climb::{Climber, DraftMove, rating};
 use super::halving::halving;
 use crate::search::bounds::{ANY_ROUNDS, demand, room, rules_out};
-use crate::search::listing::{Tally, for_each_move, has_shapes, last_move};
+use crate::search::listing::{Tally, for_each_move, has_last_move_search, last_move};
 use crate::search::rank::hardest_first;
 use crate::search::state::{Child, Game, Move, State, children, outcomes};
 
@@ -67,7 +67,7 @@ impl<'a> Candidates<'a> {
         mut rng: Rng,
     ) -> Self {
         let rounds = if rounds == ANY_ROUNDS { rounds } else { rounds - 1 };
-        let horizon = if game.names_coins() { rounds.min(least) } else { rounds };
+        let horizon = if game.names_all_fakes() { rounds.min(least) } else { rounds };
         let tally = Tally::new(game, state, horizon);
         let queue = halving(game, state, rounds, &mut rng).into_iter().collect();
         Self {
@@ -125,16 +125,16 @@ impl<'a> Candidates<'a> {
     /// Queues moves from the first source that applies.
     fn refill(&mut self, meter: &mut Meter) -> Result<(), Halt> {
         let (game, state) = (self.game, self.state);
-        if self.rounds == 0 && has_shapes(game, state) {
+        if self.rounds == 0 && has_last_move_search(game, state) {
             self.is_exhausted = true;
             self.queue.extend(last_move(game, state, meter)?);
         } else if self.draws == 0 && game.puzzle.rules().take > 1 && self.first_fit(meter)? {
         } else if self.draws <= 1 && self.list_all(meter)? {
             self.is_exhausted = true;
-        } else if self.rounds == 0 && !game.names_coins() {
+        } else if self.rounds == 0 && !game.names_all_fakes() {
             self.is_exhausted = true;
             self.queue.extend(self.first_move(1, meter)?);
-        } else if !game.names_coins() && self.draws % 4 != 3 {
+        } else if !game.names_all_fakes() && self.draws % 4 != 3 {
             self.draw_coarse(meter)?;
         } else {
             // Symmetric moves come first: their two tilts are one state, which is solved once.
@@ -198,7 +198,7 @@ impl<'a> Candidates<'a> {
             Ok(Continue(()))
         });
         meter.spend(own.spent() as usize)?;
-        if listed.is_ok() && !tally.is_guide() {
+        if listed.is_ok() && !tally.predicts_difficulty() {
             for (rank, mv) in &mut moves {
                 *rank = rating(game, state, mv, self.horizon, meter)?;
             }

@@ -131,8 +131,8 @@ pub(crate) struct Climber<'a> {
 
 impl<'a> Climber<'a> {
     pub fn new(game: &'a Game, state: &'a State, tally: &'a Tally, rounds: u32) -> Self {
-        let is_guide = tally.is_guide() && game.has_even_pans();
-        let entries_of = is_guide.then(|| {
+        let predicts_difficulty = tally.predicts_difficulty() && game.has_even_pans();
+        let entries_of = predicts_difficulty.then(|| {
             let mut entries_of = vec![Vec::new(); state.groups.len()];
             for (position, entry) in tally.entries.iter().enumerate() {
                 tally.groups(entry).for_each(|group| entries_of[group].push(position));

@@ -21,7 +21,7 @@ use crate::search::state::{Game, Move, Pattern, State};
 
 /// The halving move, if repeated halving would need at most `rounds` more rounds after it.
 pub(crate) fn halving(game: &Game, state: &State, rounds: u32, rng: &mut Rng) -> Option<Move> {
-    if game.names_coins() || !game.puzzle.is_in(scope::halving) {
+    if game.names_all_fakes() || !game.puzzle.is_in(scope::halving) {
         return None;
     }
     // The number of coins that must still be identified.

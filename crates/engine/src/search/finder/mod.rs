@@ -7,7 +7,7 @@
 //! allowance grows geometrically with the rounds that are left.
 //!
 //! Groups pay only while many coins are interchangeable. Once they have broken up, the state goes to a
-//! search that lists its cases one by one: [`listed`], or its fast path [`anneal`]. `ListWhen` says at
+//! search that lists its cases one by one: [`listed`], or its fast path [`bit_sliced`]. `ListWhen` says at
 //! which point that happens.
 //!
 //! The finder only finds strategies. A failure proves nothing, since most moves are never tried, so its
@@ -16,7 +16,7 @@
 //! The random choices in a state are seeded from the state itself. So an attempt gives the same result
 //! whichever thread makes it, and the transposition table may share it between branches.
 
-mod anneal;
+mod bit_sliced;
 mod candidates;
 mod climb;
 mod halving;
@@ -121,11 +121,11 @@ pub(crate) fn find(
 /// The searches to try, one after the other, until one finds a strategy.
 fn ways_to_list(game: &Game, state: &State, effort: &Effort) -> Vec<ListWhen> {
     let cases = state.case_count();
-    if anneal::serves(game) || !listed::suits(game, state) {
+    if bit_sliced::serves(game) || !listed::suits(game, state) {
         return vec![ListWhen::Late];
     }
     let over_groups = ListWhen::Never(effort.steps.saturating_mul(4));
-    if !game.names_coins() {
+    if !game.names_all_fakes() {
         // For such goals the groups stay large, so listing waits for a turn with enough steps to pay for
         // it.
         let is_short = cases <= u128::from(effort.steps / STEPS_PER_LISTED_CASE);
@@ -189,7 +189,7 @@ impl Effort {
 /// The number of rounds over which the allowance of a state is spread. Where the strategy is expected to
 /// end soon after the lower bound `least`, or `rounds` is unlimited, it is at most two more than `least`.
 fn levels(game: &Game, rounds: u32, least: u32) -> u32 {
-    if game.names_coins() || rounds == ANY_ROUNDS { rounds.min(least + 2) } else { rounds }
+    if game.names_all_fakes() || rounds == ANY_ROUNDS { rounds.min(least + 2) } else { rounds }
 }
 
 impl Finder<'_> {
@@ -214,8 +214,8 @@ impl Finder<'_> {
         let allowance = (BASE_ALLOWANCE * self.growth.powi(levels as i32)) as u64;
         let rng = Rng::with_seed(FxBuildHasher.hash_one((self.effort.seed, state)));
         let should_list = self.should_list(state);
-        let attempt = if should_list && anneal::suits(self.game, state, rounds) {
-            anneal::solve(self.game, state, rounds.min(least + 8), allowance, rng, self.watch)
+        let attempt = if should_list && bit_sliced::suits(self.game, state, rounds) {
+            bit_sliced::solve(self.game, state, rounds.min(least + 8), allowance, rng, self.watch)
         } else if should_list && listed::suits(self.game, state) {
             let rounds = rounds.min(limits::WEIGHINGS - made);
             listed::solve(self.game, state, rounds, allowance, rng, self.watch)
@@ -241,7 +241,7 @@ impl Finder<'_> {
         match self.list_when {
             ListWhen::Never(_) => false,
             ListWhen::Late => {
-                cases >= FEWEST_LISTED_CASES && is_fragmented && self.game.names_coins()
+                cases >= FEWEST_LISTED_CASES && is_fragmented && self.game.names_all_fakes()
             }
             ListWhen::AtOnce => true,
         }
@@ -293,7 +293,7 @@ impl Finder<'_> {
         self.spent.fetch_add(meter.spent() - before, Ordering::Relaxed);
         let Some((mv, children)) = next? else { return Ok(Err(0)) };
         // `ListWhen::Never` stops on the total of all steps, which would depend on the timing of threads.
-        let in_parallel = game.names_coins()
+        let in_parallel = game.names_all_fakes()
             && state.case_count() >= PARALLEL_CASES
             && self.list_when == ListWhen::Late;
         Ok(self.solve_children(mv, children, (after, made + 1), in_parallel))

@@ -26,9 +26,9 @@ const MOST_GROUPS: usize = 400;
 
 /// Whether [`last_move`] applies to the state, and some group is large enough for it to be quicker than
 /// listing the moves.
-pub(crate) fn has_shapes(game: &Game, state: &State) -> bool {
+pub(crate) fn has_last_move_search(game: &Game, state: &State) -> bool {
     let is_large = |(group, fakes): (usize, u32)| state.groups[group].size > 3 * fakes + 3;
-    !game.names_coins()
+    !game.names_all_fakes()
         && game.puzzle.is_in(scope::last_move)
         && state.groups.len() <= MOST_GROUPS
         && state.placed_groups().zip(state.most_fakes()).any(is_large)

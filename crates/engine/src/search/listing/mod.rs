@@ -37,7 +37,7 @@ use smallvec::smallvec;
 
 use super::state::{AllPans, Game, LoadedScales, Move, Pans, State, empty_pans, place};
 pub(crate) use crate::exact::Visit;
-pub(crate) use last_move::{has_shapes, last_move};
+pub(crate) use last_move::{has_last_move_search, last_move};
 use symmetry::Renamings;
 pub(crate) use tally::{Bins, Entry, Tally};
 
@@ -60,7 +60,7 @@ pub(crate) trait Visitor {
 
     /// Whether to skip all completions of the partial move `begun`, for example because another prover of
     /// the team handles them. `group` is the last group that is placed.
-    fn passes_over(&self, _begun: &Move, _group: usize) -> bool {
+    fn skips(&self, _begun: &Move, _group: usize) -> bool {
         false
     }
 
@@ -100,11 +100,11 @@ pub(crate) fn for_each_move<T>(
     meter: &mut Meter,
     mut visit: impl FnMut(&Move, &Bins, &mut Meter) -> Visit<T>,
 ) -> Visit<T> {
-    show_moves(game, state, tally, room, meter, &mut visit)
+    visit_moves(game, state, tally, room, meter, &mut visit)
 }
 
 /// [`for_each_move`] for any [`Visitor`].
-pub(crate) fn show_moves<T>(
+pub(crate) fn visit_moves<T>(
     game: &Game,
     state: &State,
     tally: &Tally,
@@ -405,7 +405,7 @@ impl<'a, T> Lister<'a, T> {
         if unplaced.coins > 0 && unplaced.from + 1 == self.game.loads.len() {
             return self.place_next_part(unplaced, meter);
         }
-        if unplaced.coins == 0 && self.visitor.passes_over(&self.mv, unplaced.group) {
+        if unplaced.coins == 0 && self.visitor.skips(&self.mv, unplaced.group) {
             return Ok(());
         }
         let (mut bins, before) = (unplaced.bins.clone(), meter.spent());

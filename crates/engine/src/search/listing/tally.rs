@@ -131,7 +131,7 @@ impl<'a> Tally<'a> {
             if game.has_one_answer_a_case() { families(game, state) } else { Vec::new() };
         for (position, family) in families.into_iter().enumerate() {
             let patterns = family.patterns.into_iter();
-            if !game.names_coins() {
+            if !game.names_all_fakes() {
                 let bit = 1 << (position % 64);
                 entries.extend(patterns.map(|pattern| Entry { pattern, kind: Kind::Fact(bit) }));
                 continue;
@@ -161,7 +161,7 @@ impl<'a> Tally<'a> {
             .map(|pattern| Entry { pattern, kind: Kind::Runs(SmallVec::new()) });
         entries.extend(counts_forced);
         let measure = match game.has_one_answer_a_case() {
-            _ if game.names_coins() || forced.is_some() => Measure::Runs,
+            _ if game.names_all_fakes() || forced.is_some() => Measure::Runs,
             true => Measure::Facts,
             false => Measure::Examples,
         };
@@ -172,7 +172,7 @@ impl<'a> Tally<'a> {
 
     /// Whether the tally sees all that makes an outcome hard, so that the move with the most even tally is
     /// likely to be the best. This is a heuristic for the finder.
-    pub fn is_guide(&self) -> bool {
+    pub fn predicts_difficulty(&self) -> bool {
         let misses_directions = self.game.leaves_out_directions()
             && self
                 .entries

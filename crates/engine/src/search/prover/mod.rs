@@ -28,7 +28,7 @@ use oddcoin_model::run::{Halt, Meter};
 use rustc_hash::FxHashSet;
 
 use super::bounds::{rules_out, with_an_error_fewer};
-use super::listing::{has_shapes, last_move};
+use super::listing::{has_last_move_search, last_move};
 use super::rank::hardest_first;
 use super::state::{Game, Move, State, Witness, children, mirror_image, outcomes};
 use crate::exact::prover::{self, Look, Provable};
@@ -78,7 +78,7 @@ impl<'a> Provable for &'a Game<'a> {
     type Memory = Memory<'a>;
 
     fn deepens_gradually(self) -> bool {
-        self.is_guided()
+        self.counting_is_tight()
     }
 
     fn bound(
@@ -223,7 +223,7 @@ impl<'a> Prover<'a> {
             Some(rows) if look.ahead >= look.rounds => {
                 rows.first_move(state, look.rounds, meter)?
             }
-            _ if look.rounds == 1 && has_shapes(self.space, state) => {
+            _ if look.rounds == 1 && has_last_move_search(self.space, state) => {
                 let found = last_move(self.space, state, meter)?;
                 found.map_or(finding::Ruling::Refuted, finding::Ruling::Solved)
             }
@@ -268,7 +268,8 @@ impl<'a> Prover<'a> {
         look: Look,
         meter: &mut Meter,
     ) -> Result<bool, Halt> {
-        let eased = (!self.space.is_guided()).then(|| with_an_error_fewer(self.space, state));
+        let eased =
+            (!self.space.counting_is_tight()).then(|| with_an_error_fewer(self.space, state));
         let Some((eased, saved)) = eased.flatten() else { return Ok(false) };
         meter.spend(60 + 12 * eased.shares().len())?;
         let look = Look::new(look.rounds.saturating_sub(saved), look.ahead);

@@ -26,7 +26,7 @@ use smallvec::SmallVec;
 use super::{Prover, Ruling, STEPS_WORTH_KEEPING};
 use crate::exact::prover::{Judged, Look};
 use crate::search::bounds::room;
-use crate::search::listing::{Bins, Tally, Visit, Visitor, show_moves};
+use crate::search::listing::{Bins, Tally, Visit, Visitor, visit_moves};
 use crate::search::rank::{hardness, placing_order};
 use crate::search::state::{Group, Move, State, reduce, sure_outcomes, verdict};
 
@@ -50,7 +50,7 @@ pub(super) fn judge_all(
     let (game, order) = (prover.space, &placing_order(state));
     let ordered = &state.reordered(order);
     let (tally, room) = (&Tally::new(game, ordered, rounds - 1), room(game, state, rounds - 1));
-    let is_ranked = game.is_guided() && ahead.min(rounds) > 1;
+    let is_ranked = game.counting_is_tight() && ahead.min(rounds) > 1;
     let (batch, batch_size) = (Vec::new(), if is_ranked { 16 * rounds as usize } else { 1 });
     let mut completes_a_case = vec![false; order.len()];
     for share in ordered.patterns().filter_map(|pattern| pattern.shares.last()) {
@@ -88,7 +88,7 @@ pub(super) fn judge_all(
         let shares = (0..shared_groups.min(ordered.placed_groups().end)).map(Some);
         for shared_by in shares.chain([None]) {
             pass.shared_by = shared_by;
-            let judged = match show_moves(game, ordered, tally, room, meter, &mut pass) {
+            let judged = match visit_moves(game, ordered, tally, room, meter, &mut pass) {
                 Ok(Continue(())) => pass.judge_batch(meter),
                 ended => ended,
             };
@@ -185,7 +185,7 @@ impl Visitor for Pass<'_, '_> {
         self.judge_batch(meter)
     }
 
-    fn passes_over(&self, begun: &Move, group: usize) -> bool {
+    fn skips(&self, begun: &Move, group: usize) -> bool {
         self.shared_by == Some(group) && !self.prover.memory.seat.owns(begun)
             || !self.refuted_moves.is_empty() && self.refuted_moves.contains(begun)
     }
@@ -215,7 +215,7 @@ impl Visitor for Pass<'_, '_> {
 
     fn rejects(&mut self, begun: &Move, group: usize, meter: &mut Meter) -> Result<bool, Halt> {
         let game = self.prover.space;
-        let is_worth_looking_ahead = !game.names_coins() && game.most_suspects.is_none();
+        let is_worth_looking_ahead = !game.names_all_fakes() && game.most_suspects.is_none();
         if is_worth_looking_ahead && group + 1 < self.ordered.placed_groups().end {
             let mut capped = begun.clone();
             for (parts, &fakes) in capped.parts.iter_mut().zip(&self.most_fakes) {
@@ -282,14 +282,14 @@ impl Pass<'_, '_> {
             outcomes.filter(|it| verdict(game, it).is_none()).collect();
         outcomes.sort_by_cached_key(|it| Reverse(hardness(game, it, rounds).to_bits()));
         meter.spend(outcomes.iter().map(|it| 60 + 12 * it.shares().len()).sum())?;
-        outcomes.iter_mut().for_each(|it| it.forget_wear(rounds));
+        outcomes.iter_mut().for_each(|it| it.drop_unbinding_use_limits(rounds));
         let states = outcomes.iter().map(|it| Cow::Owned(reduce(game, it).0));
         let judged = self.prover.judge_each(
             states,
             Look { is_only_refuting: true, ..self.look.after_a_round() },
             meter,
         )?;
-        if let Judged::PutOff = judged {
+        if let Judged::Deferred = judged {
             self.last_put_off = Some(meter.spent());
         }
         Ok(!matches!(judged, Judged::Survive(_)))

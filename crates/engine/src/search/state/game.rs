@@ -48,7 +48,7 @@ pub(crate) struct Game<'a> {
     pub excess_unit: i64,
     /// The width of a slot.
     scale_bits: u32,
-    is_guided: bool,
+    counting_is_tight: bool,
     /// The ways to place one coin or bag, in rising order of the number of coins that they take. The first
     /// is 0, which leaves it off the scale. With more than two pans, the others are the pans in their
     /// order.
@@ -126,7 +126,7 @@ impl<'a> Game<'a> {
                 Counterweight::Within(_) => 1,
             },
             scale_bits,
-            is_guided: question.names_all_fakes() && puzzle.is_in(scope::counting_guides),
+            counting_is_tight: question.names_all_fakes() && puzzle.is_in(scope::counting_is_tight),
             loads: Vec::new(),
             ranges_after: Vec::new(),
             has_all_loads: true,
@@ -141,19 +141,19 @@ impl<'a> Game<'a> {
     }
 
     /// Whether an answer says something of every coin, as opposed to one fact about them all.
-    pub fn names_coins(&self) -> bool {
+    pub fn names_all_fakes(&self) -> bool {
         self.question.names_all_fakes()
     }
 
     /// Whether a shortest strategy for such a puzzle usually meets the counting bound. This is a heuristic
     /// that decides what the search tries first, and no proof depends on it.
-    pub fn is_guided(&self) -> bool {
-        self.is_guided
+    pub fn counting_is_tight(&self) -> bool {
+        self.counting_is_tight
     }
 
     /// Whether an answer names all the fakes, but not which way they are off.
     pub fn leaves_out_directions(&self) -> bool {
-        self.names_coins() && !self.question.asks_directions()
+        self.names_all_fakes() && !self.question.asks_directions()
     }
 
     /// Whether each case has exactly one right answer. That is false if the goal asks for examples, such as

@@ -208,7 +208,7 @@ impl State {
 
     /// Removes the limit on uses from the coins that can take part in all of the next `rounds` rounds. Such
     /// a limit can no longer bind, and without it more states have the same canonical form.
-    pub fn forget_wear(&mut self, rounds: u32) {
+    pub fn drop_unbinding_use_limits(&mut self, rounds: u32) {
         let lasting = self.groups.iter_mut().filter(|group| group.kind.uses >= rounds.max(1));
         lasting.for_each(|group| group.kind.uses = ANY_USES);
     }

@@ -210,7 +210,7 @@ pub(crate) fn children(
             Child { shown, state: children[0].state.clone(), origins }
         } else {
             meter.spend(100 + 20 * outcome.shares().len())?;
-            outcome.forget_wear(rounds);
+            outcome.drop_unbinding_use_limits(rounds);
             let (state, origins) = reduce(game, &outcome);
             Child { shown, state, origins }
         };

@@ -150,7 +150,7 @@ impl<'a> Listing<'a> {
         // more.
         let is_tight = || self.demand(remaining, least) > self.game.capacity(least) / 10 * 9 + 9;
         let spare =
-            if self.game.names_coins() { u32::from(least < rounds && is_tight()) } else { 2 };
+            if self.game.names_all_fakes() { u32::from(least < rounds && is_tight()) } else { 2 };
         let horizon = least.saturating_add(spare).min(rounds).max(1);
         let runs = remaining
             .iter()

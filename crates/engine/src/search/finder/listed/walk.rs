@@ -114,7 +114,7 @@ impl<'a> Walk<'a> {
             self.count_wear(uses, (node.horizon + 1, errors), supply.wear_weight);
         }
         let labels = self.board.tokens.iter().map(|token| token.label as usize + 1);
-        self.labels = if game.names_coins() && !may_wear_out { None } else { labels.max() };
+        self.labels = if game.names_all_fakes() && !may_wear_out { None } else { labels.max() };
 
         let masses = self.board.tokens.iter().map(|token| token.mass).filter(|&mass| mass > 0.0);
         let (lightest, heaviest, total) = masses

@@ -162,8 +162,10 @@ impl<'a> RowProver<'a> {
             return Ok(None);
         }
         let (constrained, free) = self.split_off_free_rows(rows, rounds);
-        let Ruling::Solved(chosen) = self.search(constrained, rounds, u64::MAX, meter)? else {
-            return Ok(None);
+        let chosen = match self.search(constrained, rounds, u64::MAX, meter)? {
+            Ruling::Solved(chosen) => chosen,
+            Ruling::Refuted => return Ok(None),
+            Ruling::Open => return Err(Halt.into()),
         };
         let mut answers = [0; MOST_OUTCOMES];
         let add = |answers: &mut [u32], row: Row, cut: &Cut| {
