@@ -783,7 +783,9 @@ class Checker:
             stars = cases = 0
             for long, short in sorted(sorted((lots[at].size for at in it), reverse=True) for it in alike)[::-1]:
                 stars, cases = stars + short, cases + long * short
-                if cases > sum(comb(rounds, j) * min(stars, 2**j) for j in range(rounds + 1)):
+                # Even one star reaches 2**rounds runs.
+                is_short = rounds < cases.bit_length()
+                if is_short and cases > sum(comb(rounds, j) * min(stars, 2**j) for j in range(rounds + 1)):
                     return cases
         return 0
 

@@ -8,6 +8,8 @@ use crate::{Minimize, Options, Puzzle, Reason, Solution, Status, format, solve};
 /// Sets the status that a solution's figures justify. `is_least_average` says that no lower average exists.
 fn judge(solution: &mut Solution, is_least_average: bool) -> Result<()> {
     let (bound, is_hopeless) = (solution.lower_bound, solution.reason.is_final());
+    // The bounds that are joined here say nothing of whether a least average was checked.
+    solution.bound_checked &= !is_least_average;
     solution.status = match solution.weighings {
         Some(worst) if is_hopeless || worst < bound => {
             return Err(Error::internal("a verified strategy beats its lower bound"));

@@ -9,7 +9,8 @@ use oddcoin_check::proof::file::Bar;
 use oddcoin_model::error::{Error, ErrorKind, Result};
 use oddcoin_model::run::Watch;
 
-use super::{least_total, too_few, write};
+use super::{least_total, write};
+use crate::evidence::Established;
 use crate::{Options, Puzzle, Solution};
 
 /// The steps for writing a proof, for the searches that this asks for, and for checking it. Together they
@@ -23,7 +24,10 @@ pub(crate) fn confirms(puzzle: &Puzzle, solution: &Solution, watch: &Watch) -> R
     let watch = &Watch::new(&Options::default().memory_limit(watch.options.memory_limit));
     // A step takes longer for each scale in a round.
     let steps = Some(STEPS / u64::from(puzzle.scales().at_once()));
-    for bar in too_few(solution).map(Bar::too_few).into_iter().chain(least_total(solution)) {
+    // The lower bound may say more than that the weighings asked for are too few.
+    let too_few =
+        Established::of(solution).lower_bound.map_or(Some(None), |it| it.checked_sub(1).map(Some));
+    for bar in too_few.map(Bar::too_few).into_iter().chain(least_total(solution)) {
         let written = write::proof(puzzle, bar, &solution.reason, watch, steps);
         match written.and_then(|body| check(puzzle, &body, &mut Budget::new(watch, steps))) {
             Ok(()) => {}

@@ -33,10 +33,12 @@ pub(super) fn lines(
     let (trusted, apart) =
         (plural(trusted_weighings(terms, rounds), "weighing"), 2 * terms.scale.lies + 1);
     let code = match terms.scale.broken {
-        0 => format!("The true results of two answers must differ in {apart} of the {trusted}."),
+        0 => format!(
+            "The true results of two answers must differ in at least {apart} of the {trusted}."
+        ),
         broken => format!(
             "Two cases can between them blame the {} scales that are used most. That leaves at most \
-             {trusted}, and the true results of two answers must differ in {apart} of those.",
+             {trusted}, and the true results of two answers must differ in at least {apart} of those.",
             2 * broken
         ),
     };
@@ -46,19 +48,35 @@ pub(super) fn lines(
         }
         Rule::Distance => vec![
             code,
-            "Take the most answers that agree on the first few weighings, and count the later differences.".into(),
-            format!("Their pairs need {needed} differences in all, and the weighings can give only {room}."),
+            format!(
+                "Take all the answers, or the most that agree on the first few of those weighings (Plotkin's \
+                 bound). They make {}, which need {needed} differences in all.",
+                plural(count.needed / u128::from(apart), "pair")
+            ),
+            format!("Even if each other weighing splits them evenly, it all adds up to only {room}."),
         ],
         Rule::Tilts => vec![
             "Equal pans tilt only if they hold a fake, so its rules allow few tilts.".into(),
             format!("The cases must show {needed} different runs of results, and the tilts make at most {room}."),
         ],
-        Rule::Placements => vec![
-            "Where one coin decides between two answers, it must be weighed more often than errors explain.".into(),
-            format!("So coins must go on the pans {needed} times, and there is room for {room}."),
-        ],
+        Rule::Placements => {
+            let each = 2 * (terms.scale.lies + terms.scale.broken) + 1;
+            let coins = plural(count.needed / u128::from(each), "coin");
+            let errors = if each > 1 { ", to outweigh the errors" } else { "" };
+            vec![
+                format!("For each of {coins}, two cases with different answers differ only in that coin."),
+                format!("So each must be weighed at least {}{errors}.", plural(each, "time")),
+                format!("That puts coins on the pans {needed} times, and there is room for {room}."),
+            ]
+        }
         Rule::EqualPans => vec![
-            "So the coins must be placed in all the possible ways but one, besides never being weighed.".into(),
+            format!(
+                "A coin goes left, right or aside in each weighing, which makes {} ways to place it.",
+                with_commas(count.needed + 1)
+            ),
+            "Each coin needs a way of its own and must be weighed, so just one way is left over besides \
+             that of staying aside."
+                .into(),
             "All the ways together make equal pans, so without one of them some weighing is unequal.".into(),
         ],
     })

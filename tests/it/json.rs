@@ -73,6 +73,10 @@ fn what_is_written_reads_back_in_any_order_of_keys() {
     for sample in plain_and_wider(5, Mix::ALL, 200).filter(|sample| sample.least.is_some()) {
         let puzzle = &sample.puzzle;
         let mut solution = solve(puzzle, &Options::default().threads(1)).unwrap();
+        // A file's word for this is not taken.
+        let as_solved = written(puzzle, &solution);
+        assert!(!format::read_solution(puzzle, &as_solved).unwrap().bound_checked);
+        solution.bound_checked = false;
         let text = written(puzzle, &solution);
         let with_sorted_keys = format!("{:#}", text.parse::<Value>().unwrap());
         assert!(judged(puzzle, &with_sorted_keys).starts_with("Right"), "{}", sample.toml);

@@ -37,6 +37,7 @@ impl<K: Hash + Eq + Clone, V> Table<K, V> {
         }
     }
 
+    /// An entry grows old only when a new one is added, so there are no old entries without young ones.
     pub fn is_empty(&self) -> bool {
         self.young.is_empty()
     }

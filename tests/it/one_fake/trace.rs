@@ -56,12 +56,15 @@ fn random_puzzles_are_traced_through_lies_and_broken_scales() {
 #[test]
 fn a_lie_changes_its_own_result() {
     let puzzle = Puzzle::builder(4).lies(1).build().unwrap();
-    let first = |scenario: Scenario| -> Outcome {
-        let run = trace(&puzzle, &scenario.light(0, None), &Options::default()).unwrap();
+    // Rust 1.95 miscompiles a closure that is twice given the same empty value (rust-lang/rust#155241),
+    // so this one makes its own scenario.
+    let first = |lie: Option<u32>| -> Outcome {
+        let scenario = lie.into_iter().fold(Scenario::default().light(0, None), Scenario::lie);
+        let run = trace(&puzzle, &scenario, &Options::default()).unwrap();
         run.outcomes().next().unwrap().clone()
     };
-    assert_ne!(first(Scenario::default().lie(0)), first(Scenario::default()));
-    assert_eq!(first(Scenario::default().lie(1)), first(Scenario::default()));
+    assert_ne!(first(Some(0)), first(None));
+    assert_eq!(first(Some(1)), first(None));
 }
 
 #[test]

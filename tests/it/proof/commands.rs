@@ -101,6 +101,17 @@ fn why_gives_the_counting_argument_for_a_plan() {
 }
 
 #[test]
+fn a_proof_of_less_than_the_bound_does_not_count_as_its_check() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("proof.json");
+    for flags in [String::new(), "--weighings 1".into(), format!("--weighings 1 --proof {file:?}")]
+    {
+        let run = oddcoin(&format!("solve 265720 --summary --format json {flags}"), "");
+        assert!(run.out.contains(r#""lower_bound":13,"bound_checked":false"#), "{run:?}");
+    }
+}
+
+#[test]
 fn stats_name_the_entry_that_did_each_job() {
     let run = oddcoin("solve 13 --fakes 2 --off light --summary --stats", "");
     assert_eq!(run.out, oddcoin("solve 13 --fakes 2 --off light --summary", "").out);

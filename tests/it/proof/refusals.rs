@@ -267,7 +267,7 @@ pub fn damage(value: &mut Value, rng: &mut Rng) {
                 _ => damage(&mut items[at], rng),
             }
         }
-        Value::Object(fields) => {
+        Value::Object(fields) if !fields.is_empty() => {
             let at = rng.usize(..fields.len());
             damage(fields.values_mut().nth(at).unwrap(), rng);
         }

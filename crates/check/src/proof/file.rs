@@ -106,7 +106,7 @@ pub enum Argument {
     Count(u128),
     /// Its answers take up so many runs of results, which is more than there are.
     Volume(u128),
-    /// This many of its cases lie in [stars](super::stars) that cannot reach so many runs.
+    /// This many of its cases lie in [`stars`] that cannot reach so many runs.
     Stars(u128),
     /// With [fewer wrong results](super::errors) to come, it is too hard for the weighings that are left.
     Errors { spare: u32, because: Box<Self> },
@@ -114,7 +114,7 @@ pub enum Argument {
     LastWeighing {},
     /// No list of weighings [exposes](super::exposing) all the rivals of the case without a fake.
     Unexposed {},
-    /// A rule that counts the runs of a [fixed plan](plans) leaves too little room.
+    /// A rule that counts the runs of a fixed plan leaves too little room.
     Plan(plans::Rule),
     /// Too little of a fixed plan is left for honest scales, once all that may be wrong is [set aside](plans::set_aside).
     SetAside(Box<Self>),

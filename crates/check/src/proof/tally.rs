@@ -7,7 +7,7 @@
 
 use oddcoin_model::closed::ScaleKind::*;
 use oddcoin_model::combinatorics::binomial;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::answers::answers;
@@ -42,8 +42,9 @@ pub struct Tally<'a> {
     room: u128,
     /// The runs that a number of stars can reach, or none if the star bound does not apply.
     star_runs: Option<FxHashMap<u64, u128>>,
-    /// For each number of placed groups: the patterns whose last fake lies in the last of those.
-    settled: Vec<Vec<&'a Pattern>>,
+    /// For each number of placed groups: the patterns whose last fake lies in the last of those, each with
+    /// whether it makes stars. As in the floor, only one pattern on each pair of groups does.
+    settled: Vec<Vec<(&'a Pattern, bool)>>,
     /// The rounds that led to the last one visited, each as its number of placed groups and its outcomes.
     path: Vec<(usize, SmallVec<[Outcome; 3]>)>,
 }
@@ -66,8 +67,14 @@ impl<'a> Tally<'a> {
                 .all(|it| it.iter().map(|pick| pick.count as usize).sum::<usize>() <= MOST_PICKS)
             && answers(terms, state) == cases;
         let mut settled = vec![Vec::new(); state.groups.len() + 1];
+        let mut pairs = FxHashSet::default();
         for pattern in &state.patterns {
-            settled[pattern.last().map_or(1, |last| last.group as usize + 1)].push(pattern);
+            let is_pair = stars::apply(terms)
+                && matches!(pattern[..], [a, b] if a.group != b.group
+                    && (a.count, b.count) == (1, 1)
+                    && pairs.insert((a.group, b.group)));
+            settled[pattern.last().map_or(1, |last| last.group as usize + 1)]
+                .push((pattern, is_pair));
         }
         let room = branching(terms, state).saturating_pow(left);
         let star_runs = stars::apply(terms).then(FxHashMap::default);
@@ -79,8 +86,8 @@ impl<'a> Tally<'a> {
     pub fn defeats(&mut self, round: &[Pick], placed: usize, budget: &mut Budget) -> Halting<bool> {
         self.path.truncate(self.path.partition_point(|(groups, _)| *groups < placed));
         let (before, mut outcomes) = self.path.last().cloned().unwrap_or_default();
-        for pattern in self.settled[before + 1..=placed].iter().flatten() {
-            self.add(pattern, round, &mut outcomes, budget)?;
+        for &(pattern, is_pair) in self.settled[before + 1..=placed].iter().flatten() {
+            self.add((pattern, is_pair), round, &mut outcomes, budget)?;
         }
         let is_defeated = outcomes.iter().any(|outcome| outcome.cases > self.room)
             || self.star_runs.as_mut().is_some_and(|known| {
@@ -94,7 +101,7 @@ impl<'a> Tally<'a> {
 
     fn add(
         &self,
-        pattern: &[Pick],
+        (pattern, is_pair): (&[Pick], bool),
         round: &[Pick],
         outcomes: &mut SmallVec<[Outcome; 3]>,
         budget: &mut Budget,
@@ -109,8 +116,6 @@ impl<'a> Tally<'a> {
             }
             parts.push(Part { group, load: 0, size: off });
         }
-        let is_pair = self.star_runs.is_some()
-            && matches!(pattern, [a, b] if a.group != b.group && (a.count, b.count) == (1, 1));
         let push = |pick: &Pick| self.terms.push(pick.value) as i64;
         let mut record = |lean: i64, cases: u64, stars: Option<Stars>| {
             let shown = match self.terms.scale.kind.closed() {

@@ -184,7 +184,7 @@ pub enum Asked {
 fn scope(puzzle: &Puzzle) -> Result<(), &'static str> {
     use Feature::*;
     puzzle.check_features(|feature| match feature {
-        Fixed => Err("a fixed plan"),
+        Fixed => Err("a search through fixed plans"),
         Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
         Find(OneFake | OneGenuine | GenuineCoins | FakeCoins | Suspects) => Ok(()),
         Scale(Balance | Digital | Difference | Detector | Counter) | ManyPans => Ok(()),
@@ -193,7 +193,8 @@ fn scope(puzzle: &Puzzle) -> Result<(), &'static str> {
     })
 }
 
-/// Refuses, with the reason, a puzzle that is not adaptive.
+/// Refuses a puzzle for which not every lower bound can have a proof. That is one that asks for a fixed
+/// plan: its counting bounds have proofs, but a search through its plans has none.
 ///
 /// ```
 /// let fixed = oddcoin::Puzzle::from_toml("coins = 12\nrules.fixed = true")?;

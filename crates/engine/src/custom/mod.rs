@@ -1,4 +1,4 @@
-//! The [portfolio](crate::portfolio) for a [puzzle that a program states](oddcoin_model::custom).
+//! The [`portfolio`] for a [puzzle that a program states](oddcoin_model::custom).
 //!
 //! Such a puzzle's readings need not come from sums of offsets, so its states are `listed`: each names the
 //! cases that are still possible. The exact searches run on those states, and both find strategies and

@@ -154,10 +154,20 @@ impl<'a> Search<'a> {
         self.honest.iter().try_for_each(|honest| honest.take_turn(self.instance(), bounds, turn))
     }
 
-    /// Builds a greedy plan in the first turn, and in later turns for as long as there is no plan.
+    /// Builds a greedy plan in the first turn, and in later turns for as long as there is no plan. Where the
+    /// annealer cannot hold a plan, restarts are the only way to a shorter one, so they get the turn's steps.
     fn build_greedily(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
-        if (bounds.best.is_none() || turn.number == 0) && !self.is_left_to_honest_scales() {
-            match greedy::code(self.instance(), turn.seed(bounds.watch), bounds.watch) {
+        let tries = match bounds.length().filter(|_| turn.number > 0) {
+            None => 1,
+            Some(_) if anneal::can_hold(self.instance(), target_length(bounds, turn)) => 0,
+            Some(length) => turn.steps / greedy::steps(self.instance(), length),
+        };
+        for attempt in 0..tries {
+            if bounds.is_over() || self.is_left_to_honest_scales() {
+                break;
+            }
+            let seed = turn.seed(bounds.watch).wrapping_add(attempt);
+            match greedy::code(self.instance(), seed, bounds.watch) {
                 Ruling::Solved(code) => bounds.offer_code(self.puzzle, code),
                 Ruling::Refuted => bounds.rule_out_all(Reason::Inseparable(None)),
                 Ruling::Open => {}

@@ -37,6 +37,11 @@ const SEPARATING_STEPS: u64 = 200_000_000;
 /// The number of close pairs in a sample.
 const SAMPLED_PAIRS: usize = 400;
 
+/// About the steps that it takes to build a plan of this many rounds.
+pub(super) fn steps(instance: &Instance, rounds: u32) -> u64 {
+    u64::from(rounds.max(1)) * (DRAWING_STEPS + 8 * instance.cases.len()) as u64
+}
+
 /// Builds a plan, which need not be short. [`Ruling::Refuted`] means that there is no plan of any length.
 pub(super) fn code(instance: &Instance, seed: u64, watch: &Watch) -> Ruling<Code> {
     let Some(partition) = Partition::start(instance) else { return Ruling::Open };

@@ -1,9 +1,9 @@
-//! The [portfolio](crate::portfolio) for adaptive strategies on grouped states: which algorithms take turns
+//! The [`portfolio`] for adaptive strategies on grouped states: which algorithms take turns
 //! on a puzzle, and how many steps each gets.
 //!
 //! Cheap bounds and constructions run first. Then, in each turn, the provers try to raise the lower bound
 //! while the finder tries to shorten the best strategy. The budgets depend on whether the puzzle is
-//! *guided*, which means that a shortest strategy usually meets the counting bound. If it is, the finder
+//! *guided* (`counting_is_tight`): a shortest strategy usually meets the counting bound. If it is, the finder
 //! goes first and the provers get fewer steps.
 //!
 //! The choices here affect only how soon a result comes. A bound is raised only by a finished proof, never
@@ -295,7 +295,8 @@ impl<'a> Search<'a> {
         }
         let counting_is_tight = self.game.counting_is_tight();
         if bounds.best.is_none() || turn == 0 {
-            // Where counting is a poor guide, a first strategy must not wait for a short one.
+            // Aim for the bound, then for any length, then for lengths that grow with each turn. Where
+            // counting is a poor guide, skip the first: a first strategy must not wait for a short one.
             let aims = [lower, ANY_ROUNDS, lower + 1 + turn, 2 * lower + 2 + turn].into_iter();
             aims.skip(usize::from(!counting_is_tight)).any(|rounds| improves(bounds, rounds));
         }

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use oddcoin::evidence::Established;
 use oddcoin::format::{self, Format};
 use oddcoin::proof::{self, Attempt};
 use oddcoin::{Puzzle, Solution, Status};
@@ -86,8 +87,10 @@ pub fn run(args: Args) -> Ending {
         let why = args.why.then(|| proof::why(&puzzle, &solution, &in_time_left()));
         let attempt =
             args.proof.is_some().then(|| proof::prove(&puzzle, &solution, &in_time_left()));
-        solution.bound_checked |=
-            solution.average.is_none() && matches!(attempt, Some(Ok(Attempt::Proved(_))));
+        if let (Some(Ok(Attempt::Proved(proof))), None) = (&attempt, solution.average) {
+            let (stated, proved) = (Established::of(&solution), Established::claimed_by(proof));
+            solution.bound_checked |= !stated.proves_more_than(proved);
+        }
         Ok::<_, Failure>((solution, why, attempt))
     })?;
     let (format, exit) = (args.format, solution.status.into());

@@ -58,6 +58,13 @@ pub(super) enum Origin<'a> {
     Draft(&'a Code),
 }
 
+/// Whether a code of this many rounds is within the annealer's limits.
+pub(super) fn can_hold(instance: &Instance, rounds: u32) -> bool {
+    let weighings = instance.even_layout(rounds).len();
+    (1..=MOST_CELLS).contains(&(weighings * instance.cases.len().max(instance.width)))
+        && (instance.puzzle.scales().is_honest() || weighings <= MOST_PACKED)
+}
+
 /// Looks for a code of at most `rounds` rounds. Returns `None` if the `meter` runs out first, or if the
 /// puzzle is too large for the annealer.
 pub(super) fn search(
@@ -67,11 +74,10 @@ pub(super) fn search(
     seed: u64,
     meter: Meter,
 ) -> Option<Code> {
-    let (slots, scales) = (instance.even_layout(rounds), instance.puzzle.scales());
-    let cells = slots.len() * instance.cases.len().max(instance.width);
-    if cells == 0 || cells > MOST_CELLS || !scales.is_honest() && slots.len() > MOST_PACKED {
+    if !can_hold(instance, rounds) {
         return None;
     }
+    let (slots, scales) = (instance.even_layout(rounds), instance.puzzle.scales());
     let runs = run_count(instance, slots.len());
     let start = Start { instance, slots: &slots, origin, seed, meter };
     let errors = || table::errors(scales, &slots, MOST_ERRORS);

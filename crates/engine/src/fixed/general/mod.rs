@@ -5,7 +5,7 @@
 //! a round may show in a case and what the case then becomes. That is slow, but it needs no special
 //! reasoning about any of these features.
 //!
-//! Three algorithms take turns in a [portfolio](crate::portfolio). The exact search in [`space`] finds
+//! Three algorithms take turns in a [`portfolio`]. The exact search in [`space`] finds
 //! plans and refutes lengths, the prover for adaptive strategies supplies further lower bounds, and
 //! [`anneal`] only finds plans.
 

@@ -7,6 +7,9 @@
 //! coins would be a wrong answer for it. If a genuine coin is sought, for example, a case with its fake on
 //! the left pan rules out that part in the outcome that it shows.
 //!
+//! A coin is *cleared* once it is genuine in every case. A goal that asks for genuine coins is met when enough
+//! are cleared, that is, when at most `Game::most_suspects` coins are still suspect.
+//!
 //! An outcome in which every part is ruled out has no verdict. More cases only rule out more parts, so a
 //! partial move with such an outcome can be pruned.
 

@@ -319,7 +319,9 @@ impl<'a, T> Lister<'a, T> {
     /// that part is too large, or if the later loads cannot take all the remaining coins.
     #[inline]
     fn is_past_limits(&mut self, unplaced: Unplaced, position: usize, count: u32) -> bool {
-        let [_, ..] = self.limits[..] else { return false };
+        if self.limits.is_empty() {
+            return false;
+        }
         let limits = &self.limits_of(unplaced.group)[position..];
         let later: u64 = limits[1..].iter().map(|limit| u64::from(limit.rejected - 1)).sum();
         count >= limits[0].rejected || u64::from(unplaced.coins - count) > later
@@ -376,6 +378,9 @@ impl<'a, T> Lister<'a, T> {
                 require(1, value * pans.excess);
             }
             if self.game.is_balance() {
+                // The pans must be able to come close enough to even. If `count` coins get this load and the
+                // group's other coins get the lowest load that is left, the left pan may lead by no more than
+                // the later groups and the fakes can make up. With the highest load, it may trail by no more.
                 let reach = self.reach_after[unplaced.group];
                 require((value - lowest) * weight, pans.excess + coins * lowest * weight - reach);
                 require(

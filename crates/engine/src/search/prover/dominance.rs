@@ -70,7 +70,8 @@ impl Dominance {
 
     pub fn add_refuted(&mut self, game: &Game, signature: &Signature) {
         let suspects: u32 = signature.sizes.iter().sum();
-        // Where coins wear out, a state has padding only if that is all that it could ever use.
+        // Where coins wear out, `reduce` gives a state either no padding or all that it could ever use. So
+        // there, any padding at all is enough.
         let enough = if game.puzzle.is_in(scope::no_wear) {
             suspects.saturating_mul(game.padding_a_suspect())
         } else {
@@ -215,6 +216,7 @@ fn order_by_shape(state: &State) -> Sizes {
     for next in 0..order.len().min(32) {
         let best = (next..order.len()).min_by_key(|&at| Reverse(keys[order[at] as usize]));
         order[next..=best.unwrap_or(next)].rotate_right(1);
+        // Groups that share a pattern with this one come next. The earlier the partner, the higher the bit.
         let has_it =
             |shares: &&[Share]| shares.len() > 1 && shares.iter().any(|it| it.group == order[next]);
         for share in state.patterns().map(|pattern| pattern.shares).filter(has_it).flatten() {

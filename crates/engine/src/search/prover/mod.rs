@@ -1,4 +1,4 @@
-//! The [prover](crate::exact::prover) on grouped states. It decides whether a number of rounds is enough,
+//! The [`prover`] on grouped states. It decides whether a number of rounds is enough,
 //! and so it both proves lower bounds and finds strategies. The search's entries call it through a
 //! [`Team`], and the [adviser](super::adviser) calls it directly.
 //!
