@@ -1,4 +1,4 @@
-//! Proofs that so many weighings are too few, which anyone can check without trusting the search.
+//! Proofs that some number of weighings is too few, which anyone can check without trusting the search.
 //!
 //! ```
 //! use oddcoin::proof::{self, Attempt, Proof};
@@ -68,7 +68,8 @@ impl fmt::Display for Gap {
 
 impl std::error::Error for Gap {}
 
-/// What a solution says is too few, if anything.
+/// The number of weighings that a solution says is too few. `Some(None)` means that every number is, and
+/// `None` that the solution claims nothing.
 fn too_few(solution: &Solution) -> Option<TooFew> {
     match solution.within {
         _ if solution.reason.is_final() => Some(None),
@@ -77,7 +78,7 @@ fn too_few(solution: &Solution) -> Option<TooFew> {
     }
 }
 
-/// What an optimal average claims of the total.
+/// If the solution has an optimal average, the claim that no strategy has a lower total.
 fn least_total(solution: &Solution) -> Option<Bar> {
     let least = solution.average.filter(|it| solution.status == Status::Optimal && it.total > 0);
     least.map(|it| Bar { weighings: solution.within, total: it.total })
@@ -104,7 +105,8 @@ pub fn prove(puzzle: &Puzzle, solution: &Solution, options: &Options) -> Result<
     }
 }
 
-/// The part of a proof against so many weighings that covers one share, unless a limit is reached.
+/// The part of a proof that `weighings` are too few which covers one share of the first rounds. Returns
+/// `None` if a limit is reached.
 pub(crate) fn prove_share(
     puzzle: &Puzzle,
     (weighings, share): (u32, (u32, u32)),
@@ -154,15 +156,16 @@ pub fn why(puzzle: &Puzzle, solution: &Solution, options: &Options) -> String {
     format!("No more of the argument can be shown: {obstacle}.")
 }
 
-/// The puzzle with all the spares that could be of use in so many weighings. If those are too few for it,
-/// they are for every larger number of coins. There is none where more coins can be easier in another way.
+/// The puzzle with all the spares that could be of use in this many weighings. If the weighings are too few
+/// for it, they are too few for every larger number of coins. Returns `None` where more coins can make the
+/// puzzle easier in another way.
 pub fn with_enough_spares(puzzle: &Puzzle, weighings: u32) -> Option<Puzzle> {
     let spares = u32::try_from(puzzle.enough_spares(weighings)?).ok()?;
     puzzle.to_builder().genuine(spares).build().ok()
 }
 
-/// A puzzle's different answers, where each case has one. And the runs of results of so many rounds, where
-/// its scales show no numbers.
+/// Returns the number of different answers, if each case has one answer, and the number of runs of results in
+/// this many rounds, if the scales show no numbers.
 pub(crate) fn count_answers(puzzle: &Puzzle, rounds: u32) -> (Option<u128>, Option<u128>) {
     let (terms, start) = (&check::terms::Terms::of(puzzle), &check::state::State::of(puzzle));
     let has_one = puzzle.question().seeks_fake().is_none();

@@ -1,4 +1,5 @@
-//! A proof's states and rounds on the puzzle's actual coins.
+//! Translates a proof's rounds, which only count the coins of each group, into weighings of actual coins. It
+//! also enumerates a puzzle's first rounds, and divides them into *shares* that can be worked on apart.
 
 use std::collections::BTreeSet;
 
@@ -50,7 +51,8 @@ impl Members {
         used.map(|slot| Weighing::of_loads(loads(slot)).on(slot as u32)).collect()
     }
 
-    /// Those of a simplified outcome: `transfers` are its split's, and `map` its simplification's.
+    /// The members of an outcome's groups after simplification. `transfers` comes from the round's split, and
+    /// `map` from `simplify`.
     pub fn after(&self, round: &[Pick], transfers: &[Transfer], map: &[Transfer]) -> Self {
         let rest = transfers[round.len()..].iter().map(|it| {
             let coins = &self.0[it.from as usize];
@@ -82,7 +84,7 @@ pub(super) fn readings(puzzle: &Puzzle, round: &Round, shown: &Shown) -> crate::
     round.iter().map(reading).collect()
 }
 
-/// The greatest of all that swapping pans and scales turns a round into.
+/// The canonical form of a round: the greatest, in dictionary order, under all swaps of pans and scales.
 pub(super) fn greatest(terms: &Terms, round: &[Pick], budget: &mut Budget) -> Halting<Picks> {
     let (mut seen, mut pending) = (BTreeSet::from([round.to_vec()]), vec![round.to_vec()]);
     while let Some(next) = pending.pop() {
@@ -92,7 +94,8 @@ pub(super) fn greatest(terms: &Terms, round: &[Pick], budget: &mut Budget) -> Ha
     Ok(seen.pop_last().unwrap_or_default())
 }
 
-/// Whether a first round, given as its [`greatest`] image, is in one share of so many.
+/// Whether a first round, given as its [`greatest`] image, belongs to share number `share` of `shares`. A
+/// hash of the round decides, so each round is in exactly one share.
 pub(super) fn is_in_share(round: &[Pick], (share, shares): (u32, u32)) -> bool {
     let mixed = |sum: u32, it: &Pick| {
         sum.wrapping_mul(31).wrapping_add(it.count).wrapping_add_signed(it.value)
@@ -100,8 +103,9 @@ pub(super) fn is_in_share(round: &[Pick], (share, shares): (u32, u32)) -> bool {
     fastrand::Rng::with_seed(round.iter().fold(0, mixed).into()).u32(..shares) == share
 }
 
-/// Visits the first rounds of a share that can tell something and that counting leaves open for so many in all, up to renaming coins and swapping pans or scales,
-/// until `visit` says no or the time is up. Tells whether it got through them all.
+/// Visits the first rounds of one share, up to renaming coins and swapping pans or scales. It skips those
+/// that are idle, and those after which counting shows that `weighings` in all are too few. It stops when
+/// `visit` returns false or the time is up, and returns whether it got through them all.
 pub(crate) fn for_each_first_round(
     puzzle: &Puzzle,
     (weighings, share): (u32, (u32, u32)),

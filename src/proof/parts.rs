@@ -42,8 +42,8 @@ pub(super) fn within(state: &State, core: &Core) -> Part {
     (part, map)
 }
 
-/// Just these cases of the puzzle. Coins that are alike in all of them share a group, unless each coin
-/// is to be `apart`.
+/// The state that holds only these cases of the puzzle. Coins that are alike in all of them share a group.
+/// With `apart`, each coin is a group of its own.
 pub(super) fn of_cases(puzzle: &Puzzle, cases: &[Case], apart: bool) -> Part {
     let (mut roles, values) = (BTreeMap::<Coin, Vec<i32>>::new(), Values::of(puzzle));
     let genuine = vec![0; cases.len()];

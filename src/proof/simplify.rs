@@ -7,8 +7,8 @@ use itertools::Itertools;
 use oddcoin_check::proof::budget::{Budget, Halting};
 use oddcoin_check::proof::state::{Group, Pattern, Pick, State, Transfer, tidy};
 
-/// The same cases on as few groups as is easily seen, and the map from those groups to the old
-/// ones.
+/// Merges groups greedily wherever that adds no case. Returns the new state, and the map from its groups to
+/// the old ones.
 pub(super) fn simplify(state: &State, budget: &mut Budget) -> Halting<(State, Vec<Transfer>)> {
     let cases = state.case_count();
     let mut sets: Vec<Vec<u32>> = (0..state.groups.len() as u32).map(|group| vec![group]).collect();

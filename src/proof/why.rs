@@ -1,5 +1,5 @@
-//! An argument for a person: each first weighing, and the outcome that defeats it. A small one is given
-//! in full, and of a large one the top.
+//! Explains a lower bound in words, for `--why`: each first weighing, and the outcome that defeats it. A
+//! small argument is given in full. Of a large one, only the first weighings are shown.
 
 use oddcoin_check::proof::budget::{Budget, Halting, Stop};
 use oddcoin_check::proof::counting::{Count, branching};
@@ -16,7 +16,7 @@ use super::why_plans;
 use super::write::Writer;
 use crate::{Reason, words};
 
-/// The lines of an argument that is given in full.
+/// The most lines that an argument may take to be given in full.
 const MOST_LINES: usize = 30;
 /// Otherwise: the lines of first weighings that are shown, and the weighings that they may stand for.
 const MOST_RUNS: usize = 20;

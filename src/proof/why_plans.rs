@@ -1,4 +1,5 @@
-//! The counting arguments for fixed plans, in words.
+//! Puts the counting arguments for fixed plans into words, for `--why`. The arguments themselves, and the
+//! figures that are quoted, come from the checker's `plans` module.
 
 use oddcoin_check::proof::plans::{Rule, set_aside, trusted_weighings};
 use oddcoin_check::proof::state::State;

@@ -1,4 +1,5 @@
-//! Writes down the search's refutation as a proof.
+//! Turns the search's refutation into a proof. Nothing here has to be trusted, since a proof counts only once
+//! the checker has passed it.
 //!
 //! The checker goes through all the rounds of a claim in an order of its own, so the writer does the same.
 //! For each round that counting does not defeat, it asks the search which refuted state lies in one of the
@@ -31,11 +32,11 @@ use super::parts::{self, Part};
 use super::simplify::simplify;
 use crate::{Case, Puzzle, Reason, limits};
 
-/// The weighings and patterns in one proof, together.
+/// The most weighings and patterns, together, that one proof may hold.
 const MOST_ENTRIES: usize = 2_000_000;
-/// About the steps for setting a proof up, for each share in a pattern of the puzzle.
+/// The estimated cost in steps of setting up a proof, for each share in the puzzle's patterns.
 const STEPS_A_SHARE: usize = 40;
-/// No round is hoped to have more outcomes than these.
+/// `by_outcomes` only tries to show limits below this on the number of outcomes of a round.
 const MOST_OUTCOMES: u128 = 200;
 
 pub(super) struct Writer<'a, 'b> {
@@ -43,7 +44,8 @@ pub(super) struct Writer<'a, 'b> {
     pub terms: &'a Terms,
     values: Values,
     adviser: &'a mut Adviser<'b>,
-    /// The claims that are made out, each with its number. They are numbered as they are begun.
+    /// The finished claims, each with its number. A claim gets its number when work on it begins, and `prove`
+    /// renumbers the claims by position at the end.
     claims: Vec<(usize, Claim)>,
     begun: usize,
     /// The last claim on each state.
@@ -52,11 +54,11 @@ pub(super) struct Writer<'a, 'b> {
     simplified: FxHashMap<State, Part>,
     entries: usize,
     depth: u32,
-    /// The share of the first rounds that it keeps to.
+    /// If set to `(share, shares)`, the proof covers only that share of the first rounds.
     share: Option<(u32, u32)>,
 }
 
-/// Runs `job` with a writer for the puzzle. A `cap` limits its steps, and apart from those the search's.
+/// Runs `job` with a writer for the puzzle. A `cap` limits the writer's steps and, separately, the search's.
 pub(super) fn with_writer<T: Send>(
     puzzle: &Puzzle,
     watch: &Watch,
@@ -88,8 +90,10 @@ pub(super) fn with_writer<T: Send>(
         .map_err(Stop::Refused)?
 }
 
-/// A proof that is not checked yet. A puzzle that is hopeless even if no coin wears out is far more quickly
-/// shown to be so.
+/// Writes a proof of `bar`, without checking it.
+///
+/// To show that no number of weighings is enough, it first tries the same puzzle without its limit on `uses`.
+/// If even that easier puzzle is hopeless, the proof is found far more quickly.
 pub(super) fn proof(
     puzzle: &Puzzle,
     bar: Bar,
@@ -179,7 +183,8 @@ impl Writer<'_, '_> {
         self.claims.push((number, Claim { state, weighings, total, because }));
     }
 
-    /// An argument that looks at no round, if there is one.
+    /// An argument that needs no enumeration of rounds, if there is one: a count, or a case without an
+    /// answer.
     pub fn at_sight(
         &self,
         state: &State,
@@ -327,8 +332,8 @@ impl Writer<'_, '_> {
         Ok(claim)
     }
 
-    /// The argument that the state is too hard even with fewer wrong results, in fewer weighings. Unless that
-    /// `is_known`, the search gets only a short try.
+    /// The argument that the state is too hard even with fewer wrong results, in fewer weighings. `is_known`
+    /// says that the solver's bound came from this argument. Otherwise the search gets only a short try.
     fn by_errors(
         &mut self,
         state: &State,
@@ -369,12 +374,13 @@ impl Writer<'_, '_> {
         Ok(holds.then_some(Argument::LastWeighing {}))
     }
 
-    /// Whether a round can change nothing but what is known.
+    /// Whether a round only gives information: it changes no fake and uses up no coin.
     fn only_learns(&self, state: &State) -> bool {
         self.terms.is_steady() && state.groups.iter().all(|it| it.uses.is_none())
     }
 
-    /// A hopeless state without the patterns that it can spare, so that few such states come up.
+    /// Shrinks a state that no number of weighings solves, so that the proof needs few different such states.
+    /// It drops ever smaller blocks of patterns, as long as the search finds the rest still hopeless.
     fn hopeless_core(&mut self, mut state: State) -> Halting<State> {
         let sizes = std::iter::successors(Some(state.patterns.len() / 2), |size| Some(size / 2));
         for size in sizes.take_while(|&size| size > 0) {
@@ -396,6 +402,8 @@ impl Writer<'_, '_> {
         self.numbers.get(state).filter(|it| it.1.implies(bar)).map(|it| it.0)
     }
 
+    /// Argues from the rounds of a state. Unless a shorter argument applies, it builds an `Every` argument,
+    /// with entries for the rounds that are neither idle nor defeated by counting.
     fn argue(&mut self, state: &State, bar: Bar, budget: &mut Budget) -> Halting<Argument> {
         let (terms, cases) = (self.terms, state.case_count());
         if bar == Bar::HOPELESS
@@ -464,8 +472,9 @@ impl Writer<'_, '_> {
         Ok(Argument::Every(defeats))
     }
 
-    /// Where no number of weighings is enough and a round only teaches, one round does for all: the
-    /// state contains its hopeless outcome. `None` if every round is idle.
+    /// A short argument for a hopeless state in which rounds only give information. Any round that is not
+    /// idle has a hopeless outcome, and the state contains that outcome, so citing it is enough. Returns
+    /// `None` if every round is idle.
     fn narrow(&mut self, state: &State, budget: &mut Budget) -> Halting<Option<Argument>> {
         let (terms, mut first) = (self.terms, None);
         let _ = for_each_round(terms, state, budget, &mut |round, budget| {
@@ -545,7 +554,8 @@ impl Writer<'_, '_> {
         Ok(Some((at, Bar::too_few(Some(left)), because)))
     }
 
-    /// Outcomes with totals above their `floors`, so that all add up to `wanted`.
+    /// Asks the search for lower bounds above the outcomes' `floors`, until all the bounds add up to
+    /// `wanted`. Returns the position and the new total of each outcome that was raised.
     fn shortfalls(
         &mut self,
         split: &Split,
@@ -571,7 +581,8 @@ impl Writer<'_, '_> {
         Err(self.beaten())
     }
 
-    /// The search has a strategy where the proof needs none. That is a fault, unless the bound is for plans.
+    /// The error for when the search solves a state that the proof must refute. That is a fault in oddcoin,
+    /// unless the puzzle asks for a fixed plan, whose bound need not hold for adaptive strategies.
     fn beaten(&self) -> Stop {
         Stop::Refused(match self.puzzle.rules().fixed {
             true => Error::unsupported(

@@ -23,7 +23,8 @@ use web_time::Instant;
 use super::verified::{Verified, replay};
 use crate::{Puzzle, Strategy};
 
-/// While the search goes on, verifying gets this much time, and one part in so many of the run.
+/// While the search goes on, all attempts to verify may together take `FIRST_ALLOWANCE`, plus the elapsed
+/// time divided by `PARTS_OF_THE_RUN`.
 const FIRST_ALLOWANCE: Duration = Duration::from_millis(20);
 const PARTS_OF_THE_RUN: u32 = 8;
 
@@ -44,7 +45,7 @@ struct Held {
     /// The time that all the attempts took.
     spent: Duration,
     has_had_long_attempt: bool,
-    /// A strategy was wrong.
+    /// The error that ended the run, such as an offered strategy that turned out to be wrong.
     fault: Option<Error>,
 }
 
@@ -53,7 +54,7 @@ impl<'a> Custody<'a> {
         Self { puzzle, made, watch, start: Instant::now(), held: Mutex::default() }
     }
 
-    /// The strategy in hand.
+    /// Returns the best verified strategy, or the error if an offered one failed.
     pub fn finish(self) -> Result<Option<Verified>> {
         let held = self.held.into_inner().expect("no thread panics while it verifies");
         held.fault.map_or(Ok(held.best.map(|(verified, _)| verified)), Err)
@@ -109,7 +110,7 @@ impl Keeper for Custody<'_> {
                 let length = verified.replay.worst;
                 held.best = Some((verified, took));
                 drop(held);
-                // Twice the time leaves some for a slower moment, or for printing the strategy.
+                // Reserve twice the time that this took, in case the machine slows down, and for printing.
                 self.watch.keep_back(Some(2 * took));
                 self.watch.announce(length);
                 return true;

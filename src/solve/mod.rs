@@ -1,4 +1,6 @@
-//! The one way in: runs an engine, verifies what it returns, and gives the status.
+//! The entry point for solving. It chooses and runs an engine, has the verifier replay the strategy, and
+//! gives the status by comparing the strategy with the lower bound. Where that is cheap, it also has the
+//! proof checker confirm the bound.
 
 mod custody;
 mod verified;
@@ -29,7 +31,7 @@ pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Solution> {
     solve_after(puzzle, &[], options)
 }
 
-/// Finds a shortest way on from rounds that have been made, each with what it showed.
+/// Finds a shortest way to continue after the rounds in `made`, each given with what it showed.
 ///
 /// The figures count only the rounds to come. Those may depend on results even in a `fixed`
 /// puzzle, as some have been seen. Rounds that break a rule, or that no case fits, are refused.
@@ -63,7 +65,8 @@ pub fn solve_after(
         let finding = Method::choose(plainer, made, options)?.run(plainer, made, &watch, &custody);
         let in_hand = custody.finish()?;
         let finding = match finding {
-            // The search for a shorter strategy has passed a limit, which takes nothing from this one.
+            // The search for a shorter strategy hit a size limit. The verified one still stands, so it is
+            // returned with a quick lower bound.
             Err(error) if error.kind() == ErrorKind::TooLarge && in_hand.is_some() => {
                 search::quick_bound(plainer, &watch)
                     .ok()
@@ -112,7 +115,8 @@ pub(crate) fn conclude(
     )
 }
 
-/// The same, with the strategy to fall back on if the finding's cannot be verified within the limits.
+/// Like `conclude`, but falls back on `in_hand` if the finding has no strategy that can be verified within
+/// the limits.
 fn conclude_with(
     puzzle: &Puzzle,
     made: &History,

@@ -9,13 +9,13 @@ use oddcoin_model::run::Watch;
 use crate::{Puzzle, Replay, Strategy};
 
 pub(super) struct Verified {
-    /// A summary keeps none.
+    /// `None` if only a summary was asked for, or the strategy was never held whole.
     pub strategy: Option<Strategy>,
     pub replay: Replay,
 }
 
 impl Verified {
-    /// There is none if `watch` is overdue first.
+    /// Replays a draft. Returns `None` if `watch` becomes overdue first.
     pub fn of(
         puzzle: &Puzzle,
         made: &History,
@@ -38,13 +38,14 @@ impl Verified {
         Ok(replay.map(|replay| Self { strategy, replay }))
     }
 
-    /// A construction's strategy that is planned on counts, and never written out.
+    /// The length of a construction's strategy that was worked out on counts of coins alone. That strategy is
+    /// never written out, so the verifier has not replayed it.
     pub fn planned(worst: u32) -> Self {
         Self { strategy: None, replay: Replay::of_length(worst) }
     }
 }
 
-/// What an engine's strategy takes; nothing if the time runs out. A wrong one is a fault in oddcoin.
+/// Replays an engine's strategy, or returns `None` if the time runs out. A wrong one is a fault in oddcoin.
 pub(super) fn replay(
     puzzle: &Puzzle,
     made: &History,

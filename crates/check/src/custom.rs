@@ -1,4 +1,5 @@
-//! Replays a strategy with the problem's own methods. It knows nothing of the search.
+//! The verifier for custom puzzles. It follows a strategy through every case, using only the methods of the
+//! user's `Problem`, and so shares no code with the search that found the strategy.
 
 use std::collections::BTreeMap;
 
@@ -6,8 +7,8 @@ use itertools::Itertools;
 use oddcoin_model::custom::problem::Problem;
 use oddcoin_model::custom::strategy::Strategy;
 
-/// The tests that a right strategy makes at worst, and those of all the cases added up; or else
-/// the strategy's flaw. It runs to its end even after the time limit, so that no strategy is lost.
+/// Returns the number of tests in the worst case and the sum over all cases, or else the strategy's flaw. It
+/// ignores the time limit, so that a strategy that was found is never lost.
 pub fn replay<P: Problem>(
     problem: &P,
     strategy: &Strategy<P>,

@@ -1,4 +1,8 @@
-//! The different answers that any strategy for a state gives. A number that is too large is understated.
+//! A lower bound on the number of different answers that any strategy for a state must give.
+//!
+//! This is one side of the information-theoretic bound in `counting`. Where each case has one right answer,
+//! the answers are simply counted. Where it has several, as for "name any one fake", the bound comes from a
+//! covering argument. A count that overflows is understated, which only weakens the bound.
 
 use itertools::Itertools;
 use oddcoin_model::combinatorics::binomial;
@@ -6,7 +10,7 @@ use oddcoin_model::combinatorics::binomial;
 use super::state::{Pattern, Pick, Picks, State, picked, tidy};
 use super::terms::{Asked, Terms};
 
-/// It is 1 just if one answer fits all cases.
+/// A lower bound on the different answers that a strategy gives. It is 1 only if one answer fits all cases.
 pub fn answers(terms: &Terms, state: &State) -> u128 {
     match terms.asked() {
         Asked::Labels(_) | Asked::Fact(_) => {
@@ -25,8 +29,8 @@ fn labelled(terms: &Terms, pattern: &[Pick], label: fn(i32) -> i32) -> Picks {
     )
 }
 
-/// Where each case has one answer: the answers that differ only by a renaming, as their number and the
-/// patterns of their cases. Otherwise none.
+/// Sorts the answers into families, whose members differ only by a renaming within groups. Returns each
+/// family's number of answers and the patterns of its cases. It is empty if a case may have several answers.
 pub(crate) fn families<'a>(terms: &Terms, state: &'a State) -> Vec<(u128, Vec<&'a Pattern>)> {
     // An answer that names coins is itself a pattern, with a label in place of each offset.
     let is_single = |it: &Pattern| matches!(it[..], [only] if only.count == 1 && terms.nature(only.value).asked);
@@ -82,7 +86,9 @@ pub fn has_no_answer(terms: &Terms, state: &State, pattern: &[Pick]) -> bool {
     }
 }
 
-/// The first coins that the answers name must cover all cases, and each covers only so many.
+/// The bound for goals that name `count` fakes or genuine coins. Take the first coin of each answer. In every
+/// case one of those coins must be right, so there are at least as many answers as the cases divided by the
+/// most cases in which one coin is right.
 fn coins_to_name(terms: &Terms, state: &State, are_fake: bool, count: u32) -> u128 {
     let right = |pattern: &[Pick], group| right_coins(terms, state, are_fake, pattern, group);
     let sizes = (0..).zip(state.groups.iter().map(|group| group.size));
@@ -94,7 +100,9 @@ fn coins_to_name(terms: &Terms, state: &State, are_fake: bool, count: u32) -> u1
     state.case_count().div_ceil(most_cases_of_a_coin(state, right).max(1)).max(2)
 }
 
-/// Each suspect is in some answer, and so is each set of fakes. An answer holds only so many of either.
+/// The bound for the goal of naming at most `most` coins that include all fakes. Every suspect, and every
+/// possible set of `j` fakes, lies within some answer. One answer holds at most `most` suspects and
+/// `C(most, j)` such sets.
 fn sets_to_name(terms: &Terms, state: &State, most: u32) -> u128 {
     let sets = state.patterns.iter().map(|it| labelled(terms, it, |_| 1)).unique().collect_vec();
     let groups = sets.iter().flatten().map(|pick| pick.group).unique();

@@ -6,9 +6,9 @@ use oddcoin_model::run::{Halt, Meter, Watch};
 
 /// The steps that any proof may cost. A step is about one look at a group or a share.
 const FREE_STEPS: u64 = 2_000_000_000;
-/// The further steps that each weighing in it pays for.
+/// The further steps that are allowed for each weighing that the proof lists.
 const STEPS_A_WEIGHING: u64 = 200_000;
-/// The picks in one weighing or pattern, and the groups to place. They bound the depth of recursion.
+/// The most picks in one weighing or pattern, and the most groups in a state. Both bound the recursion.
 pub(crate) const MOST_PICKS: usize = 500;
 pub(crate) const MOST_GROUPS: usize = 2_000;
 

@@ -1,4 +1,8 @@
-//! The counting facts: a strategy needs a run of results for each answer that it gives.
+//! Lower bounds by counting (the information-theoretic bound and its refinements).
+//!
+//! A strategy needs a run of results for each answer that it gives. Each bound compares the runs that a state
+//! *needs* with the *room*, the most runs that the weighings can produce. Twelve coins with one light or
+//! heavy fake need 24 runs, and two weighings have room for 9.
 //!
 //! Where a number is too large, what is needed is understated and the room is overstated.
 
@@ -21,9 +25,9 @@ use super::terms::{Asked, Terms};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Count {
-    /// Every strategy ends in so many ways or more.
+    /// A lower bound on what every strategy needs, usually in runs of results.
     pub needed: u128,
-    /// No strategy within the weighings ends in more ways.
+    /// An upper bound on the same quantity, for any strategy within the weighings.
     pub room: u128,
 }
 
@@ -55,7 +59,8 @@ impl Count {
         Ok(Self { needed: answers(terms, state), room })
     }
 
-    /// The runs that the answers take up, where each case has one answer, and an answer may take several.
+    /// The volume bound, for goals with one answer in each case. It is stronger than counting answers where
+    /// one answer must take up several runs.
     pub fn volume(
         terms: &Terms,
         state: &State,
@@ -109,9 +114,9 @@ impl Count {
         Ok(Self { needed, room: room(terms, state, weighings, budget)? })
     }
 
-    /// On unreliable scales (Berlekamp, 1964). Fill a strategy up with idle weighings until each run has
-    /// a result for every scale in every round. An answer then takes up all the runs that are wrong, for
-    /// one of its cases, in as many places as that case outlasts.
+    /// The volume bound for unreliable scales (Berlekamp, 1964). Pad a strategy with idle weighings until
+    /// each run has a result for every scale in every round. If a case can explain `t` more wrong results,
+    /// its answer then takes up all the runs that are wrong for that case in at most `t` places.
     fn balls(terms: &Terms, state: &State, weighings: u32, budget: &mut Budget) -> Halting<Self> {
         let Some(results) = weighings.checked_mul(terms.scale.at_once()).filter(|&it| it < 128)
         else {
@@ -130,8 +135,9 @@ impl Count {
         })
     }
 
-    /// Whether the answers do not fit so many outcomes for each weighing, and no round of the state has
-    /// more. A later round is one of those, made with fewer cases, as long as no fake changes.
+    /// Whether no round of the state has more than `outcomes` outcomes, and that is too few for the answers.
+    /// Checking the first round is enough: if no fake changes, a later round could also be made first, and
+    /// with fewer cases it has no more outcomes.
     pub fn refutes_with_outcomes(
         self,
         (terms, state): (&Terms, &State),
@@ -162,8 +168,8 @@ pub fn floor(terms: &Terms, state: &State, bar: Bar, budget: &mut Budget) -> Hal
     Ok(if bar.total < NEVER { huffman(terms, state, count.needed) } else { 0 })
 }
 
-/// The least total of a tree with a leaf for each answer (Huffman, 1952), for as many cases as every
-/// answer has. Each further case takes a weighing at least.
+/// A lower bound on the total (Huffman, 1952). It takes the least sum of depths in a tree with a leaf for
+/// each answer, times the fewest cases that an answer has. Each remaining case adds at least one weighing.
 fn huffman(terms: &Terms, state: &State, answers: u128) -> u128 {
     let (cases, branching) = (state.case_count(), branching(terms, state).min(answers));
     if answers == 1 || cases >> 64 > 0 {
@@ -178,16 +184,17 @@ fn huffman(terms: &Terms, state: &State, answers: u128) -> u128 {
     each * even + cases.saturating_sub(each * answers)
 }
 
-/// The runs of so many results, each one of `signs`, that differ from a given run in so many places at most.
+/// The size of a Hamming ball: the runs of length `results`, over `signs` readings, that differ from a given
+/// run in at most `places` places.
 pub(crate) fn ball(places: u32, results: u32, signs: u128) -> u128 {
-    // 128 places fill any count.
+    // With 128 places the sum already saturates.
     let runs = (0..=places.min(results).min(128)).map(|wrong| {
         binomial(results.into(), wrong.into()).saturating_mul((signs - 1).saturating_pow(wrong))
     });
     runs.fold(0, u128::saturating_add)
 }
 
-/// The most readings of one scale; 2 at least.
+/// An upper bound on the different readings of one scale. It is at least 2.
 pub fn readings(terms: &Terms, state: &State) -> u128 {
     let (pans, take) = (terms.scale.pans, u128::from(terms.take));
     let pushes = |value: i32| {
@@ -228,12 +235,14 @@ fn most_weighings(state: &State) -> Option<u32> {
         .try_fold(0_u32, |sum, (group, _)| sum.checked_add(group.size.checked_mul(group.uses?)?))
 }
 
-/// A round shows something other than it would for genuine coins only with a fake on a pan.
+/// An upper bound on the true runs of this many rounds. The rules `pan` and `uses` lower it, because a round
+/// can differ from its quiet result only with a fake on a pan.
 fn room(terms: &Terms, state: &State, weighings: u32, budget: &mut Budget) -> Halting<u128> {
     let branching = branching(terms, state);
     let mut room = branching.saturating_pow(weighings);
     if let Some(pan) = terms.pan {
-        // Only so many cases have a fake on the pans, and each case ends in one way.
+        // At most `loud` cases have a fake on the pans in one round. Each case has one true run, so the round
+        // adds at most `loud` runs to those of its quiet outcome.
         let pans = terms.scale.at_once() as usize * terms.scale.pans_of_each();
         let loud = most_cases_of_a_fake(state).saturating_mul(pans as u128 * u128::from(pan));
         budget.spend(weighings as usize)?;

@@ -13,8 +13,9 @@ use oddcoin_model::puzzle::Errors;
 use super::state::{Pattern, State};
 use super::terms::{Asked, Terms};
 
-/// The cases that outlast `spare` more wrong results, each with that many fewer to come; and the weighings
-/// that this saves. There is none if no case does, or if the argument does not apply.
+/// Returns an easier state, and the number of weighings that it needs fewer than `state`. It keeps the cases
+/// that can explain `spare` more wrong results wherever they fall, and charges them those results. Returns
+/// `None` if there is no such case, or if the argument does not apply.
 ///
 /// With broken scales, the cases get no wrong result at all: the first scales are known to be the broken
 /// ones, and the next has told all the lies. A strategy for honest scales can keep to that one.

@@ -54,7 +54,8 @@ pub fn is_too_few(
     can_expose(&exposers.iter().collect_vec(), weighings, budget).map(|can| !can)
 }
 
-/// Some round must expose the first of the open cases, so it tries each that does.
+/// Whether `weighings` rounds can expose all the `open` cases. This is set cover, solved by backtracking:
+/// some round must expose the first open case, so it tries each round that does.
 fn can_expose(open: &[&Exposers], weighings: u32, budget: &mut Budget) -> Halting<bool> {
     let Some(first) = open.first() else { return Ok(true) };
     budget.spend(open.len() + first.len())?;

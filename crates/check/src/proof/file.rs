@@ -13,12 +13,12 @@ pub const FORMAT: u64 = 3;
 /// The weighings that are too few; `None` says that any number is.
 pub type TooFew = Option<u32>;
 
-/// Whether the first claim implies the second.
+/// Whether "`proved` weighings are too few" implies "`wanted` weighings are too few".
 pub(crate) fn implies(proved: TooFew, wanted: TooFew) -> bool {
     proved.is_none_or(|proved| wanted.is_some_and(|wanted| wanted <= proved))
 }
 
-/// The total of a state without a strategy.
+/// An infinite total, which says that a state has no strategy within the weighings.
 pub const NEVER: u128 = u128::MAX;
 
 /// What is claimed: every strategy within the weighings has this *total* or more, which is the weighings
@@ -30,6 +30,7 @@ pub struct Bar {
 }
 
 impl Bar {
+    /// The claim that no number of weighings is enough.
     pub const HOPELESS: Self = Self::too_few(None);
 
     pub const fn too_few(weighings: TooFew) -> Self {
@@ -47,7 +48,7 @@ impl Bar {
         Ok(Self { weighings, ..self })
     }
 
-    /// The total as a file has it.
+    /// The total as it is written in a file, which leaves an infinite one out.
     pub fn stated_total(self) -> Option<u128> {
         Some(self.total).filter(|&total| total < NEVER)
     }
@@ -63,7 +64,8 @@ struct File<P> {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Body {
-    /// Format 1 is a part of format 2, but that it lists even the rounds that counting defeats.
+    /// The format's version. Format 1 is a subset of format 2, except that it must list even the rounds that
+    /// counting defeats.
     #[serde(skip)]
     pub format: u64,
     pub terms: Terms,
@@ -102,11 +104,11 @@ impl Claim {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub enum Argument {
-    /// The state needs so many answers, which is more than the weighings have room for.
+    /// The state needs this many answers, which is more than the weighings can tell apart.
     Count(u128),
-    /// Its answers take up so many runs of results, which is more than there are.
+    /// Its answers take up this many runs of results, which is more than there are.
     Volume(u128),
-    /// This many of its cases lie in [`stars`] that cannot reach so many runs.
+    /// This many of its cases lie in [`stars`], which together reach fewer runs than that.
     Stars(u128),
     /// With [fewer wrong results](super::errors) to come, it is too hard for the weighings that are left.
     Errors { spare: u32, because: Box<Self> },
@@ -118,11 +120,11 @@ pub enum Argument {
     Plan(plans::Rule),
     /// Too little of a fixed plan is left for honest scales, once all that may be wrong is [set aside](plans::set_aside).
     SetAside(Box<Self>),
-    /// Its answers make for this total at least.
+    /// Huffman's bound for its answers gives this total.
     Huffman(u128),
-    /// No round has more outcomes than `each`, and its `count` of answers does not fit so many.
+    /// No round has more than `each` outcomes, which is too few to tell its `count` answers apart.
     Outcomes { count: u128, each: u32 },
-    /// The same with two for each.
+    /// `Outcomes` with `each` equal to 2.
     TwoOutcomes(u128),
     /// The cases of the pattern at this position have no right answer.
     NoAnswer(usize),
@@ -156,6 +158,8 @@ impl Argument {
     }
 }
 
+/// One entry of an `Every` argument: after the round `weigh`, the outcome `shows` is too hard, or needs at
+/// least `total`, for the reason `because`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Defeat {

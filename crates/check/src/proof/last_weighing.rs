@@ -1,4 +1,4 @@
-//! That one weighing on a balance is too few, in time that does not grow with the number of coins.
+//! Proves that one weighing on a balance is too few, in time that does not grow with the number of coins.
 //!
 //! A weighing cuts each group into three parts: left, right and aside. Call a part *full* once it has as
 //! many coins as the group can hold fakes, and cut each part down to that size. What is left is the
@@ -43,7 +43,7 @@ pub fn is_too_few(terms: &Terms, state: &State, budget: &mut Budget) -> Halting<
     search.are_all_defeated(0, Excess::default(), budget)
 }
 
-/// The values that the coins on the left pan, less those on the right, can have.
+/// The range of values that the number of coins on the left pan, less that on the right, can take.
 #[derive(Clone, Copy, Default)]
 struct Excess {
     least: i64,

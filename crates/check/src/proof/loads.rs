@@ -47,7 +47,7 @@ impl Terms {
         }
     }
 
-    /// Whether a coin can lie so.
+    /// Whether `load` is a valid encoding, and a placement that the scales and `take` allow.
     pub fn has_load(&self, load: i32) -> bool {
         let digits = self.digits(load);
         self.load(&digits) == load.into()
@@ -66,7 +66,7 @@ impl Terms {
             return Ok((1..=self.scale.pans as i32).collect());
         }
         let too_many = || Stop::too_large("ways to place a coin", MOST_LOADS);
-        // Each with the coins of its bag that are left.
+        // The loads on the slots so far, each with the number of copies of the coin that may still be placed.
         let mut all = vec![(0, self.take as i32)];
         for _ in 0..self.slots() {
             let mut longer = Vec::new();
@@ -82,7 +82,8 @@ impl Terms {
         Ok(all.into_iter().map(|(load, _)| load).filter(|&load| load != 0).collect())
     }
 
-    /// A round with the pans of one scale swapped, or with two neighbouring slots that are alike.
+    /// The *images* of a round under one symmetry each: swapping the pans of one scale, or swapping two
+    /// neighbouring slots. Slots are not swapped if a scale may be broken, since scales then differ.
     pub fn images<'a>(&'a self, round: &'a [Pick]) -> impl Iterator<Item = Picks> + 'a {
         let flips = (0..self.slots()).filter(|_| self.has_sides()).map(|slot| (slot, slot));
         let swaps = (1..self.slots()).filter(|_| self.scale.broken == 0).map(|it| (it - 1, it));

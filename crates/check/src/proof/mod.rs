@@ -1,4 +1,14 @@
-//! The checker: all that a proof's reader has to trust. It uses nothing of the engines.
+//! The proof checker, which confirms lower bounds. It uses no code of the engine.
+//!
+//! A proof is a list of *claims*. Each says that no strategy solves some state within some number of
+//! weighings, and gives an argument. The simplest arguments count: 8 answers do not fit the 3 results of one
+//! weighing. The main one, `Every`, goes through all first rounds and *defeats* each, by showing that one of
+//! its outcomes is too hard for the weighings that are left. Usually that outcome contains the state of an
+//! earlier claim. The last claim is about the puzzle itself. A claim may instead bound the *total*, the
+//! weighings of all cases added up, which proves that an average is least.
+//!
+//! `check` is the entry point, and the library's `proof` module calls it. `docs/proof-format.md` defines each
+//! argument and the puzzles for which it holds.
 
 pub mod answers;
 pub mod budget;
@@ -69,7 +79,7 @@ fn as_in_file(round: &[Pick]) -> String {
     serde_json::json!(round).to_string()
 }
 
-/// What counting says of each outcome of a round.
+/// For each outcome of a round, its *floor*: the lower bound on its total that counting alone gives.
 pub fn floors(terms: &Terms, split: &Split, bar: Bar, budget: &mut Budget) -> Halting<Vec<u128>> {
     let after = bar.after_a_round()?;
     split.outcomes.iter().map(|(_, outcome)| floor(terms, outcome, after, budget)).collect()
@@ -86,8 +96,9 @@ pub fn total(cases: u128, outcomes: &[u128]) -> u128 {
 #[derive(Clone, Copy)]
 struct Checker<'a> {
     proof: &'a Body,
-    /// Of the claim that is being checked.
+    /// The position in the proof of the claim that is being checked.
     position: usize,
+    /// Whether the argument is about an outcome of a round. Only then may it cite in a circle: see `cited`.
     is_after_a_round: bool,
 }
 
@@ -198,8 +209,11 @@ impl Checker<'_> {
         }
     }
 
-    /// Claims that no number of weighings is enough may go round in a circle that has a round in it. Of
-    /// all the strategies for their states, a shortest would then lead to a shorter one.
+    /// The claim at `position`, if the current argument may cite it. An earlier claim may always be cited.
+    ///
+    /// After a round, so may any claim that no number of weighings is enough. Such claims can form a circle,
+    /// which is sound by infinite descent. If any of their states had a strategy, take the shortest: after
+    /// its first round it would give a still shorter one for the state that is cited.
     fn cited(&self, position: usize) -> Halting<&Claim> {
         let may_cite = |claim: &&Claim| {
             position < self.position || self.is_after_a_round && claim.bar() == Bar::HOPELESS
@@ -208,6 +222,8 @@ impl Checker<'_> {
         cited.ok_or_else(|| Stop::Flaw(format!("claim {position} is not an earlier one")))
     }
 
+    /// Checks an `Every` argument in two passes. The first checks the listed `defeats`. The second enumerates
+    /// the rounds itself, and requires each to be listed, idle, or defeated by counting.
     fn every_round(
         self,
         state: &State,
@@ -252,6 +268,8 @@ impl Checker<'_> {
         listing.map(drop)
     }
 
+    /// Checks the entries for one round. Each raises the lower bound of one outcome above its floor, and the
+    /// bounds of all outcomes together must reach `bar`.
     fn defeat(
         self,
         state: &State,

@@ -1,4 +1,6 @@
-//! The rounds of a state, group by group.
+//! Enumerates the rounds that can be made in a state, by deciding the loads of one group after another. A
+//! round in which only the first groups are placed is *begun*. If it is defeated already, all the ways to
+//! finish it are skipped.
 //!
 //! A round is picks whose values are [loads](super::loads). If a state has a strategy, it has one as
 //! good whose first round is listed here and is not idle, because of what is left out:
@@ -21,12 +23,12 @@ use super::loads::BySlot;
 use super::state::{Pattern, Pick, State, picked};
 use super::terms::Terms;
 
-/// What a visitor says of a round that is begun or whole.
+/// How the enumeration goes on after a begun or whole round has been visited.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Next {
-    /// Show the ways to finish it.
+    /// Visit the ways to finish this round.
     Finish,
-    /// Pass over them.
+    /// Skip the ways to finish this round.
     Skip,
     Stop,
 }
@@ -34,8 +36,8 @@ pub enum Next {
 /// It is given the picks, and the number of groups that are placed.
 type Visit<'a> = dyn FnMut((&[Pick], usize), &mut Budget) -> Halting<Next> + 'a;
 
-/// Visits the rounds that the rules allow, but for those that the module's notes leave out. Where they
-/// can be judged half made, it also visits them as each group is placed.
+/// Visits the rounds that the rules allow, except those that the module's notes leave out. Where true weights
+/// do not affect the results, it also visits the begun round after each group of suspects.
 pub fn for_each_round(
     terms: &Terms,
     state: &State,
@@ -89,13 +91,13 @@ struct Pans {
 struct Loader<'a, 'b> {
     terms: &'a Terms,
     state: &'a State,
-    /// Each with its digits.
+    /// All loads but 0, each with its digit for every slot.
     loads: &'a [(i32, BySlot<i128>)],
     /// For each slot, the position of the last load that uses it.
     last_loads: BySlot<Option<usize>>,
     suspects: Vec<bool>,
-    /// If the pans must nearly balance: for each group, the most that it, the later groups and the
-    /// offsets can make up for. One more entry has the offsets alone.
+    /// Set if the pans must nearly balance. Entry `g` is the largest difference between the pans that the
+    /// groups from `g` on and the fakes' offsets can still cancel. The last entry is for the offsets alone.
     margins: Option<Vec<i128>>,
     picks: Vec<Pick>,
     pans: BySlot<Pans>,

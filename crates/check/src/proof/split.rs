@@ -1,4 +1,8 @@
-//! What a round leaves of a state.
+//! Splits a state into the outcomes of a round. This is the proof checker's own model of the scales.
+//!
+//! The round cuts each group into parts by load, and each pattern's fakes are dealt to those parts in every
+//! way. A deal goes into every outcome that it can show. There are several if a fake may pass or a result may
+//! be wrong.
 
 use itertools::Itertools;
 use oddcoin_model::closed::ScaleKind::*;
@@ -23,8 +27,9 @@ pub struct Split {
     pub is_idle: bool,
 }
 
-/// The picks of a round for the first so many groups. The outcomes hold just the cases whose fakes all
-/// lie in those, so each is a part of an outcome of every way to finish the round.
+/// Splits `state` by a round in which the first `placed` groups have their loads. The outcomes hold only the
+/// cases whose fakes all lie in those groups. So however the round is finished, each of these outcomes is
+/// contained in one of the finished round's.
 pub fn split(
     terms: &Terms,
     state: &State,
@@ -149,7 +154,8 @@ impl<'a> Scales<'a> {
         Self { terms, excess: (0..terms.slots()).map(of_slot).collect(), digits }
     }
 
-    /// All that some fakes may show, each with the wrong results that it then takes. No two are equal.
+    /// Every outcome that these fakes may show, each with the count of wrong results that the case must then
+    /// assume. The list has no duplicates.
     fn results(
         &self,
         fakes: &[Pick],
@@ -216,7 +222,7 @@ impl<'a> Scales<'a> {
     }
 }
 
-/// An outcome as a file has it.
+/// The name of an outcome in a proof file, such as `<` or `=,>`.
 pub fn name(terms: &Terms, shown: &Shown) -> String {
     let reading = |&it: &i128| match terms.scale.kind.closed() {
         Balance if terms.has_many_pans() && it != 0 => {

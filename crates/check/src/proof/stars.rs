@@ -68,7 +68,8 @@ pub fn excess(terms: &Terms, state: &State, weighings: u32) -> Option<Count> {
     excess_of(&mut all, |stars| runs(stars, weighings))
 }
 
-/// Any subset of the stars must fit as well, so it tries the longest ones, then some more, and so on.
+/// Looks for a set of stars with more cases than the runs that it can reach. The bound holds for every
+/// subset, so among stars with the same three numbers it tries each prefix, with the longest stars first.
 #[inline]
 pub(crate) fn excess_of(all: &mut [Stars], mut runs: impl FnMut(u64) -> u128) -> Option<Count> {
     all.sort_unstable_by(|a, b| b.cmp(a));

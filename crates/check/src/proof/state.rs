@@ -43,7 +43,8 @@ impl Group {
     }
 }
 
-/// So many coins of a group have a value: a fake's in a pattern, a load in a weighing.
+/// `count` coins of a group that share a value. In a pattern the value says what kind of fake they are, and
+/// in a round it is their load.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "(u32, i32, u32)", into = "(u32, i32, u32)")]
 pub struct Pick {
@@ -64,7 +65,7 @@ impl From<Pick> for (u32, i32, u32) {
     }
 }
 
-/// So many coins go from a group of one state to a group of another.
+/// `count` coins that go from a group of one state to a group of another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "(u32, u32, u32)", into = "(u32, u32, u32)")]
 pub struct Transfer {
@@ -206,7 +207,7 @@ impl State {
             && self.patterns.iter().all(|pattern| self.can_pick(pattern) && is_possible(pattern))
     }
 
-    /// Whether picks are tidy, and the groups hold enough coins for them.
+    /// Whether the picks are sorted, distinct and non-zero, and the groups hold enough coins for them.
     pub fn can_pick(&self, picks: &[Pick]) -> bool {
         let fits = |of_group: &[Pick]| {
             let coins: u64 = of_group.iter().map(|pick| u64::from(pick.count)).sum();
@@ -250,7 +251,7 @@ impl State {
         suspects
     }
 
-    /// The steps of one pass over it.
+    /// The size of the state's description, which is what one pass over it costs in steps.
     pub fn extent(&self) -> usize {
         self.groups.len() + self.patterns.iter().map(|pattern| 1 + pattern.len()).sum::<usize>()
     }

@@ -18,7 +18,7 @@ use super::stars::{self, Stars};
 use super::state::{Pattern, Pick, State};
 use super::terms::{Asked, Terms};
 
-/// What the cases whose fakes are placed put in one outcome.
+/// The running count for one outcome, over the cases whose fakes all lie in placed groups.
 #[derive(Clone)]
 struct Outcome {
     shown: i64,
@@ -26,7 +26,7 @@ struct Outcome {
     stars: SmallVec<[Stars; 8]>,
 }
 
-/// Some coins of one group that lie alike.
+/// The coins of one group that get the same load.
 #[derive(Clone, Copy)]
 struct Part {
     group: u32,
@@ -50,7 +50,7 @@ pub struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    /// There is none where the cases of an outcome cannot simply be added up.
+    /// Returns `None` where the cases of an outcome cannot simply be added up.
     pub fn new(terms: &'a Terms, state: &'a State, bar: Bar) -> Option<Self> {
         let left = bar.weighings?.checked_sub(1)?;
         let cases = state.case_count();

@@ -42,7 +42,8 @@ pub struct Nature {
     pub asked: bool,
 }
 
-/// The puzzle's own terms for the values in patterns.
+/// Translates between the values in a proof's patterns and the model's offsets and habits. The list is empty
+/// if no fake changes, may pass or is not asked for, and a value is then the offset itself.
 pub struct Values(Vec<(i32, Habit)>);
 
 impl Values {
@@ -123,20 +124,22 @@ impl Terms {
         }
     }
 
-    /// Whether the fakes alone decide what a listed round shows, so that it can be judged half made.
+    /// Whether the fakes alone decide what an enumerated round shows. Only then can a round be judged before
+    /// all its groups are placed.
     pub fn ignores_true_weights(&self) -> bool {
         !self.is_balance() || self.tiny && self.scale.pans == 2 && self.is_steady()
     }
 
-    /// Whether so many wrong results can be put down to lies and broken scales.
+    /// Whether these counts of wrong results can be put down to lies and broken scales.
     pub fn explains(&self, Errors(mut wrong): Errors) -> bool {
         wrong.sort_unstable_by(|a, b| b.cmp(a));
         let lies = wrong.iter().skip(self.scale.broken as usize).map(|&it| u32::from(it));
         lies.sum::<u32>() <= self.scale.lies
     }
 
-    /// The errors after one more on a scale, if they can be explained. Only a broken scale has more
-    /// than the lies allow, so it is not counted further; and sound scales are not told apart.
+    /// The counts of wrong results after one more on `scale`, if they can still be explained. A count stops
+    /// at `lies + 1`, which already shows that its scale is broken. If no scale may be broken, all share one
+    /// count.
     pub fn one_more(&self, Errors(mut wrong): Errors, scale: usize) -> Option<Errors> {
         let count = &mut wrong[if self.scale.broken > 0 { scale } else { 0 }];
         *count = count.saturating_add(1).min(self.scale.lies as u8 + 1);
@@ -152,7 +155,7 @@ impl Terms {
         std::iter::successors(one_more(&wrong), one_more).take(most as usize).count() as u32
     }
 
-    /// What the goal asks, said apart from the model so that each checks the other.
+    /// What the goal asks. This repeats the model on purpose, so that a mistake in either shows up.
     pub fn asked(&self) -> Asked {
         let count = self.how_many.unwrap_or(1);
         match self.find.closed() {
@@ -175,9 +178,9 @@ pub enum Asked {
     Labels(fn(i32) -> i32),
     /// A fact about the number of fakes and the sum of their offsets.
     Fact(fn(i128, i128) -> i128),
-    /// Any so many fakes, or genuine coins.
+    /// Any `count` fakes, or any `count` genuine coins.
     Coins { are_fake: bool, count: u32 },
-    /// At most so many coins that hold all the fakes.
+    /// A set of at most this many coins that includes all the fakes.
     Suspects(u32),
 }
 

@@ -70,8 +70,8 @@ impl Counted {
     }
 }
 
-/// All that a working scale may show, as any of the fakes that may pass do so. The coins of each share
-/// lie as its `coin` does.
+/// Every reading that a working scale may show. There can be several if some fakes may pass as genuine.
+/// `coin` gives one coin of each share, and the others of that share have the same load.
 fn truths(
     puzzle: &Puzzle,
     load: &Load,
@@ -115,7 +115,8 @@ impl Cases for Counted {
         cases.find(|case| !is_right(puzzle, answer, case)).map(|case| in_order(&case))
     }
 
-    /// A word that no list of cases starts with, the groups, and the patterns.
+    /// The key is `u32::MAX`, with which no key of listed cases starts, then the groups, then the patterns.
+    /// There is no key until some case has to assume a wrong result.
     fn written_out(&self) -> Option<Vec<u32>> {
         if self.patterns.iter().all(|pattern| pattern.wrong.words().all(|word| word == 0)) {
             return None;

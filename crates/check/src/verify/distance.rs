@@ -1,10 +1,13 @@
-//! A short cut for the rounds of a plan on scales that may err, where each case has one answer.
+//! A fast path that verifies a fixed plan as an error-correcting code, by its minimum distance. It serves
+//! scales that may err, where each case has one answer. It only accepts: otherwise the plan is replayed.
 //!
-//! The rounds are right unless two cases with different answers can show the same run. They can just
-//! if the results in which their true runs differ can be shared out between them as errors: all of
-//! those on `2 * broken` scales, and `2 * lies` more. Deal each scale's weighings into
-//! `2 * lies + 1` *blocks*. If some scale is not blamed, two such runs agree on one of its blocks,
-//! so only runs that agree on a block are compared.
+//! The plan is right unless two cases with different answers can show the same run. That happens exactly if
+//! the places where their true runs differ can be shared out between them as errors: all those on
+//! `2 * broken` scales, and `2 * lies` more.
+//!
+//! To avoid comparing all pairs, each scale's weighings are dealt into `2 * lies + 1` *blocks*. Some scale is
+//! blamed by neither case, and on it the two runs differ in at most `2 * lies` places. By the pigeonhole
+//! principle they agree on one of its blocks, so only runs that agree on a block are compared.
 
 use itertools::Itertools;
 use oddcoin_model::{Reading, Scales, limits};
@@ -20,7 +23,7 @@ const MOST_IN_A_BLOCK: usize = 21;
 const MOST_CASES: u128 = 1 << 20;
 const MOST_COMPARISONS: usize = 1 << 31;
 
-/// Whether this shows that the rounds leave an answer after every run. If not, it shows nothing.
+/// Returns true if the rounds are shown to leave an answer after every run. False means "not known".
 pub(super) fn are_apart(walk: &Walk, rounds: &[Vec<Load>]) -> bool {
     let (puzzle, scales) = (walk.puzzle, walk.puzzle.scales());
     let is_served = puzzle.is_in(listing)

@@ -1,4 +1,5 @@
-//! Cases one by one, on scales that may err.
+//! Cases that are listed one by one, for scales that may err. Each carries the wrong results that it has to
+//! assume. A case follows its true reading, and also every other reading if it can explain one more error.
 
 use oddcoin_model::{Answer, Case, Fake, Puzzle, Reading, Scales, limits};
 use smallvec::SmallVec;
@@ -17,8 +18,8 @@ impl WrongResults {
         self.0.as_chunks().0.iter().copied().map(u32::from_le_bytes)
     }
 
-    /// With one more on `scale`, if that can be: the scales that were wrong most often may be the
-    /// broken ones, and `lies` must cover the others.
+    /// The counts after one more wrong result on `scale`, or `None` if the puzzle does not allow that. The
+    /// scales that were wrong most often may be the broken ones, and `lies` must cover the others.
     #[inline(always)]
     pub fn and_one_on(mut self, scale: u32, scales: &Scales) -> Option<Self> {
         self.0[scale as usize] = self.0[scale as usize].saturating_add(1);
@@ -55,7 +56,8 @@ impl Cases for Doubted<'_> {
         self.0.iter().find(|(case, _)| !is_right(puzzle, answer, case)).map(|it| in_order(it.0))
     }
 
-    /// For each run of cases with the same wrong results: its length, those, and each case's fakes.
+    /// For each stretch of cases with the same wrong results, the key holds the number of cases, those wrong
+    /// results, and each case's fakes.
     fn written_out(&self) -> Option<Vec<u32>> {
         let mut words = Vec::with_capacity(5 + self.0.len() * (1 + 3 * self.0[0].0.len()));
         for alike in self.0.chunk_by(|a, b| a.1.0 == b.1.0) {

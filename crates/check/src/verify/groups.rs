@@ -1,4 +1,5 @@
-//! Groups of interchangeable coins, and the ways to pick fakes from them.
+//! The verifier's groups of interchangeable coins. For `counted`, this file counts a pattern's cases, cuts
+//! groups by a weighing, deals fakes to the resulting pieces, and lists cases one by one.
 
 use std::ops::Range;
 
@@ -52,7 +53,7 @@ impl Groups {
         cases
     }
 
-    /// The same groups, each with these coins first. They then no longer rise.
+    /// The same groups, with the `leading` coins moved to the front of each. They are then no longer sorted.
     pub fn led_by(&self, leading: &[Coin]) -> Self {
         let mut coins = self.coins.clone();
         for span in &self.spans {
@@ -61,8 +62,8 @@ impl Groups {
         Self { coins, spans: self.spans.clone() }
     }
 
-    /// The case in which each group's coins take the offsets that are asked for in rising order, then
-    /// the others, and are genuine after that; or, `backwards`, from the last coin on.
+    /// The case of `pattern` whose fakes are the first coins of each group, or the last ones if `backwards`.
+    /// The fakes that the goal asks for come first, in rising order of offset, and then the others.
     pub fn extreme_case(&self, pattern: &[Share], backwards: bool) -> Vec<Fake> {
         let mut fakes = Vec::new();
         for (group, shares) in by_group(pattern) {

@@ -1,4 +1,5 @@
-//! Cases one by one, on honest scales. A weighing sorts them in place by what it shows.
+//! Cases that are listed one by one, for honest scales. Each case has one reading, so a weighing partitions
+//! the list in place, and each branch gets a slice of it.
 
 use std::hint::select_unpredictable;
 
@@ -22,8 +23,9 @@ impl Listed<'_, '_> {
     #[inline]
     pub fn by_tilt(self, load: &Load) -> [Self; 3] {
         let cases = self.0;
-        // Up to `next`, the cases lie in three runs; the first two end at `light` and `even`.
-        // Each case moves to the end of its run without a jump, which could not be predicted.
+        // A three-way partition. The cases before `next` form three stretches, and the first two end at
+        // `light` and `even`. The moves are branch-free, since the processor could not predict a case's
+        // result.
         let (mut light, mut even) = (0, 0);
         for next in 0..cases.len() {
             let case = cases[next];

@@ -1,4 +1,5 @@
-//! What a scale truly shows under a weighing.
+//! Works out what a working scale shows for a weighing. The weighing is stored as a table of each coin's
+//! load, so that a case on two pans costs one lookup for each of its fakes.
 
 use oddcoin_model::{Coin, Fake, Puzzle, Reading, ScaleKind, Ties, Weighing};
 
@@ -99,7 +100,8 @@ impl Load {
         if self.counts_fakes { (offset != 0).into() } else { offset.into() }
     }
 
-    /// What a working scale shows with fakes on it, given as a coin, its offset, and how many lie as it does.
+    /// What a working scale shows. Each item of `fakes` is a coin, an offset, and the number of fakes that
+    /// have that offset and that coin's load.
     #[inline]
     pub fn shown(&self, ties: Ties, fakes: impl Iterator<Item = (Coin, i32, u32)>) -> Reading {
         let fakes =

@@ -1,4 +1,5 @@
-//! What the goals and the scales mean, said apart from the model so that each checks the other.
+//! The verifier's own definitions of what each scale shows and when an answer is right. They repeat the model
+//! on purpose: the engine relies on the model, so a mistake there shows up as a failed replay.
 
 use itertools::Itertools;
 use oddcoin_model::closed::Goal::*;
@@ -6,8 +7,8 @@ use oddcoin_model::closed::ScaleKind::*;
 use oddcoin_model::puzzle::Feature;
 use oddcoin_model::{Answer, Coin, Fake, FlawKind, Goal, Puzzle, Reading, ScaleKind, Ties, Weight};
 
-/// Whether the short cut in [`quick`](super::quick) may serve a feature. The verifier as a whole
-/// serves them all, so one that is added here must first be taught to it.
+/// The scope of the fast path in [`quick`](super::quick). The verifier as a whole must serve every feature,
+/// so teach it a new feature before adding that to this match.
 pub(super) fn short_cut(puzzle: &Puzzle) -> Result<(), &'static str> {
     use Feature::*;
     puzzle.check_features(|feature| match feature {
@@ -44,7 +45,7 @@ pub(super) fn has_one_answer(goal: Goal) -> bool {
     }
 }
 
-/// What a working scale shows when its left pan is heavier by so much.
+/// What a working scale shows when its left pan is heavier by `difference`.
 #[inline]
 pub(super) fn reading(kind: ScaleKind, difference: i64) -> Reading {
     match kind.closed() {
@@ -54,7 +55,7 @@ pub(super) fn reading(kind: ScaleKind, difference: i64) -> Reading {
     }
 }
 
-/// What a balance with more than two pans shows when they weigh so much.
+/// What a balance with more than two pans shows, given the weight on each pan.
 pub(super) fn lightest(ties: Ties, pans: &[i64]) -> Reading {
     let lightest = pans.iter().positions(|pan| pans.iter().all(|other| pan <= other)).collect_vec();
     match (lightest.len(), ties) {
@@ -91,7 +92,8 @@ pub(super) fn any_readings(kind: ScaleKind) -> &'static [Reading] {
     }
 }
 
-/// The last coin that an answer names; and all that it names, if it only sets them apart as a set.
+/// The highest coin that an answer names. For goals that ask for some set of coins, such as "any one fake" or
+/// "suspects", it also returns that set.
 #[inline]
 pub(super) fn named(answer: &Answer) -> (Option<&Coin>, Option<&[Coin]>) {
     match answer {
@@ -109,7 +111,7 @@ pub(super) fn named(answer: &Answer) -> (Option<&Coin>, Option<&[Coin]>) {
     }
 }
 
-/// Why `answer` is no answer to this puzzle at all, if it is none.
+/// The flaw if `answer` is malformed whatever the case: it is for another goal, or names unsuitable coins.
 #[inline]
 pub(super) fn misfit(puzzle: &Puzzle, answer: &Answer) -> Option<FlawKind> {
     if answer.goal() != puzzle.goal() {

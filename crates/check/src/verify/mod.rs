@@ -1,9 +1,11 @@
-//! Replays a strategy over all cases. Of the model it takes only the puzzle as stated, with its
-//! patterns: what they [mean](meaning) it works out for itself. It knows nothing of the engines.
+//! The verifier, which confirms upper bounds by replaying a strategy over all cases. The library's `solve`
+//! calls it on the engine's strategies. From the model it takes the puzzle as stated, with its patterns, and
+//! it works out for itself what goals and scales [mean](meaning). It uses no code of the engine.
 //!
-//! The replay starts on [`counted`] cases, so that 2^200 of them cost no more than their patterns.
-//! Each weighing splits the groups of interchangeable coins further, and once counting saves
-//! little, the cases of that subtree are [`listed`], or [`doubted`] where the scales may err. Subtrees are replayed in parallel.
+//! The replay starts on [`counted`] cases, so that 2^200 of them cost no more than their patterns. Each
+//! weighing splits the groups of interchangeable coins further. Once a pattern stands for only a few cases,
+//! the cases of that subtree are [`listed`], or [`doubted`] where the scales may err. Subtrees are replayed
+//! in parallel.
 
 mod counted;
 mod distance;
@@ -34,10 +36,10 @@ use counted::Counted;
 pub use flaw::Flaw;
 use walk::{Cases, Stop, Tally, Walk};
 
-/// Cases are listed once there are at most so many to a pattern.
+/// Up to this many cases per pattern on average, the cases are listed one by one instead of being counted.
 const CASES_WORTH_A_PATTERN: u128 = 256;
 
-/// What a right strategy takes.
+/// The number of rounds that a correct strategy takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Replay {
@@ -89,8 +91,8 @@ pub enum Subject<'a> {
     Pieces(&'a [Piece]),
 }
 
-/// The same after rounds already made. They count towards `uses`, but not towards the figures of
-/// the replay or the path of a flaw. Once `watch` is overdue, it ends with an error.
+/// Like `verify`, but starts after the rounds in `made`. They count towards `uses`, but not towards the
+/// figures of the replay or the path of a flaw. Once `watch` is overdue, it ends with an error.
 pub fn verify_after(
     puzzle: &Puzzle,
     made: &History,

@@ -1,5 +1,6 @@
-//! A strategy that is too large to hold, whose subtrees have been replayed one by one and dropped.
-//! What is left to check is that the paths to them make up a whole tree, and keep the rules.
+//! Verifies the top of a strategy that is too large to hold in memory. Its subtrees, the *pieces*, have
+//! already been replayed one by one and dropped. What is left to check is that the paths to them keep the
+//! rules, and form a tree with a branch for every outcome that can happen.
 
 use itertools::Itertools;
 use oddcoin_model::FlawKind;
@@ -8,7 +9,7 @@ use oddcoin_model::solution::Piece;
 use super::counted::Counted;
 use super::walk::{Cases, Checked, Tally, Walk, split_by_round};
 
-/// What it takes from the point after `made` rounds on, through which all these pieces' paths go.
+/// Replays the tree below the node at depth `made`, through which the paths of all these `pieces` go.
 pub(super) fn replay(
     walk: &mut Walk,
     pieces: &[&Piece],

@@ -1,5 +1,5 @@
-//! A fixed plan, walked as the tree that its sorted table spells out; or without a table, until
-//! the cases that are left share an answer.
+//! Replays a fixed plan. If it has a table of answers, the sorted table is walked like a tree. Without one,
+//! the cases are split round by round, and each branch must reach cases that share an answer.
 
 use oddcoin_model::{Cursor, FlawKind, Plan, Step, Weighing};
 

@@ -8,10 +8,10 @@ use oddcoin_model::{Fake, Node, Step};
 use super::listed::Listed;
 use super::walk::{Tally, Walk};
 
-/// So many fakes are compared with a verdict one by one.
+/// Up to this many named fakes, a verdict is searched linearly. A longer one is put in a lookup table.
 const FEW_FAKES: usize = 5;
 
-/// What the tree from `node` on takes, if it is seen to be right in these cases.
+/// The rounds that the subtree at `node` takes, if this fast path finds it right in all these cases.
 pub(super) fn accept(walk: &mut Walk, node: Node, cases: Listed) -> Option<Tally> {
     let Some([left, right]) = node.pans() else {
         return accepts_answer(walk, node, &cases).then(Tally::default);

@@ -1,4 +1,5 @@
-//! Whether a round keeps the rules.
+//! Checks that each round of a strategy keeps the puzzle's rules: it uses only coins, scales and pans that
+//! exist, and stays within `pan`, `take` and `uses`.
 
 use itertools::Itertools;
 use oddcoin_model::{Coin, FlawKind, Puzzle, Weighing};
@@ -82,14 +83,14 @@ impl<'a> Umpire<'a> {
     }
 }
 
-/// The usual weighing, told without allocating.
+/// Whether the weighing has at most two pans and no coin twice. This common case needs no allocation.
 #[inline]
 fn is_each_coin_once(weighing: &Weighing) -> bool {
     weighing.further.is_empty()
         && weighing.left.iter().merge(&*weighing.right).is_sorted_by(|a, b| a < b)
 }
 
-/// Each coin of a round, after how often it is taken.
+/// Each coin of a round, as a pair of the number of times that it is taken and the coin.
 fn coins_of(round: &[Weighing]) -> impl Iterator<Item = (usize, Coin)> {
     round.iter().flat_map(Weighing::coins).sorted().dedup_with_count()
 }

@@ -1,7 +1,7 @@
-//! The replays of subtrees that a strategy shares among many paths.
+//! A cache (memoization) for the replays of subtrees that a strategy reaches by many paths.
 //!
-//! Unless uses are limited, a replay depends only on the subtree and on the cases that reach it, with
-//! their wrong results. Both are kept whole, so no replay is ever taken for another.
+//! Unless uses are limited, a replay depends only on the subtree and on the cases that reach it, with their
+//! wrong results. The key holds both in full, not as a hash, so a hit is always the same replay.
 
 use std::sync::Mutex;
 
@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::walk::Tally;
 
-/// The most words that are kept of all cases together. Past it, subtrees are replayed again.
+/// The cache's size limit in 32-bit words. Once it is full, further subtrees are replayed each time.
 const MOST_WORDS: usize = 32 << 20;
 
 /// A subtree's address, and its cases written out.

@@ -1,4 +1,8 @@
-//! The walk through a strategy, with the cases that are still possible at each point.
+//! The verifier's depth-first walk through a strategy, with the cases that are still possible at each point.
+//!
+//! At a round, it checks the rules, splits the cases by outcome, and requires a branch for exactly the
+//! outcomes that can happen. At a verdict, it checks that the answer is right in every case that is left. The
+//! walk is generic over how cases are stored (`Cases`) and over trees and plans (`Point`).
 
 use std::sync::Arc;
 
@@ -15,10 +19,10 @@ use super::meaning;
 use super::rules::Umpire;
 use super::shared::Replays;
 
-/// Branches with so many cases between them are replayed in parallel.
+/// From this many cases at a node, its branches are replayed in parallel.
 const CASES_WORTH_A_TASK: u128 = 20_000;
 
-/// The clock is read once for so many cases.
+/// The number of cases that are handled between two readings of the clock.
 const CASES_BETWEEN_LOOKS: usize = 100_000;
 
 /// Why a replay ends early.
@@ -78,7 +82,8 @@ pub(super) trait Cases: Sized + Send {
     /// One of them in which `answer` is wrong.
     fn refute(&self, puzzle: &Puzzle, answer: &Answer) -> Option<Case>;
 
-    /// Whether some answer is right in them all. The model proposes, and [`Self::refute`] judges.
+    /// Whether some answer is right in all the cases. The model proposes an answer for the cases met so far,
+    /// and [`Self::refute`] accepts it or adds a counterexample. So the model's proposal is never trusted.
     fn share_an_answer(&self, puzzle: &Puzzle) -> bool {
         let mut met = vec![self.example()];
         let is_fit = |answer: &Answer| meaning::misfit(puzzle, answer).is_none();
@@ -96,12 +101,13 @@ pub(super) trait Cases: Sized + Send {
     /// The cases that are left after each reading that can happen.
     fn split(self, puzzle: &Puzzle, load: &Load) -> Checked<Parts<Reading, Self>>;
 
-    /// What the tree from `node` on takes, if a short cut shows that it is right.
+    /// The rounds that the subtree at `node` takes, if a fast path shows that it is right.
     fn accept_quickly(&mut self, _: &mut Walk, _: Node) -> Option<Tally> {
         None
     }
 
-    /// All that there is to know of them, where it pays to remember their replays.
+    /// A complete encoding of the cases, as a key for the cache in `shared`. `None` where caching does not
+    /// pay.
     fn written_out(&self) -> Option<Vec<u32>> {
         None
     }
@@ -145,7 +151,7 @@ impl Point for Node<'_> {
     }
 }
 
-/// The cases that are left after each outcome of a round that has so many `branches`.
+/// Splits the cases by the outcomes of a round, for which the strategy has `branches` branches.
 ///
 /// One outcome more is enough to show that a branch is missing, so no more are kept.
 #[inline]
@@ -171,7 +177,7 @@ pub(super) fn split_by_round<C: Cases, W>(
 pub(super) struct Walk<'a> {
     pub puzzle: &'a Puzzle,
     pub umpire: Umpire<'a>,
-    /// Cases are listed once there are at most so many to a pattern.
+    /// Up to this many cases per pattern on average, the cases are listed. It is 0 if they cannot be listed.
     pub cases_worth_a_pattern: u128,
     pub has_short_cut: bool,
     pub asks_light_and_heavy: bool,
@@ -206,7 +212,7 @@ impl<'a> Walk<'a> {
         })
     }
 
-    /// Takes note of so many cases that are handled, and ends the replay if it is overdue.
+    /// Adds `cases` to the work done, and ends the replay if it is overdue.
     #[inline]
     pub fn spend(&mut self, cases: usize) -> Checked<()> {
         self.handled += cases;
