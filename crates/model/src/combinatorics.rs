@@ -26,17 +26,20 @@ pub fn binomial(n: u64, k: u64) -> u128 {
     ways
 }
 
-/// The runs of `length` results, each one of `results`, in which just `unusual` differ from a given
-/// one.
+/// The number of runs of `length` readings that differ from a given run in exactly `unusual` places, where
+/// each reading has `results` possible values.
 pub fn runs_with(unusual: u32, length: u32, results: u128) -> u128 {
     binomial(length.into(), unusual.into()).saturating_mul((results - 1).saturating_pow(unusual))
 }
 
+/// The number of runs that differ from a given run in at most `unusual` places: the volume of a Hamming
+/// ball.
 pub fn runs_with_at_most(unusual: u32, length: u32, results: u128) -> u128 {
     (0..=unusual.min(length)).map(|it| runs_with(it, length, results)).fold(0, u128::saturating_add)
 }
 
-/// The least sum of weight times depth over the leaves of a tree with that branching.
+/// The least sum of weight times depth over the leaves of a tree whose nodes have at most `branching`
+/// children, by Huffman's algorithm. The first merge takes just enough leaves that all later ones are full.
 pub fn huffman_sum(branching: u128, weights: impl Iterator<Item = u128>) -> u128 {
     let mut heap: BinaryHeap<_> = weights.map(Reverse).collect();
     let (mut sum, mut joined) = (0, (heap.len().saturating_sub(2) as u128) % (branching - 1) + 2);
@@ -49,8 +52,8 @@ pub fn huffman_sum(branching: u128, weights: impl Iterator<Item = u128>) -> u128
     sum
 }
 
-/// Gallops up from `start` and then bisects, to a count up to `end` that passes while the next
-/// does not. `start` is taken to pass.
+/// Finds a count in `start..=end` that passes while the next one fails or lies past `end`. It doubles its
+/// step from `start` and then bisects (exponential search). `start` is assumed to pass, and is not tested.
 pub fn last_passing<E>(
     start: u32,
     end: u32,

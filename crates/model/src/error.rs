@@ -132,7 +132,7 @@ impl Error {
         Self { keys: Some(Box::new(Keys { faulty, missing })), ..self }
     }
 
-    /// The same error, whose key needs this other one.
+    /// The same error, noting that the faulty key needs `key`, which the puzzle lacks.
     pub(crate) fn for_want_of(mut self, key: &'static str) -> Self {
         self.keys.iter_mut().for_each(|keys| keys.missing = Some(key));
         self

@@ -19,7 +19,7 @@ pub const PANS: u32 = 9;
 pub(crate) const CYCLE: usize = 100;
 /// Wrong results.
 pub(crate) const LIES: u32 = 30;
-/// Tables of fakes.
+/// `[[fakes]]` tables in a puzzle.
 pub(crate) const SORTS: usize = 64;
 /// Cases that differ by more than a renaming of interchangeable coins.
 pub const PATTERNS: usize = 500_000;

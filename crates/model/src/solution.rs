@@ -150,14 +150,15 @@ pub enum Reason {
         /// The weighings that each lie and each broken scale adds.
         each: u32,
     },
-    /// A fixed plan must still hold one for honest scales, once the results that may be wrong are
-    /// set aside.
+    /// Without the weighings whose results may be wrong, a fixed plan must still solve the puzzle for
+    /// honest scales.
     #[non_exhaustive]
     SetAside {
         /// The weighings that a plan for honest scales is proved to need.
         honest: u32,
     },
-    /// A fixed plan needs a run of results for each answer, and so many cannot lie far enough apart.
+    /// A fixed plan needs a run of results for each answer, and there is no set of `answers` runs in which
+    /// any two differ in at least `apart` results.
     #[non_exhaustive]
     Distance {
         /// The different answers.

@@ -2,11 +2,11 @@
 
 use std::hash::Hash;
 
-/// A puzzle of your own: some case is true, tests tell something of it, and an answer must be given.
+/// A puzzle of your own: one case is true, tests reveal something about it, and an answer must be given.
 ///
-/// Each method must give the same whenever it is asked the same.
+/// Each method must return the same result whenever it gets the same arguments.
 pub trait Problem {
-    /// One way that things may be, with all that tests change: lies told, coins spent.
+    /// One way that things may be, including anything that tests change, such as lies told or coins spent.
     type Case: Clone + Eq + Hash;
     /// Something that may be done, such as a weighing.
     type Test: Clone;
@@ -69,7 +69,7 @@ impl<'a, Case, Test> Tests<'a, Case, Test> {
         Self(Offer::Listed(tests.into_iter().collect()))
     }
 
-    /// Every way to put some coins in so many `places`, such as the two pans of a balance.
+    /// Every way to put some coins in `places` places, such as the two pans of a balance.
     ///
     /// The coins are numbered from 0, through `groups` of these sizes. `test` is given the coins in each
     /// place, and makes the test if the rules allow it. `swap` gives a case with two coins of one group
@@ -88,7 +88,7 @@ impl<'a, Case, Test> Tests<'a, Case, Test> {
         Self(Offer::Placed(Placed { groups, places, swap, test, most_calls: MOST_CALLS }))
     }
 
-    /// Checks in full that the coins of a group are alike, if that takes at most so many calls of the
+    /// Checks in full that the coins of a group are alike, if that takes at most `calls` calls of the
     /// problem's methods. The default is 4,000,000. Listed tests need no such check.
     #[must_use]
     pub fn check_up_to(mut self, calls: u64) -> Self {

@@ -7,15 +7,15 @@ use super::problem::Problem;
 
 /// What to do at one point of a strategy. Equal subtrees are shared.
 pub enum Strategy<P: Problem> {
-    /// Make this test, and go on with the branch of its reading. The readings rise.
+    /// Make this test, and go on with the branch of its reading. The branches are sorted by reading.
     Test(P::Test, Vec<(P::Reading, Arc<Self>)>),
     /// Stop with this answer.
     Answer(P::Answer),
 }
 
 impl<P: Problem> Strategy<P> {
-    /// Follows the strategy to its answer, with `make` for the tests. There is none if `make` gives a
-    /// reading that cannot happen.
+    /// Follows the strategy to its answer, calling `make` to carry out each test. Returns `None` if `make`
+    /// gives a reading that cannot happen.
     pub fn run(&self, mut make: impl FnMut(&P::Test) -> P::Reading) -> Option<&P::Answer> {
         let mut at = self;
         loop {

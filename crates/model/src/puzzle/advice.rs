@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 
 use crate::error::Error;
 
-/// Where keys belong, and those keys, parted by spaces.
+/// Each place where keys belong, with its keys separated by spaces.
 const KEYS: [(&str, &str); 5] = [
     (
         "above the first table",
@@ -38,7 +38,8 @@ pub(super) fn refusal(text: &str, error: &toml::de::Error) -> Error {
     Error::bad_input(cause).at(text, span)
 }
 
-/// A value that stands in place of a table. Serde would read a list so, by position.
+/// Finds a value that stands where a table is expected, and returns its span and a message. Serde would
+/// otherwise accept a list there, and assign its items to the keys by position.
 pub(super) fn misplaced(root: &DeTable) -> Option<(Range<usize>, String)> {
     let tables = [("fakes", "[[fakes]]"), ("scale", "[scale]"), ("rules", "[rules]")];
     tables.into_iter().find_map(|(name, header)| {

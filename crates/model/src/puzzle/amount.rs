@@ -21,9 +21,9 @@ use crate::Error;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Amount {
-    /// So many.
+    /// This number, however many coins there are.
     Exactly(u64),
-    /// So many fewer than there are coins, spares apart, but at least 0.
+    /// The number of coins, without the spares, minus this number; but at least 0.
     AllBut(u64),
 }
 

@@ -21,8 +21,8 @@ impl Puzzle {
         question.seeks_fake().map_or(question, |is_fake| Question::Examples { is_fake, count })
     }
 
-    /// The same, or a simpler one with the same strategies: to name so many fakes or suspects, where
-    /// there are always just so many fakes, is to name them all.
+    /// The form of the goal, or a simpler form with the same strategies. If every case has exactly `k`
+    /// fakes, all asked for, then naming `k` fakes or `k` suspects is the same as naming all the fakes.
     #[doc(hidden)]
     pub fn simplest_question(&self) -> Question {
         let (question, named) = (self.question(), self.how_many().unwrap_or(1));
@@ -43,7 +43,8 @@ impl Puzzle {
         self.about().map_or(coin < self.coins(), |about| about.binary_search(&coin).is_ok())
     }
 
-    /// The coins that the goal speaks of, rising, but for these, which rise too.
+    /// The coins that the goal is about, in ascending order, without those in `excepted`, which must be
+    /// ascending too.
     pub(crate) fn coins_besides(
         &self,
         excepted: impl Iterator<Item = Coin>,
@@ -81,8 +82,9 @@ impl Puzzle {
         })
     }
 
-    /// The answer to a goal that asks for examples, from some coins in rising order: those that are
-    /// sure to be fake if it seeks fakes, and else all that may be.
+    /// The answer to a goal that asks for examples, or `None` if `coins` do not support one. `coins` must
+    /// be ascending. If the goal seeks fakes, they are the coins that are surely fake; otherwise they are
+    /// all the coins that may be fake.
     #[doc(hidden)]
     pub fn by_examples(&self, coins: impl Iterator<Item = Coin>) -> Option<Answer> {
         let (goal, count) = (self.goal(), self.how_many().unwrap_or(1) as usize);
@@ -103,14 +105,14 @@ impl Puzzle {
         })
     }
 
-    /// Whether a verdict that gives examples may name so many coins.
+    /// Whether a verdict that gives examples may name this many coins.
     #[doc(hidden)]
     pub fn may_name(&self, coins: usize) -> bool {
         let count = self.how_many().unwrap_or(1) as usize;
         coins == count || coins < count && self.goal().names_suspects()
     }
 
-    /// The coins, rising, that may be given as an example in a case.
+    /// The coins, in ascending order, that may be given as an example in a case.
     #[doc(hidden)]
     pub fn examples(&self, case: &[Fake]) -> impl Iterator<Item = Coin> {
         match self.goal().question().seeks_fake() {
@@ -154,14 +156,17 @@ impl Puzzle {
         }
     }
 
-    /// Whether each case has an answer of its own: no label joins two shares, or two patterns. A case
-    /// that may pass can stand in a state twice, with different trust in the scales.
+    /// Whether different cases always have different answers, so that counting cases counts answers. That
+    /// holds if replacing offsets by labels merges neither two shares of a pattern nor two patterns.
+    ///
+    /// It is false if fakes may pass, since one case can then appear in a state twice, with different
+    /// counts of wrong results.
     #[doc(hidden)]
     pub fn answers_are_cases(&self, question: Question) -> bool {
         if self.has(Feature::MayPass) || !question.names_all_fakes() {
             return false;
         }
-        // Where a label tells all that there is to a fake, the patterns need not be compared.
+        // If a fake's label determines its offset and habit, the patterns need not be compared.
         let natures = self.shares().map(|it| (it.offset, it.habit)).dedup();
         let natures: FxHashSet<_> = natures.collect();
         let mut labels = self.patterns().iter().map(|it| question.distinct_labels(it.shares()));

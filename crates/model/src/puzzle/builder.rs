@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 pub struct Fakes(Sort);
 
 impl Fakes {
-    /// So many fakes, all light or all heavy.
+    /// Exactly `count` fakes, all light or all heavy.
     pub fn exactly(count: u64) -> Self {
         Self(Sort { count: Count::Exactly(count.into()), ..Sort::default() })
     }
@@ -52,7 +52,8 @@ impl Fakes {
         Self(Sort { adjacent: Some(lying), ..self.0 })
     }
 
-    /// In place of one offset: theirs at the successive rounds in which they are weighed, repeating.
+    /// Their offset changes: it goes through `offsets`, one for each round in which they are weighed, and
+    /// then repeats. This takes the place of `off`.
     pub fn cycle(self, offsets: impl IntoIterator<Item = i64>) -> Self {
         Self(Sort { cycle: Some(offsets.into_iter().collect()), ..self.0 })
     }
@@ -310,12 +311,12 @@ impl PuzzleBuilder {
         self.set("scale.count", |file| file.scale.count = count)
     }
 
-    /// At most so many results are wrong.
+    /// At most `lies` results are wrong.
     pub fn lies(self, lies: u32) -> Self {
         self.set("scale.lies", |file| file.scale.lies = lies)
     }
 
-    /// So many of the scales show whatever they like.
+    /// This many of the scales show whatever they like.
     pub fn broken(self, broken: u32) -> Self {
         self.set("scale.broken", |file| file.scale.broken = broken)
     }
@@ -340,7 +341,7 @@ impl PuzzleBuilder {
         self.set("rules.uses", |file| file.rules.uses = Some(rounds))
     }
 
-    /// Each coin is a bag of so many alike.
+    /// Each coin is a bag of `coins` identical coins.
     pub fn take(self, coins: u32) -> Self {
         self.set("rules.take", |file| file.rules.take = coins)
     }

@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::puzzle::by_group;
 
+/// The most fakes that a list of cases may hold, summed over its cases. It limits the list's memory.
 const LISTED_FAKES: u64 = 8 * limits::LISTED_CASES;
 
 /// A coin that is off its true weight. One from [`Puzzle::cases`] also knows whether it changes, may
@@ -24,7 +25,7 @@ pub struct Fake {
 }
 
 impl Fake {
-    /// A coin that is off by so much.
+    /// A coin that is off its true weight by `offset`.
     pub fn new(coin: Coin, offset: i32) -> Self {
         Self { coin, offset, habit: Habit::PLAIN }
     }

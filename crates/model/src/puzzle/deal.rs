@@ -1,11 +1,16 @@
-//! How the fakes of a pattern can lie on the scale, once its groups are cut into parts.
+//! Enumerates the *deals* of a pattern: the ways in which its fakes can lie among the parts of a weighing.
+//!
+//! All the cases of one deal give the same lean, so the outcomes of a weighing can be counted without
+//! listing cases. Take two light fakes among five coins, with two coins on each pan and one left off. "One
+//! fake on each pan" is a deal of 2 * 2 = 4 cases with lean 0, and "both on the left" is a deal of one case
+//! with lean -2.
 
 use smallvec::{SmallVec, smallvec};
 
 use super::Share;
 use crate::combinatorics::binomial;
 
-/// So many coins of a group have the same load.
+/// `count` coins of one group that all have the same `load`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Part {
     pub count: u32,
@@ -15,13 +20,15 @@ pub struct Part {
 /// The parts of one group. None is empty.
 pub type Parts = SmallVec<[Part; 3]>;
 
-/// So many of a share's fakes lie in one part of its group.
+/// One choice within a deal: `count` fakes of the share at index `share` lie in the part at index `part` of
+/// their group.
 #[derive(Clone, Copy)]
 pub struct Pick {
     pub share: u32,
     pub part: u32,
     pub count: u32,
-    /// Of the picks before this one: the share's fakes in them, their cases, and their lean.
+    /// Running totals over the earlier picks: how many of this share's fakes they place, the number of ways
+    /// to choose their coins, and what they add to the lean.
     before: (u32, u64, i64),
 }
 
@@ -35,7 +42,8 @@ pub struct Deal<'a> {
 }
 
 impl Deal<'_> {
-    /// The pattern, unsorted, in which each part is a group. `first_parts` numbers them.
+    /// The deal as an unsorted pattern in which each part is a group of its own. `dealt` is the original
+    /// pattern, and `first_parts[g]` is the new group number of the first part of group `g`.
     #[inline]
     pub fn shares(&self, dealt: &[Share], first_parts: &[u32]) -> impl Iterator<Item = Share> {
         self.picks.iter().map(|pick| {
@@ -45,7 +53,7 @@ impl Deal<'_> {
         })
     }
 
-    /// Every lean that it may give as some of its fakes pass for genuine, [`Self::lean`] first.
+    /// Every lean that the deal may give when some of its fakes pass for genuine, [`Self::lean`] first.
     pub fn leans(&self, dealt: &[Share], parts: &[Parts]) -> SmallVec<[i64; 4]> {
         let mut leans: SmallVec<[i64; 4]> = smallvec![self.lean];
         for pick in self.picks.iter().filter(|it| dealt[it.share as usize].habit.may_pass()) {
@@ -62,8 +70,8 @@ impl Deal<'_> {
     }
 }
 
-/// Visits every [`Deal`] of `shares`. If a group's parts do not yet hold all its coins, the deals
-/// cover just the cases whose fakes are among those that they do hold.
+/// Visits every [`Deal`] of `shares`, by backtracking over a stack of picks. If a group's parts do not yet
+/// hold all its coins, the deals cover only the cases whose fakes all lie in those parts.
 #[inline]
 pub fn for_each_deal<E>(
     shares: &[Share],
@@ -71,7 +79,7 @@ pub fn for_each_deal<E>(
     mut visit: impl FnMut(Deal) -> Result<(), E>,
 ) -> Result<(), E> {
     let first = Pick { share: 0, part: 0, count: 1, before: (0, 1, 0) };
-    // Each pick holds a fake at least, and a share has one in each part at most.
+    // Each pick holds at least one fake, and a share has at most one pick in each part.
     let most_picks = |share: &Share| parts[share.group as usize].len().min(share.count as usize);
     let mut picks: SmallVec<[Pick; 12]> =
         smallvec![first; 1 + shares.iter().map(most_picks).sum::<usize>()];
@@ -84,7 +92,8 @@ pub fn for_each_deal<E>(
             (later[0], made) = (following, made + 1);
             continue;
         }
-        // A pick in its group's last part has taken all that was missing, so it cannot move on.
+        // Backtrack. A pick in its group's last part took all the share's remaining fakes, so it has no
+        // alternative.
         let can_move = |pick: &Pick| {
             pick.part as usize + 1 < parts[shares[pick.share as usize].group as usize].len()
         };
@@ -93,8 +102,9 @@ pub fn for_each_deal<E>(
     }
 }
 
-/// Moves a pick on until it fits and leaves room for the rest of its share. Returns the first
-/// pick to try after it.
+/// Advances `pick` to the first part and count that fit beside the earlier `picks` and leave room in later
+/// parts for the rest of its share. Returns the first candidate for the next pick, or `None` if nothing
+/// fits.
 #[inline(always)]
 fn make_fit(pick: &mut Pick, picks: &[Pick], shares: &[Share], parts: &[Parts]) -> Option<Pick> {
     let (Share { group, offset, habit, count }, (dealt, cases, lean)) =

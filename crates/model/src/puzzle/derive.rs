@@ -1,4 +1,9 @@
-//! From what a puzzle states to its groups and [patterns](super::patterns).
+//! Derives a puzzle's groups and [patterns](super::patterns) from its keys, once `validate` has checked
+//! them.
+//!
+//! Coins go into one group if the puzzle says exactly the same of them. The patterns are then enumerated:
+//! for each `[[fakes]]` table (a *sort*) in turn, every way to spread its fakes over the coins that are
+//! still free in each group. Listed and shuffled cases give one pattern each.
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,13 +21,14 @@ pub(super) struct Marks<'a> {
     pub coins: u32,
     pub spares: u32,
     pub weight: Option<&'a Weight>,
-    /// The parts into which a unit of weight is cut, so that all offsets are whole.
+    /// How many units of offset make one unit of true weight. It is chosen so that all offsets are whole.
     pub unit: i64,
     /// Whether no fake may weigh 0 or less.
     pub stays_positive: bool,
     pub not_light: Vec<Coin>,
     pub not_heavy: Vec<Coin>,
     pub about: Option<Vec<Coin>>,
+    /// Whether the scale detects or counts fakes instead of weighing them.
     pub is_sensed: bool,
 }
 
@@ -41,7 +47,8 @@ impl Marks<'_> {
         self.about.as_ref().is_some_and(|about| about.binary_search(&coin).is_err())
     }
 
-    /// So many fakes in a group, of which `coin` is one.
+    /// A share of `count` fakes in `group`. `coin` is any member of the group, and decides whether the goal
+    /// is about these fakes.
     fn share(&self, (group, coin): (u32, Coin), (offset, habit): Nature, count: u32) -> Share {
         let habit = habit.with(Habit::ASIDE, self.is_aside(coin));
         Share { group, offset, habit: habit.with(Habit::SENSED, self.is_sensed), count }
@@ -56,9 +63,9 @@ pub(crate) type Nature = (i32, Habit);
 pub(crate) struct CheckedSort {
     pub fewest: u32,
     pub most: u32,
-    /// What its fakes may be at the start. In one case they are all the same.
+    /// The offsets and habits that its fakes may start with. Within one case, they all have the same one.
     pub natures: Vec<Nature>,
-    /// Sorted.
+    /// The only coins that may be fakes of this sort, in ascending order, or `None` if any coin may.
     pub among: Option<Vec<Coin>>,
     pub adjacent: Option<Adjacent>,
 }
@@ -69,13 +76,15 @@ impl CheckedSort {
     }
 }
 
+/// How a puzzle states its cases.
 pub(super) enum Source<'a> {
     Sorts(Vec<CheckedSort>),
     UnknownSizes {
         sorts: Vec<CheckedSort>,
         take: u32,
     },
-    /// One sort, beside stated weights, with the sizes that stand for all.
+    /// One sort of unknown size in a puzzle with true weights. `sizes` holds a representative of each size
+    /// that a weighing could tell from the others.
     Sizes {
         sorts: Vec<CheckedSort>,
         sizes: Vec<i32>,
@@ -140,7 +149,7 @@ pub(super) fn derive(marks: &Marks, source: &Source) -> Result<(Vec<Group>, Vec<
     Ok((groups, found.patterns.into_iter().sorted_unstable().collect()))
 }
 
-/// Steps to the next arrangement in dictionary order; the last one stays.
+/// Steps to the next permutation in lexicographic order. The last permutation is left unchanged.
 fn next_order(order: &mut [i64]) {
     let Some(rise) = order.windows(2).rposition(|pair| pair[0] < pair[1]) else { return };
     let larger = rise + order[rise + 1..].partition_point(|&weight| weight > order[rise]);
@@ -228,6 +237,7 @@ impl PatternSet {
     }
 }
 
+/// All patterns that the sorts allow, built by adding the fakes of one sort at a time.
 fn of_sorts(marks: &Marks, groups: &[Group], sorts: &[CheckedSort]) -> Result<PatternSet> {
     let mut found = PatternSet::default();
     found.insert(Pattern::default())?;
@@ -255,7 +265,8 @@ fn of_sorts(marks: &Marks, groups: &[Group], sorts: &[CheckedSort]) -> Result<Pa
     Ok(found)
 }
 
-/// Visits every run of neighbours in `room`, whose groups are single coins, that a sort allows.
+/// Visits every stretch of adjacent coins that `sort` allows as its fakes. Each share in `room` is a single
+/// coin that is still free.
 fn neighbours(
     room: &[Share],
     coins: u32,
@@ -275,7 +286,9 @@ fn neighbours(
     Ok(())
 }
 
-/// Visits every way to take from `fewest` to `most` fakes out of `room`, which holds `free` coins.
+/// Visits every way to place between `fewest` and `most` fakes in the groups of `room`. Each share in
+/// `room` counts the free coins of one group, and `free` is their total. `taken` holds the shares chosen so
+/// far.
 fn spread(
     room: &[Share],
     mut free: u32,

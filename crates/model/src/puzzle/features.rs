@@ -1,7 +1,8 @@
-//! All that sets a puzzle apart, as a list that fast paths, bounds and checkers can be held to.
+//! The features of a puzzle: everything that may decide whether a technique is sound for it.
 //!
-//! Each of those has a [`Scope`], which judges the whole puzzle and matches on its features without
-//! a wildcard. The list is drawn from patterns that name every key. So a new key, goal or scale does
+//! Each fast path, bound and checker has a [`Scope`], which judges the whole puzzle and matches on its
+//! features without a wildcard. The list of features is built by destructuring the puzzle file with every
+//! key named. So a new key does not compile until it is handled here, and a new feature, goal or scale does
 //! not compile until each scope has decided on it.
 
 use super::file::{PuzzleFile, Sort};
@@ -42,7 +43,7 @@ pub(crate) type Scope = fn(&Puzzle) -> Result<(), &'static str>;
 
 impl Puzzle {
     pub(super) fn list_features(&self) -> Vec<Feature> {
-        // The keys that are passed over only shape the groups and the patterns, or are asked below.
+        // The ignored keys either only shape the groups and patterns, or are read through methods below.
         let PuzzleFile {
             coins: _,
             genuine: _,

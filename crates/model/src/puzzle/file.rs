@@ -223,7 +223,8 @@ impl PuzzleFile {
         sorts.position(has_no_size).filter(|_| has_sorts)
     }
 
-    /// Whether `off` gives only directions. On a balance, a word beside `weight` says so too.
+    /// Whether `off` gives only directions. Besides the key `sizes`, a word such as `light` for `off`
+    /// implies this on a balance with `weight`.
     pub fn has_unknown_sizes(&self) -> bool {
         self.sizes.is_some() || self.scale.kind.tilts() && self.sort_without_size().is_some()
     }

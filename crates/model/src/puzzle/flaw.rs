@@ -40,7 +40,7 @@ pub enum FlawKind {
     SecondPan,
     /// Coins lie on the pan at this position, from 0, and the scale has fewer.
     NoSuchPan(u32),
-    /// A pan holds so many coins, more than `pan` allows.
+    /// A pan holds this many coins, more than `pan` allows.
     OverfullPan(usize),
     /// A round takes this coin more often than `take` allows.
     TakenTooOften(Coin),

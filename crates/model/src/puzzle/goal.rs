@@ -54,7 +54,7 @@ pub enum Answer {
     Fakes(CoinList),
     /// How all the coins together compare with their true weight.
     Direction(Weight),
-    /// So many coins are fake.
+    /// This many coins are fake.
     Count(u32),
     /// Whether any coin is fake.
     AnyFake(bool),
@@ -79,8 +79,9 @@ pub enum Question {
     Labels(fn(i32) -> i32),
     /// One fact, made from the number of fakes and the sum of their offsets.
     Fact(fn(i64, i64) -> i64),
-    /// Any so many coins that are fake, or that are genuine and no spares. A case may accept several
-    /// answers, or none. To name a few suspects is to show that all the others are genuine.
+    /// Any `count` coins that are fake if `is_fake`, and otherwise genuine and not spares. A case may
+    /// accept several answers, or none. Naming a few suspects amounts to naming all the other coins as
+    /// genuine.
     Examples { is_fake: bool, count: u32 },
 }
 
@@ -179,7 +180,7 @@ impl Answer {
         }
     }
 
-    /// The coins that it names, rising, where the goal asks for [examples](Question::Examples).
+    /// The coins that it names, in ascending order, where the goal asks for [examples](Question::Examples).
     #[doc(hidden)]
     pub fn examples(&self) -> Option<&[Coin]> {
         match self {
@@ -250,7 +251,7 @@ impl Question {
         }
     }
 
-    /// There is none where the goal asks for examples.
+    /// What the cases of the pattern `shares` answer, or `None` if the goal asks for examples.
     #[inline]
     pub fn key(self, shares: &[Share]) -> Option<AnswerKey> {
         let asked = || shares.iter().filter(|share| share.is_asked());

@@ -1,8 +1,11 @@
-//! When a puzzle that is too hard shows that it is with more coins too.
+//! When a lower bound for `n` coins also holds for every larger number of coins. `most` and its proofs rely
+//! on this.
 //!
 //! Every case of `n` coins is also a case of more coins, with the added ones genuine: a `count` only gets
-//! more room, and lists of names stay as they are. So a strategy for more coins solves `n` coins with
-//! that many more spares, and gives the same answers.
+//! more room, and lists of names stay as they are. So a strategy for more coins solves `n` coins with that
+//! many more spares, and gives the same answers. Hence, if some number of weighings is too few for `n`
+//! coins with any number of spares, it is too few for more coins. `scope` excludes the puzzles for which
+//! this argument fails.
 
 use super::Counterweight;
 use super::Feature::*;
@@ -23,11 +26,13 @@ fn scope(puzzle: &Puzzle) -> Result<(), &'static str> {
 }
 
 impl Puzzle {
-    /// So many spares do all that any number of further coins can, if those can only serve as spares. They
-    /// cannot if the fewest fakes follow the coins, since the added ones could then not all be genuine.
+    /// A number of spares beyond which more are of no use in a strategy of `weighings` rounds. Returns
+    /// `None` if the argument at the head of this file does not apply. One such reason is a least number of
+    /// fakes that grows with the coins, since the added coins could then not all be genuine.
     ///
-    /// Spares need lie on one pan only, and once they outweigh all the coins the result is foregone.
-    /// More pans may each need as many, and one more. With a limit on uses, each round may need fresh ones.
+    /// On two pans, spares are needed on only one of them, and once they outweigh all the coins the result
+    /// is known beforehand. With more pans, each of the other pans may need that many and one more. With a
+    /// limit on `uses`, each round may need fresh spares.
     #[doc(hidden)]
     pub fn enough_spares(&self, weighings: u32) -> Option<u64> {
         let is_fixed = |(fewest, _): &(Amount, _)| matches!(fewest, Amount::Exactly(_));
@@ -45,8 +50,8 @@ impl Puzzle {
 }
 
 impl PuzzleBuilder {
-    /// The member of this puzzle's family that has so many coins. Named coins, a list of weights and
-    /// `cases` tie a puzzle to its count, and are refused.
+    /// The same puzzle with `coins` coins. Named coins, a list of weights and `cases` tie a puzzle to its
+    /// number of coins, and are refused.
     pub fn with_coins(&self, coins: u32) -> Result<Puzzle, Error> {
         self.may_vary().and_then(|()| self.clone().coins(coins.into()).build())
     }

@@ -5,7 +5,8 @@ use indexmap::IndexSet;
 use super::{History, Share};
 use crate::{Case, Fake, Puzzle, Weighing};
 
-/// Some flags and, for a fake that changes, its place in its cycle. Most fakes have neither.
+/// A bit set: the low four bits are flags. The bits above them hold 0 for a fake that never changes, and
+/// otherwise 1 plus its index in `Phases`. For most fakes all bits are 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Habit(pub u32);
 
@@ -16,7 +17,7 @@ impl Habit {
     pub const MAY_PASS: Self = Self(2);
     /// The goal is `about` other coins.
     pub const ASIDE: Self = Self(4);
-    /// The scale senses that it is there, and not how far it is off.
+    /// The scale only detects or counts the fake, whatever its offset.
     pub const SENSED: Self = Self(8);
     const FLAG_BITS: u32 = 4;
 
@@ -39,12 +40,13 @@ impl Habit {
         self.phase().is_some()
     }
 
-    /// What a scale sees of it, as long as it never passes.
+    /// The habit without the flags that have no effect on a reading, provided that the fake does not pass.
     pub fn as_weighed(self) -> Self {
         Self(self.0 & !(Self::UNASKED.0 | Self::ASIDE.0 | Self::MAY_PASS.0))
     }
 
-    /// What its table says of it, without what follows from its coin and from the scale.
+    /// The habit as its `[[fakes]]` table states it, without the flags that come from `about` and the
+    /// scale.
     pub fn as_stated(self) -> Self {
         Self(self.0 & !(Self::ASIDE.0 | Self::SENSED.0))
     }
@@ -65,7 +67,9 @@ impl Habit {
     }
 }
 
-/// The *phases* of all cycles: each is a cycle turned so that its next offset comes first.
+/// The *phases* of all cycles. A phase is a rotation of a cycle that starts with the fake's next offset:
+/// the cycle `[-1, 0, 1]` has the phases `[-1, 0, 1]`, `[0, 1, -1]` and `[1, -1, 0]`. `next` gives the
+/// index of the phase that follows each one.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Phases {
     cycles: IndexSet<Vec<i32>>,
@@ -73,7 +77,7 @@ pub(crate) struct Phases {
 }
 
 impl Phases {
-    /// The offset and the habit of a fake at each place of this cycle.
+    /// Registers the phases of `cycle`, and returns the offset and habit of a fake at each place in it.
     pub fn add(&mut self, cycle: &[i32], habit: Habit) -> Vec<(i32, Habit)> {
         let turned = |by: usize| [&cycle[by..], &cycle[..by]].concat();
         let phases: Vec<_> =
@@ -138,7 +142,7 @@ impl Puzzle {
         self.cycle(share.habit).unwrap_or(std::slice::from_ref(&share.offset))
     }
 
-    /// A case from a caller, with what follows from its coins and from the scale.
+    /// Completes a caller's case with the flags `ASIDE` and `SENSED`, which follow from the puzzle.
     #[doc(hidden)]
     pub fn in_context(&self, case: &[Fake]) -> Case {
         let habit = |fake: &Fake| {

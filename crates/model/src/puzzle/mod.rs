@@ -85,10 +85,11 @@ pub struct Puzzle {
     sorts: Vec<CheckedSort>,
     /// The coins that are not light, and those that are not heavy.
     barred: [Vec<Coin>; 2],
-    /// The coins that the goal speaks of, rising, unless that is all of them.
+    /// The coins that the goal is about, in ascending order, or `None` if the puzzle has no `about`.
     about: Option<Vec<Coin>>,
     phases: Phases,
-    /// The parts into which a unit of weight is cut.
+    /// How many units of offset make one unit of true weight. It is 1, unless fakes of unknown size beside
+    /// stated weights need fractional offsets (see `sizes.rs`).
     unit: i64,
     features: Vec<Feature>,
 }
@@ -156,7 +157,7 @@ impl Puzzle {
         self.stated.file.how_many
     }
 
-    /// The coins that the goal is `about`, rising, if it is narrowed to some.
+    /// The coins that the goal is `about`, in ascending order, if it is narrowed to some.
     pub fn about(&self) -> Option<&[Coin]> {
         self.about.as_deref()
     }
@@ -176,7 +177,7 @@ impl Puzzle {
         self.stated.file.weight.as_ref().and_then(|weight| weight.of(coin))
     }
 
-    /// The same in the unit of the offsets, which is finer where their sizes are unknown.
+    /// A coin's true weight in the unit of the offsets, which is finer where their sizes are unknown.
     #[doc(hidden)]
     pub fn mass(&self, coin: Coin) -> Option<i64> {
         Some(self.weight(coin)? * self.unit)
@@ -188,7 +189,8 @@ impl Puzzle {
         self.unit
     }
 
-    /// Whether the offsets only stand for all that unknown sizes may be.
+    /// Whether the fakes are off by unknown amounts. The offsets are then representatives of all the sizes
+    /// that a weighing could tell apart (see `sizes.rs`).
     #[doc(hidden)]
     pub fn has_unknown_sizes(&self) -> bool {
         self.stated.file.has_unknown_sizes()
@@ -227,7 +229,8 @@ impl Puzzle {
         &self.patterns
     }
 
-    /// The largest sum, in any one case and round, of `size` of what each fake adds to a lean.
+    /// Applies `size` to what each fake adds to a lean, sums over the fakes of a case, and returns the
+    /// largest such sum. A fake that changes counts with the largest value that it takes in its cycle.
     pub(crate) fn largest_sum(&self, size: impl Fn(i64) -> i64) -> i64 {
         let of_share = |share: &Share| {
             let sizes = self.offsets_of(share).iter().map(|&it| size(share.habit.push(it)));
@@ -276,8 +279,8 @@ impl Puzzle {
         rules.pan.take().or(rules.uses.take()).map(|_| stated.build())
     }
 
-    /// Where the fakes are just light or heavy beside `weight`, and so off by an unknown amount: the
-    /// same puzzle with an error of exactly 1.
+    /// If the puzzle states `weight` and says only that fakes are light or heavy, so that they are off by
+    /// an unknown amount, returns the same puzzle with those fakes off by exactly 1.
     #[doc(hidden)]
     pub fn off_by_one(&self) -> Option<Self> {
         let mut stated = self.to_builder().off_by_one();
@@ -286,11 +289,13 @@ impl Puzzle {
         is_served.then(|| stated.build().ok()).flatten()
     }
 
-    /// The puzzle without `weight`, if that takes just as many weighings and is far easier to search.
+    /// Drops `weight` where that leaves the number of weighings unchanged, since the puzzle is then far
+    /// easier to search. Otherwise returns the puzzle as it is.
     ///
-    /// So it is on two pans, where all coins weigh the same and the fakes share one unknown error. The
-    /// error may be tiny, and then the fuller pan always sinks, so no strategy is shorter than one
-    /// without `weight`. Such a strategy uses equal pans, which show the same whatever the size.
+    /// It applies on two pans, where all coins have the same positive weight and the fakes share one
+    /// unknown offset. That offset may be tiny, and then the fuller pan always sinks, so no strategy is
+    /// shorter than the best one without `weight`. Conversely, a strategy without `weight` puts equally
+    /// many coins on both pans, and such weighings show the same whatever the size of the offset.
     #[doc(hidden)]
     pub fn without_needless_weight(&self) -> Result<Cow<'_, Self>> {
         let weight = self.groups.iter().map(|group| group.weight).all_equal_value();
@@ -318,8 +323,9 @@ impl Puzzle {
         (!self.scales().is_honest()).then(|| self.to_builder().lies(0).broken(0).build())
     }
 
-    /// The puzzle of naming the fakes in a block of so many of the coins, whichever they are and
-    /// without the spares. Any of the fakes, or none, may lie there.
+    /// The subproblem of naming the fakes, with their directions, in an arbitrary subset of `coins` coins
+    /// and without spares. Any of the fakes, or none, may lie in the subset, so the lower limits on their
+    /// counts and the keys `among`, `not_light` and `not_heavy` are dropped.
     #[doc(hidden)]
     pub fn block(&self, coins: u64) -> Result<Self> {
         let mut block = self.to_builder().coins(coins).genuine(0).find(Goal::FakesAndDirection);

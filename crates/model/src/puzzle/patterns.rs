@@ -38,7 +38,7 @@ impl Group {
     }
 }
 
-/// So many coins of a group, one at least, are fakes that are now off by so much.
+/// `count` coins of a group, at least one, are fakes with this current `offset` and this `habit`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Share {
     pub group: u32,
@@ -68,12 +68,12 @@ pub fn by_group(shares: &[Share]) -> impl Iterator<Item = (usize, &[Share])> {
     shares.chunk_by(|a, b| a.group == b.group).map(|shares| (shares[0].group as usize, shares))
 }
 
-/// The fakes that lie in one group.
+/// The number of fakes in one group.
 pub fn fakes_in(shares: &[Share], group: u32) -> u32 {
     shares.iter().filter(|share| share.group == group).map(|share| share.count).sum()
 }
 
-/// Those of them that the goal asks for.
+/// The number of fakes in one group that the goal asks for.
 pub fn asked_in(shares: &[Share], group: u32) -> u32 {
     shares.iter().filter(|it| it.group == group && it.is_asked()).map(|share| share.count).sum()
 }

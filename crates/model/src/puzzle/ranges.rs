@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::Coin;
 
-/// Ranges that rise and do not touch.
+/// Ranges in ascending order that neither overlap nor touch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CoinRanges(SmallVec<[Range<Coin>; 3]>);
 

@@ -1,4 +1,4 @@
-//! What a puzzle means that its author may well not have meant.
+//! Warnings about puzzles that are valid, but may not say what their author meant.
 
 use crate::{Coin, Puzzle};
 

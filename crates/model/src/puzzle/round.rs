@@ -203,7 +203,7 @@ impl Reading {
         if pans == 0 { Self::Tilt(Weight::Even) } else { Self::Lightest(pans) }
     }
 
-    /// As a tree stores it.
+    /// The reading packed into three words, as a `Tree` stores it.
     pub(crate) fn to_words(self) -> [u32; 3] {
         match self {
             Self::Tilt(tilt) => [0, tilt as u32, 0],

@@ -17,7 +17,7 @@ pub struct Rules {
     pub pan: Option<u32>,
     /// The most rounds in which one coin may take part.
     pub uses: Option<u32>,
-    /// Each coin is a bag of so many alike.
+    /// Each coin is a bag of this many identical coins.
     pub take: u32,
 }
 
@@ -47,16 +47,16 @@ impl Rules {
 }
 
 impl Puzzle {
-    /// The most rounds that can tell anything with so many coins. Each uses a coin, or two where
-    /// the fuller pan sinks.
+    /// An upper bound, from the rule `uses`, on the informative rounds that can be made with `coins` coins.
+    /// Each such round spends a use of at least one coin, or of two where the pans need equal counts.
     #[doc(hidden)]
     pub fn most_useful_rounds(&self, coins: u32) -> u64 {
         let each = if self.counterweight() == Counterweight::EqualCounts { 2 } else { 1 };
         self.rules().uses.map_or(u64::MAX, |uses| u64::from(coins) * u64::from(uses) / each)
     }
 
-    /// The rule, if any, that `round` breaks after the `earlier` ones. It may hold any coins and
-    /// scales at all.
+    /// The rule, if any, that `round` breaks after the `earlier` ones. `round` may name coins and scales
+    /// that do not exist.
     #[doc(hidden)]
     pub fn breach<'a>(
         &self,

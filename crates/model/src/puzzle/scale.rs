@@ -47,7 +47,7 @@ impl ScaleKind {
         }
     }
 
-    /// Whether it senses fakes, and no weights.
+    /// Whether it detects or counts fakes instead of weighing them.
     #[inline]
     pub fn senses(self) -> bool {
         match self {
@@ -95,7 +95,8 @@ impl ScaleKind {
         self.signs().get(result as usize).copied().unwrap_or(Reading::Number(result))
     }
 
-    /// The sign so many steps on from `truth`, round in a circle. A number is never wrong.
+    /// The reading `steps` places after `truth` in `signs`, wrapping around: a way to pick a wrong result.
+    /// A number is returned unchanged, since such scales never err.
     #[inline]
     #[doc(hidden)]
     pub fn turned(self, truth: Reading, steps: usize) -> Reading {
@@ -112,11 +113,11 @@ impl ScaleKind {
 pub struct Scales {
     /// What each scale shows.
     pub kind: ScaleKind,
-    /// At most so many results of working scales are wrong.
+    /// At most this many results of working scales are wrong.
     pub lies: u32,
     /// How many scales there are.
     pub count: u32,
-    /// So many of them, nobody knows which, show whatever they like.
+    /// This many of the scales show whatever they like, and nobody knows which.
     pub broken: u32,
     /// Whether a round may use all the scales at once.
     pub together: bool,
@@ -176,8 +177,9 @@ impl Scales {
         if self.together { self.count } else { 1 }
     }
 
-    /// The errors after one more on `scale`, if the lies cover them once the scales that erred
-    /// most are taken to be the broken ones.
+    /// Adds one wrong result on `scale`, or returns `None` if the puzzle cannot explain that many. The
+    /// `broken` scales are taken to be those that erred most, and the errors of the others must not exceed
+    /// `lies`.
     #[doc(hidden)]
     pub fn after_error(&self, Errors(mut counts): Errors, scale: u32) -> Option<Errors> {
         if self.is_honest() {

@@ -19,19 +19,19 @@ const FULLER_PAN: i64 = 1 << 62;
 /// A weighing's lean; or, with more than two pans, what each of them weighs.
 pub(crate) type Leans = SmallVec<[i64; 3]>;
 
-/// What the coins' true weights ask of a weighing that is to tell anything.
+/// The condition that the true weights on the pans must meet for a weighing to be of any use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Counterweight {
-    /// Nothing: they add the same to the reading in every case.
+    /// No condition: the true weights add the same to the reading in every case.
     None,
     /// Equally many coins on both pans: one coin more outweighs all offsets.
     EqualCounts,
-    /// True weights that differ by at most so much, the most that offsets can make up for.
+    /// The pans' true weights differ by at most this amount. The offsets cannot make up for more.
     Within(i64),
 }
 
 impl Counterweight {
-    /// No weighing can be left out for its true weights.
+    /// A tolerance so large that it excludes no weighing.
     pub const ANY: Self = Self::Within(1 << 61);
 }
 
@@ -61,7 +61,8 @@ impl Puzzle {
         self.truths(weighing, &self.true_leans(weighing), case.iter().map(|&fake| (fake, 1)))
     }
 
-    /// The same where each fake stands for so many that lie as it does.
+    /// Like `truths_in`, but each fake comes with a count of identical fakes that have the same load.
+    /// `true_leans` is what the weighing would give without fakes.
     #[doc(hidden)]
     pub fn truths(
         &self,
@@ -100,7 +101,8 @@ impl Puzzle {
         truths
     }
 
-    /// All that a scale may show if any of these is true, each with the fewest errors that it implies.
+    /// Every reading that `scale` may show when a working scale could show any of `truths`. Each comes with
+    /// the fewest wrong results that explain it, counted on from `errors`.
     #[doc(hidden)]
     pub fn may_show(
         &self,
@@ -120,7 +122,7 @@ impl Puzzle {
         self.scales().kind.reading(self.scales().kind.result(lean))
     }
 
-    /// The positions of some of the cases, by what a working scale shows in them if no fake passes.
+    /// Partitions the case indices `some` by what a working scale shows in each case if no fake passes.
     #[doc(hidden)]
     pub fn split(
         &self,
@@ -158,8 +160,8 @@ impl Puzzle {
         })
     }
 
-    /// For each weighing that was made, in a case as it was at the start: its round's position, its
-    /// scale, and whether it showed a wrong result.
+    /// Replays `made` in a case, given as it was at the start. Returns for each weighing the index of its
+    /// round, its scale, and whether its result was wrong.
     #[doc(hidden)]
     pub fn judge_results(&self, made: &History, case: &[Fake]) -> Vec<(usize, u32, bool)> {
         let (mut case, mut judged) = (case.to_vec(), Vec::new());
@@ -178,7 +180,8 @@ impl Puzzle {
         self.true_difference(left, right)
     }
 
-    /// The same for any number of pans.
+    /// Like `true_lean`, for any number of pans. With more than two, it gives each pan's true weight
+    /// relative to the pan with the fewest coins.
     #[doc(hidden)]
     pub fn true_leans(&self, weighing: &Weighing) -> Leans {
         if self.scales().pans == 2 {
@@ -212,7 +215,8 @@ impl Puzzle {
         let (grid, reach) = (weights().map(i64::unsigned_abs).fold(0, gcd) as i64, self.reach());
         let (scales, changes) = (self.scales(), self.shares().any(|it| it.habit.changes()));
         let is_plain = weights().all(|weight| weight == grid && weight > reach);
-        // A weighing whose result is foregone still turns the fakes that change.
+        // A weighing whose result is known beforehand can still be useful, since it advances the cycles of
+        // the fakes that change.
         let has_one_lean = scales.pans == 2 && scales.at_once() == 1;
         if !scales.kind.tilts() {
             Counterweight::None
@@ -221,13 +225,17 @@ impl Puzzle {
         } else if changes || scales.pans > 2 {
             Counterweight::ANY
         } else {
-            // Pans differ by a multiple of the grid, so on a coarse grid they must not differ.
+            // The pans' true weights differ by a multiple of `grid`, the gcd of all weights. If that is
+            // more than the fakes can make up for, they must be equal.
             Counterweight::Within(if grid > reach { 0 } else { reach })
         }
     }
 
-    /// No weighing has more different readings. A number moves in steps of what the fakes add to it,
-    /// between what they can take away and what they can add.
+    /// An upper bound on the number of different readings of one weighing.
+    ///
+    /// On a scale that shows a number, the readings lie between the most that the fakes can subtract and
+    /// the most that they can add. They differ by multiples of the gcd of the offsets, or of 1 on a
+    /// counter.
     #[doc(hidden)]
     pub fn most_readings(&self) -> u64 {
         let (scales, kind) = (self.scales(), self.scales().kind);

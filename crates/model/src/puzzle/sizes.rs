@@ -19,15 +19,16 @@ use crate::limits;
 /// The limit on `i·j`, about the number of ratios that a weighing can tell apart.
 const MOST_RATIOS: u64 = 10_000;
 
-/// The sort with each of these sizes in each of its directions.
+/// A copy of `sort` whose fakes may be off by any of `sizes`, in each direction that the sort allows.
 pub(super) fn sized(sort: &CheckedSort, sizes: &[i32]) -> CheckedSort {
     let natures = sort.natures.iter().cartesian_product(sizes);
     let natures = natures.map(|(&(offset, habit), size)| (offset.signum() * size, habit));
     CheckedSort { natures: natures.unique().collect(), ..sort.clone() }
 }
 
-/// Beside these true weights, of which a pan holds at most `heaviest`: the parts into which a unit of
-/// weight is cut, and in such parts each size that a weighing could tell from the others.
+/// Representative sizes for one sort of fake in a puzzle with true `weights`, where a pan weighs at most
+/// `heaviest`. Returns `(unit, sizes)`: the sizes are whole numbers, in steps of `1 / unit` of a unit of
+/// weight. They are the critical sizes `t / i`, and one size from the gap above each.
 pub(super) fn beside(
     weights: &[i64],
     heaviest: i64,
@@ -53,7 +54,8 @@ pub(super) fn beside(
     }
     let leans = (0..=largest / grid).map(|t| t * grid * unit);
     let critical = leans.cartesian_product(1..=most_i).map(|(t, i)| (t / i) as i32);
-    // All of those are even, so the next number lies in the gap above.
+    // `unit` is twice a multiple of every `i`, so critical sizes are even, and adding 1 lands in the gap
+    // above.
     Ok((unit, critical.flat_map(|it| [it, it + 1]).sorted().dedup().skip(1).collect()))
 }
 
@@ -74,7 +76,8 @@ pub(super) fn with_every_ratio(sorts: &[CheckedSort], take: u32) -> Result<Vec<V
     Ok(ratios(most_i, most_j).map(|(a, b)| vec![sized(first, a), sized(second, b)]).collect())
 }
 
-/// Each critical `(a, b)`, and the mediant of each two neighbours, which lies between them.
+/// Each critical ratio `a / b` as `(a, b)`, and one ratio from each gap. For the gap between `a / b` and
+/// `c / d` that is the mediant `(a + c) / (b + d)`, which lies strictly between them.
 fn ratios(most_i: u64, most_j: u64) -> impl Iterator<Item = (u64, u64)> {
     let critical = (1..=most_j).cartesian_product(1..=most_i).filter(|&(a, b)| gcd(a, b) == 1);
     let fence = critical.chain([(0, 1), (1, 0)]).sorted_by(|x, y| (x.0 * y.1).cmp(&(y.0 * x.1)));

@@ -2,13 +2,15 @@
 
 use super::Watch;
 
-/// A step is a few dozen instructions; the clock is read once in so many.
+/// The steps between two checks of the clock. A step is only a few dozen instructions, so checking at each
+/// one would be too slow.
 const STEPS_BETWEEN_LOOKS: u64 = 50_000;
 
-/// The steps have run out, or the time has. Nothing follows from it.
+/// The steps or the time have run out, or the run was stopped. This proves nothing about the puzzle.
 #[derive(Clone, Copy, Debug)]
 pub struct Halt;
 
+/// Counts the steps that an algorithm spends, and halts it at its allowance or when the watch says to stop.
 #[derive(Clone)]
 pub struct Meter<'a> {
     pub watch: &'a Watch,
@@ -34,7 +36,8 @@ impl<'a> Meter<'a> {
         self.allowance.saturating_sub(self.spent)
     }
 
-    /// Does some work, or gives up on it after so many steps.
+    /// Runs `work` with an allowance of at most `steps` further steps. Returns `Ok(None)` if it halts with
+    /// those used up while the meter's own allowance is not. Any other halt is passed on.
     pub fn within<T>(
         &mut self,
         steps: u64,

@@ -87,7 +87,7 @@ pub enum Model {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// So many weighings are proved necessary.
+    /// This many weighings are proved necessary.
     pub lower_bound: u32,
     /// The length of the best strategy so far. It is verified, and the run ends with it or a better one.
     pub best: Option<u32>,
@@ -127,7 +127,7 @@ impl Default for Options {
 }
 
 impl Options {
-    /// Asks for any strategy within so many weighings, or the proof that there is none.
+    /// Asks for any strategy of at most `weighings` weighings, or the proof that there is none.
     pub fn weighings(self, weighings: u32) -> Self {
         Self { weighings: Some(weighings), ..self }
     }
@@ -164,14 +164,15 @@ impl Options {
         Self { deadline: own.into_iter().chain(self.deadline).min(), ..self.clone() }
     }
 
-    /// Ends after about so long, with the best strategy and bound so far. Verifying the last strategy
-    /// may take half a second and a tenth of the limit more.
+    /// Ends after about `limit`, with the best strategy and bound so far. Verifying the last strategy may
+    /// take an extra half second plus a tenth of the limit.
     pub fn time_limit(self, limit: Duration) -> Self {
         Self { time_limit: Some(limit), ..self }
     }
 
-    /// The bytes that the search's tables may fill before they evict; 512 MiB by default. A limit
-    /// that is set also holds for the cases and the table of a fixed plan, which are else refused.
+    /// The bytes that the search's tables may fill before they evict entries; 512 MiB by default. A limit
+    /// set here also applies to the cases and the table of a fixed plan, which are refused if they exceed
+    /// it.
     pub fn memory_limit(self, bytes: u64) -> Self {
         Self { memory_limit: bytes, has_memory_limit: true, ..self }
     }

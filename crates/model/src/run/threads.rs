@@ -14,7 +14,7 @@ pub fn on_threads<T: Send>(options: &Options, job: impl FnOnce() -> Result<T> + 
     use std::sync::{LazyLock, Mutex};
 
     const MOST_IDLE_POOLS: usize = 8;
-    // With the process that started them.
+    // The idle pools, with the id of the process that started them.
     static IDLE: Mutex<(u32, Vec<rayon::ThreadPool>)> = Mutex::new((0, Vec::new()));
     static DEFAULT_THREADS: LazyLock<usize> = LazyLock::new(|| {
         let stated = std::env::var("RAYON_NUM_THREADS").ok().and_then(|text| text.parse().ok());

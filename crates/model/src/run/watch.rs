@@ -1,4 +1,8 @@
-//! The engines' line to the caller: what is asked, whether to stop, and how far they have come.
+//! The link between the engines and the caller: it holds the options, says when to stop, and reports
+//! progress.
+//!
+//! There are two time limits. The search must stop at the *deadline*, or earlier if time is reserved for
+//! verification. Work on a strategy that is already found may go on until the *cutoff*, a little later.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
@@ -8,8 +12,8 @@ use web_time::Instant;
 
 use super::{Options, Progress, Record};
 
-/// A strategy that was found in time may be verified for so long past the limit, and for a tenth of the
-/// limit more.
+/// How long past the time limit a strategy that was found in time may still be verified. A tenth of the
+/// limit is added to this.
 const GRACE: Duration = Duration::from_millis(500);
 
 pub struct Watch {
@@ -18,7 +22,7 @@ pub struct Watch {
     cutoff: Option<Instant>,
     /// The nanoseconds by which the search ends early, so that its strategy can be verified.
     reserve: Arc<AtomicU64>,
-    /// Shared with the watches of its side questions.
+    /// Set by `call_off`, and shared with the watches that `silent` makes from this one.
     is_called_off: Arc<AtomicBool>,
     stopped: AtomicBool,
     /// The highest bound and the least length that it and its forks have reported.
@@ -35,7 +39,8 @@ impl Watch {
         Self { options, cutoff, reserve, is_called_off, stopped, reported }
     }
 
-    /// The clock for a side question, whose progress is not the caller's. It ends when the search must.
+    /// A watch for an auxiliary problem, whose progress and counters are not reported to the caller. It
+    /// stops when this watch's search must stop.
     pub fn silent(&self) -> Self {
         let reserve = Duration::from_nanos(self.reserve.load(Ordering::Relaxed));
         let deadline =
@@ -50,7 +55,8 @@ impl Watch {
         Self { reserve, reported, ..Self::new(&self.options) }
     }
 
-    /// A clock that is [overdue](Self::is_overdue) after so long, if not before.
+    /// A watch that reports no progress and is [overdue](Self::is_overdue) after `time`, or when this one
+    /// is if that comes first.
     pub fn overdue_after(&self, time: Duration) -> Self {
         let cutoff = Instant::now().checked_add(time).into_iter().chain(self.cutoff).min();
         let mut watch = Self { cutoff, ..self.silent() };
@@ -62,8 +68,8 @@ impl Watch {
         self.is_called_off.store(true, Ordering::Relaxed);
     }
 
-    /// Ends the search so long before the limit, but leaves it half of the time that remains. Where the
-    /// time needed is not known, it keeps back that half.
+    /// Reserves `time` before the deadline for verification, by ending the search that much earlier. At
+    /// most half of the remaining time is reserved, and exactly half if `time` is `None`.
     pub fn keep_back(&self, time: Option<Duration>) {
         let half = self.remaining().unwrap_or_default() / 2;
         let reserve = time.map_or(half, |time| time.min(half));
@@ -97,7 +103,7 @@ impl Watch {
         Record::start(name, self.options.stats.as_ref())
     }
 
-    /// Tells the caller that so many rounds are necessary.
+    /// Tells the caller that `lower_bound` rounds are necessary.
     pub fn report(&self, lower_bound: u32) {
         self.reported.0.fetch_max(lower_bound, Ordering::Relaxed);
         self.tell_the_best();

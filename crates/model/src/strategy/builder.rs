@@ -156,7 +156,8 @@ impl TreeBuilder {
         self.0.grafts.push(Graft { tree, coins });
     }
 
-    /// Puts in a tree that this one may hold already, among few others.
+    /// Grafts `tree`, and reuses its entry if it is grafted already. The lookup is linear, so this suits
+    /// trees with few grafts.
     pub fn graft_again(&mut self, tree: &Arc<Tree>) {
         let is_same = |it: &Graft| Arc::ptr_eq(&it.tree, tree) && it.coins.is_empty();
         match self.0.grafts.iter().position(is_same) {

@@ -27,8 +27,8 @@ pub(super) mod tag {
     pub const BITS: u32 = 4;
 }
 
-/// An outcome is one word below this for a single tilt. Otherwise it is this plus the number of
-/// readings, each of which takes three words.
+/// How outcomes are encoded. A single tilt is one word, with a value below this constant. Any other outcome
+/// starts with this constant plus its number of readings, each of which takes three more words.
 pub(super) const LONG_OUTCOME: u32 = 3;
 
 pub(super) const FURTHER_PAN: u32 = u32::MAX;
@@ -147,7 +147,8 @@ impl<'a> Node<'a> {
         stored.iter().map(|&coin| self.coins[coin as usize]).collect()
     }
 
-    /// For the root of a graft that keeps its coins: a number that no other live subtree has.
+    /// If this node is the root of a tree or of a graft without renaming: its address in memory, which no
+    /// other live subtree has.
     #[inline]
     #[doc(hidden)]
     pub fn address(self) -> Option<usize> {
@@ -242,7 +243,7 @@ impl<'a> Node<'a> {
         Some(nodes)
     }
 
-    /// The first so many levels from here on, in the order of an outline: each node after its
+    /// The first `levels` levels from here on, in the order of an outline: each node after its
     /// level and the outcome that leads to it. A long strategy takes no more stack than a short
     /// one.
     #[doc(hidden)]

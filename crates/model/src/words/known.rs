@@ -7,9 +7,11 @@ use crate::Puzzle;
 use crate::english::plural;
 use crate::puzzle::{CoinRanges, Knowledge, Share, Shares, fakes_in};
 
-/// So many ways for the fakes to lie are spelt out; and so many, among so many groups, are tabulated.
+/// Up to this many patterns are spelt out one by one.
 const MOST_SPELT: usize = 3;
+/// The most rows in a table of how many fakes lie in each group.
 const MOST_TABULATED: usize = 16;
+/// With more groups than this, nothing is said of where the fakes lie.
 const MOST_GROUPS: usize = 7;
 
 /// Clauses such as `5-8 hold at most 1 fake`. There are none where the suspects tell all.

@@ -43,7 +43,7 @@ pub fn statement(puzzle: &Puzzle) -> String {
     sentences(puzzle, format!("{coins}, {fakes}{cases}."), u64::from(puzzle.spares()).into())
 }
 
-/// The fakes of one sort share their error.
+/// The phrase for fakes of unknown size. Those of one sort are all off by the same amount.
 fn unknown_sizes(puzzle: &Puzzle) -> &'static str {
     match (puzzle.sorts().len(), puzzle.most_fakes()) {
         (_, 0 | 1) => ", by an unknown amount",

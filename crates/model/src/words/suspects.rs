@@ -7,7 +7,7 @@ use crate::english::plural;
 use crate::puzzle::{CoinRanges, Knowledge, Share};
 use crate::{Answer, Coin, Node, Puzzle, Step};
 
-/// A longer list of suspects is cut short after so many numbered ranges, or names.
+/// How many ranges of numbered coins, or how many names, are kept when a list of suspects is cut short.
 const SHOWN: usize = 8;
 
 /// The coins that are fake in any of some cases.
@@ -37,9 +37,9 @@ impl Suspects {
         Self { lists, may_be_none: known.may_be_none() }
     }
 
-    /// For each weighing on the first so many levels of a tree, in the order of the text: what
-    /// `note` makes of the fakes that the verdicts below it name, if they are of a kind that names
-    /// them all.
+    /// Calls `note` for each weighing in the first `levels` levels of a tree, and returns the results in
+    /// the order of the text. `note` gets the fakes that the verdicts below that weighing name, if the
+    /// verdicts are of a kind that names all fakes.
     pub fn in_tree<T: Default>(root: Node, levels: usize, note: impl Fn(&Self) -> T) -> Vec<T> {
         // The weighings on the way to the present node, each with the position of its note.
         let (mut notes, mut path) = (Vec::new(), Vec::<(usize, Self)>::new());

@@ -1,4 +1,4 @@
-//! Which verdicts the cases that are left allow, and which cases stand against the others.
+//! Finds a verdict that is right in all remaining cases, or cases that show that a verdict is wrong.
 
 use std::collections::BTreeSet;
 
@@ -21,11 +21,12 @@ impl Knowledge {
         }
     }
 
-    /// A case that is left and in which the answer is wrong.
+    /// A remaining case in which `answer` is wrong, if there is one.
     ///
-    /// Two cases of each pattern are enough to try. Where the answer gives examples, they make as
-    /// many of those fake, and as few, as any case of the pattern does. Otherwise they fill each group from
-    /// opposite ends, and so have the same answer only if all the pattern's cases do.
+    /// It is enough to try two extreme cases of each pattern. If the answer names examples, one case makes
+    /// as many of the named coins fake as the pattern allows, and the other as few. For other goals, the
+    /// two take their fakes from opposite ends of each group, so they have the same answer only if all the
+    /// pattern's cases do.
     pub fn against(&self, puzzle: &Puzzle, answer: &Answer) -> Option<Case> {
         let named = answer.examples().unwrap_or_default();
         let order = |group| self.coins_first(group, |coin| named.binary_search(&coin).is_ok());
@@ -33,10 +34,11 @@ impl Knowledge {
         self.shares().flat_map(extremes).find(|case| !puzzle.accepts(answer, case))
     }
 
-    /// Cases that are left and that no one answer fits, where there is no [verdict](Self::verdict).
+    /// Remaining cases that no single answer fits, to explain why there is no [verdict](Self::verdict).
     ///
-    /// They are two, unless the goal asks for examples. Then one case can lack an answer, or it can
-    /// take many to rule out every coin; at most `most` of those are given.
+    /// Two cases are enough unless the goal asks for examples. Then a single case may have no right answer,
+    /// or many cases may be needed to rule out the candidate coins. Those are chosen greedily, and at most
+    /// `most` are returned.
     pub fn confusion(&self, puzzle: &Puzzle, most: usize) -> Vec<Case> {
         let Some(first) = self.examples().next() else { return Vec::new() };
         let Some(seeks_fake) = puzzle.question().seeks_fake() else {

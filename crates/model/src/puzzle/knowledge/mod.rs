@@ -25,15 +25,16 @@ use crate::{Case, Coin, Puzzle, limits};
 /// The cases that are still possible.
 #[derive(Clone, Debug, Default)]
 pub struct Knowledge {
-    /// The coins of each group, rising.
+    /// The coins of each group, in ascending order.
     pub groups: Vec<Coins>,
-    /// Each with the errors that its cases imply. No case is in two.
+    /// Each pattern with the wrong results that its cases imply. No case belongs to two patterns.
     pub patterns: Vec<(Shares, Errors)>,
 }
 
 type Coins = SmallVec<[Coin; 4]>;
 
-/// What a coin may still be. A fake that changes is each of the things that it ever weighs as.
+/// What a coin may still be. A fake that changes counts as light if it is light anywhere in its cycle, and
+/// likewise as heavy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct MayBe {
@@ -144,7 +145,7 @@ impl Knowledge {
         shares.map(|share| share.group as usize).unique().flat_map(|at| self.groups[at].clone())
     }
 
-    /// Whether it may be that no fake is asked for.
+    /// Whether some remaining case has no fake that the goal asks for.
     pub fn may_be_none(&self) -> bool {
         self.shares().any(|shares| !shares.iter().any(Share::is_asked))
     }

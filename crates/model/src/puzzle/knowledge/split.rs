@@ -1,4 +1,7 @@
-//! What a weighing does to the cases that are left.
+//! Splits the remaining cases by the outcome of a round.
+//!
+//! A weighing cuts each group into parts by load, and these parts become the new groups. Each deal of a
+//! pattern's fakes to the parts is a new pattern, which is filed under every reading that it may show.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -29,7 +32,7 @@ impl Knowledge {
         Ok(parts.into_iter().map(|(outcome, part)| (outcome, part.into_owned())).collect())
     }
 
-    /// What one outcome leaves, which is nothing if it cannot happen.
+    /// What is known after the weighings have shown `shown`. No case is left if that cannot happen.
     pub fn after(
         &self,
         puzzle: &Puzzle,
@@ -42,7 +45,8 @@ impl Knowledge {
         })
     }
 
-    /// The parts for every reading, or just for `wanted`. Each pattern met uses up some `room`.
+    /// What is known after each reading of one weighing, or only after `wanted` if that is given. `room` is
+    /// a budget of patterns: each pair of a deal and a reading uses one, and running out is an error.
     fn parts(
         &self,
         puzzle: &Puzzle,
@@ -52,7 +56,7 @@ impl Knowledge {
     ) -> Result<impl Iterator<Item = (Reading, Self)> + use<>> {
         let (mut pieces, mut first_parts, mut parts) = (Vec::<Coins>::new(), vec![], vec![]);
         for group in &self.groups {
-            // Coins of a bag on both pans have no load, but have used up a use.
+            // A bag with equally many coins on both pans has load 0, but still spends one of its `uses`.
             let place =
                 |coin| (weighing.load(coin), puzzle.rules().uses.map(|_| weighing.holds(coin)));
             let mut placed: SmallVec<[_; 16]> = group.iter().map(|&it| (place(it), it)).collect();

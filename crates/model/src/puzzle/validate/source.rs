@@ -11,8 +11,8 @@ use crate::puzzle::file::{Sort, Start, Weight};
 use crate::puzzle::{CheckedSort, Habit, Names, Phases, sizes};
 
 impl<'a> Checker<'a> {
-    /// Where the cases come from: tables of fakes, a shuffle or a list. With it come the parts into
-    /// which a unit of weight is cut.
+    /// Where the cases come from: tables of fakes, a shuffle or a list. The second value is the number of
+    /// units of offset in one unit of true weight.
     pub(super) fn source(&self, names: &Names, phases: &mut Phases) -> Result<(Source<'a>, i64)> {
         let file = self.file;
         let key = if file.shuffled { "shuffled" } else { "cases" };
