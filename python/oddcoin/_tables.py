@@ -223,7 +223,8 @@ def _most_here(
     """The row from a search in this process, with what is `known` already."""
 
     def work(job: _native.Job) -> Most:
-        row = _native.most(toml, weighings, up_to, known and json.dumps(asdict(known)), job)
+        start = json.dumps(asdict(known)) if known else None
+        row = _native.most(toml, weighings, up_to, start, job)
         return Most(**json.loads(row))
 
     return run(work, progress, **{**options, "weighings": weighings})

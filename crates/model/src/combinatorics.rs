@@ -1,4 +1,4 @@
-//! Whole-number counting. Results saturate, so a count is never overstated.
+//! Whole-number counting. Counts of cases and of runs saturate, so they are never overstated.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
