@@ -10,16 +10,14 @@ fn judge(solution: &mut Solution, is_least_average: bool) -> Result<()> {
     let (bound, is_hopeless) = (solution.lower_bound, solution.reason.is_final());
     // The bounds that are joined here say nothing of whether a least average was checked.
     solution.bound_checked &= !is_least_average;
-    solution.status = match solution.weighings {
+    let is_proved = match solution.weighings {
         Some(worst) if is_hopeless || worst < bound => {
             return Err(Error::internal("a verified strategy beats its lower bound"));
         }
-        Some(_) if is_least_average => Status::Optimal,
-        Some(worst) if worst == bound && solution.average.is_none() => Status::Optimal,
-        Some(_) => Status::Feasible,
-        None if is_hopeless || solution.within.is_some_and(|it| it < bound) => Status::Impossible,
-        None => Status::Unknown,
+        Some(worst) => is_least_average || worst == bound && solution.average.is_none(),
+        None => is_hopeless || solution.within.is_some_and(|it| it < bound),
     };
+    solution.status = Status::of(solution.weighings.is_some(), is_proved);
     Ok(())
 }
 

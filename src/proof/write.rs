@@ -103,10 +103,9 @@ pub(super) fn proof(
 ) -> Halting<Body> {
     if let Some(easier) = puzzle.without_wear().filter(|_| bar == Bar::HOPELESS) {
         let easier = &easier.map_err(Stop::Refused)?;
-        let found = with_writer(easier, watch, cap, |writer, budget| {
-            let query = [writer.query(&State::of(easier), None)];
-            let is_hopeless = writer.adviser.first_refuted(&query, None).ok_or(Stop::OutOfTime)?;
-            is_hopeless.map(|_| writer.prove(bar, &Reason::Search, budget)).transpose()
+        let found = with_writer(easier, watch, cap, |mut writer, budget| {
+            let is_hopeless = writer.is_refuted(&State::of(easier), None)?;
+            is_hopeless.then(|| writer.prove(bar, &Reason::Search, budget)).transpose()
         })?;
         if let Some(mut body) = found {
             let state = State::of(puzzle);
@@ -287,22 +286,20 @@ impl Writer<'_, '_> {
         }
         // A core says nothing of the genuine coins, so the search is asked about the state as it is written.
         let simple = simple.clone();
-        match self.is_refuted(&simple, weighings)? {
+        match self.is_refuted(&simple, Some(weighings))? {
             true => Ok(Argument::Contains { claim: self.claim(simple, bar, budget)?, map }),
             false => self.cite(state, bar, budget),
         }
     }
 
-    fn is_refuted(&mut self, state: &State, weighings: u32) -> Halting<bool> {
-        let query = [self.query(state, Some(weighings))];
-        Ok(self.adviser.first_refuted(&query, Some(weighings)).ok_or(Stop::OutOfTime)?.is_some())
+    fn is_refuted(&mut self, state: &State, weighings: TooFew) -> Halting<bool> {
+        let query = [self.query(state, weighings)];
+        Ok(self.adviser.first_refuted(&query, weighings).ok_or(Stop::OutOfTime)?.is_some())
     }
 
     /// Stops unless the search finds the weighings too few for any adaptive strategy.
     pub fn ensure_refuted(&mut self, state: &State, weighings: TooFew) -> Halting {
-        let query = [self.query(state, weighings)];
-        let refuted = self.adviser.first_refuted(&query, weighings).ok_or(Stop::OutOfTime)?;
-        refuted.map(drop).ok_or_else(|| self.beaten())
+        if self.is_refuted(state, weighings)? { Ok(()) } else { Err(self.beaten()) }
     }
 
     /// The number of the claim on a state, which is added unless it is there.
@@ -351,7 +348,7 @@ impl Writer<'_, '_> {
             let left = weighings.saturating_sub(saved);
             let query = self.query(&eased, Some(left));
             let is_refuted = match is_known && spare == most {
-                true => self.is_refuted(&eased, left)?,
+                true => self.is_refuted(&eased, Some(left))?,
                 false => self.adviser.soon_refutes(&query, left).ok_or(Stop::OutOfTime)?,
             };
             if is_refuted {
@@ -388,10 +385,9 @@ impl Writer<'_, '_> {
             while start + size <= state.patterns.len() && size < state.patterns.len() {
                 let mut fewer = state.clone();
                 fewer.patterns.drain(start..start + size);
-                let query = [self.query(&fewer, None)];
-                match self.adviser.first_refuted(&query, None).ok_or(Stop::OutOfTime)? {
-                    Some(_) => state = fewer,
-                    None => start += size,
+                match self.is_refuted(&fewer, None)? {
+                    true => state = fewer,
+                    false => start += size,
                 }
             }
         }
