@@ -34,6 +34,7 @@ pub mod proof;
 
 mod most;
 mod openings;
+mod recipe;
 mod shares;
 mod solve;
 mod trace;
@@ -42,13 +43,14 @@ pub use oddcoin_check::verify::{Flaw, Replay, verify};
 pub use oddcoin_model::{
     Adjacent, Amount, Answer, Average, Case, Coin, CoinList, Counters, Cursor, Engine, Error,
     ErrorKind, Fake, Fakes, FlawKind, Goal, Minimize, Model, Node, Options, Outcome, Place, Plan,
-    Progress, Puzzle, PuzzleBuilder, Reading, Reason, Round, Rules, ScaleKind, Scales, Solution,
-    Stats, Status, Step, Strategy, Ties, Tree, Weighing, Weight,
+    Progress, Puzzle, PuzzleBuilder, Reading, Reason, Recipe, Round, Rules, ScaleKind, Scales,
+    Solution, Stats, Status, Step, Strategy, Ties, Tree, Weighing, Weight,
 };
 use oddcoin_model::{limits, words};
 
 pub use most::{Most, most, most_by_row};
 pub use openings::{Openings, openings};
+pub use recipe::as_recipe;
 pub use shares::{Shared, solve_share};
 pub use solve::{solve, solve_after};
 pub use trace::{Scenario, Trace, trace};

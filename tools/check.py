@@ -3,9 +3,9 @@
 
     check.py PUZZLE.toml FILE...
 
-It follows docs/puzzles.md, docs/results.md and docs/proof-format.md, needs Python 3.11 alone, and lists
-every case. Exit status: 0 all files are right, 1 one is wrong, 2 they cannot be read or listed, and
-3 a result makes a claim that neither counting nor the proofs that are given confirm.
+It follows docs/puzzles.md, docs/results.md, docs/recipes.md and docs/proof-format.md, and needs Python 3.11
+alone. For a tree or a plan it lists every case. Exit status: 0 all files are right, 1 one is wrong, 2 they cannot
+be read or listed, and 3 a result makes a claim that neither counting nor the proofs that are given confirm.
 """
 
 import gzip
@@ -19,7 +19,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, combinations, pairwise, permutations, product
-from math import comb, gcd, inf, lcm, prod
+from math import ceil, comb, gcd, inf, lcm, prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -58,8 +58,14 @@ ANSWER = {
 }  # fmt: skip
 STRATEGY: Json = {"answer?": ANSWER, "weigh?": ROUND, "plan?": [ROUND], "table?": {"*": ANSWER}, "*": object}
 STRATEGY["then?"] = {"*": STRATEGY}
+FATES = {"genuine", "cleared", "fake", "light", "heavy", "counted", "ignored"}
+BRANCH = {"to": [(NATURAL, FATES, {"off": int})], "count?": NATURAL, "next?": NATURAL, "answer?": ANSWER, "*": object}
+PART = {"pile?": NATURAL, "count": POSITIVE, "pan?": POSITIVE, "scale?": POSITIVE, "copies?": POSITIVE, "*": object}
+SITUATION = {"piles": [{"size": POSITIVE, "*": object}], "parts": [PART], "then": {"*": BRANCH}, "*": object}
+STRATEGY |= {"start?": {**BRANCH, "sets?": [[[str]]]}, "recipe?": [SITUATION]}
 RESULT = {
-    "format?": range(1, 2), "status": {"optimal", "feasible", "impossible", "unknown"}, "lower_bound": NATURAL,
+    "format?": range(1, 3), "situations?": NATURAL,
+    "status": {"optimal", "feasible", "impossible", "unknown"}, "lower_bound": NATURAL,
     "weighings?": (NATURAL, None), "within?": (NATURAL, None), "average?": (float, int, None),
     "average_fraction?": (str, None), "strategy?": (STRATEGY, None), "*": object,
 }  # fmt: skip
@@ -182,6 +188,18 @@ def turn(fakes: Fakes, weighed: Container[int]) -> Fakes:
     return tuple(sorted(turned))
 
 
+def firsts(lots: Sequence[Sequence[int]], count: int) -> Iterator[tuple[int, ...]]:
+    """Each way to take so many coins from the fronts of some lots."""
+    if not count:
+        yield ()
+        return
+    room = sum(map(len, lots))
+    for at, coins in enumerate(lots):
+        room -= len(coins)
+        for some in range(max(1, count - room), min(count, len(coins)) + 1):
+            yield from ((*coins[:some], *rest) for rest in firsts(lots[at + 1 :] if some < count else (), count - some))
+
+
 def ball(places: int, results: int, signs: int) -> int:
     return int(sum(comb(results, i) * (signs - 1) ** i for i in range(min(places, results) + 1)))
 
@@ -259,20 +277,8 @@ class Puzzle:
         self.has_sides = self.kind in ("balance", "difference") and self.pans == 2
         self.find = file.get("find", "fakes" if self.senses else "fakes-and-direction")
         self.how_many, self.about = file.get("how_many", 1), self.named(file.get("about"))
-        barred = {(at, way) for way, key in ((-1, "not_light"), (1, "not_heavy"))
-                  for at in self.named(file.get(key, []))}  # fmt: skip
-        if any(it > MOST_FAKES for it in accumulate(len(case) for case in self.list_cases(file))):
-            raise RefusedError
-        self.cases: set[Fakes] = {
-            tidy((at, it._replace(asked=it.asked and at in self.about), 1) for at, it in case)
-            for case in self.list_cases(file)
-            if not any((at, sign(it.cycle[0])) in barred for at, it in case)
-            and not (self.any_size and any(self.weight[at] + it.cycle[0] <= 0 for at, it in case))
-        }
-        self.fakes = {it for case in self.cases for _, it, _ in case}
-        # Whether each case has one run of results.
-        self.is_certain = not (self.lies or self.broken or any(it.may_pass for it in self.fakes))
-        self.has_average = self.is_certain and not (self.any_size or "sizes" in file)
+        self.barred = barred = {(at, way) for way, key in ((-1, "not_light"), (1, "not_heavy"))
+                                for at in self.named(file.get(key, []))}  # fmt: skip
         sorts = file.get("fakes", [])
         fewest = [it[0] if isinstance(it, list) else it for it in (sort.get("count", 1) for sort in sorts)]
         is_tied = not isinstance(coins, int) or isinstance(weight, list) or "cases" in file or "genuine" in self.find
@@ -286,6 +292,27 @@ class Puzzle:
             traits = (self.weight[at], *marks, at if all_differ or at in alone else -1)
             lots[traits if at < self.n else None].append(at)
         self.lots = list(lots.values())
+        self.home = {at: lot for lot, coins in enumerate(self.lots) for at in coins}
+        # One case for each way in which the fakes can lie among the lots.
+        self.examples = self.allowed_cases(are_all=False)
+        self.fakes = {it for case in self.examples for _, it, _ in case}
+        # Whether each case has one run of results.
+        self.is_certain = not (self.lies or self.broken or any(it.may_pass for it in self.fakes))
+        self.has_average = self.is_certain and not (self.any_size or "sizes" in file)
+
+    @cached_property
+    def cases(self) -> set[Fakes]:
+        return self.allowed_cases(are_all=True)
+
+    def allowed_cases(self, are_all: bool) -> set[Fakes]:
+        if any(it > MOST_FAKES for it in accumulate(len(case) for case in self.list_cases(self.file, are_all))):
+            raise RefusedError
+        return {
+            tidy((at, it._replace(asked=it.asked and at in self.about), 1) for at, it in case)
+            for case in self.list_cases(self.file, are_all)
+            if not any((at, sign(it.cycle[0])) in self.barred for at, it in case)
+            and not (self.any_size and any(self.weight[at] + it.cycle[0] <= 0 for at, it in case))
+        }
 
     def has_enough_spares(self, rounds: int | None) -> bool:
         """Whether further coins could only serve as spares, and would add nothing as such."""
@@ -315,9 +342,7 @@ class Puzzle:
         seeks_genuine = self.find in ("one-genuine", "genuine-coins")
         lots = tuple(Lot(len(it), self.weight[it[0]] if self.kind == "balance" else None, self.uses,
                          seeks_genuine and it[0] not in self.about) for it in self.lots)  # fmt: skip
-        home = {at: lot for lot, coins in enumerate(self.lots) for at in coins}
-        counts = Counter(tidy((home[at], it, 1) for at, it, _ in case) for case in self.cases)
-        return lots, frozenset((fakes, ()) for fakes, count in counts.items() if count == ways(lots, fakes))
+        return lots, frozenset((tidy((self.home[at], it, 1) for at, it, _ in case), ()) for case in self.examples)
 
     def for_rounds(self, rounds: Iterable[Json]) -> "Puzzle":
         """The puzzle with one size of the error for each way in which these rounds may treat a size.
@@ -326,7 +351,7 @@ class Puzzle:
         A coin stops being a possible light fake at its own weight. So those sizes, with one from each gap between
         and beyond them, behave as all sizes do.
         """
-        most = self.take * max(len(case) for case in self.cases)
+        most = self.take * max(len(case) for case in self.examples)
         turns = {Fraction(it, self.unit) for it in [0, *self.weight]}
         for weighing in (it for weighings in rounds for it in weighings):
             pans = [*pans_of(self, weighing), *[[]] * self.pans][: self.pans]
@@ -337,7 +362,7 @@ class Puzzle:
         unit = lcm(*(it.denominator for it in sizes))
         return Puzzle(self.file, unit, (int(it * unit) for it in sizes))
 
-    def list_cases(self, file: Json) -> Iterator[list[tuple[int, Fake]]]:
+    def list_cases(self, file: Json, are_all: bool) -> Iterator[list[tuple[int, Fake]]]:
         if "cases" in file or file.get("shuffled"):
             shuffles = ([a - b for a, b in zip(it, self.weight, strict=True)]
                         for it in permutations(self.weight))  # fmt: skip
@@ -350,12 +375,12 @@ class Puzzle:
         # No weighing tells a ratio of unknown sizes from the nearest of these.
         most = 2 * self.take * max(it.stop for it in spans) if "sizes" in file and sorts[1:] else 1
         for sizes in product(self.sizes if self.any_size else range(1, most + 1), repeat=len(sorts)):
-            for case in self.place(list(zip(sorts, spans, sizes, strict=True)), []):
+            for case in self.place(list(zip(sorts, spans, sizes, strict=True)), [], are_all):
                 unit = gcd(*(it.cycle[0] for _, it in case)) if "sizes" in file and self.tiny else 1
                 yield [(at, it._replace(cycle=tuple(o // unit for o in it.cycle))) for at, it in case]
 
     def place(
-        self, sorts: list[tuple[Json, range, int]], placed: list[tuple[int, Fake]]
+        self, sorts: list[tuple[Json, range, int]], placed: list[tuple[int, Fake]], are_all: bool
     ) -> Iterator[list[tuple[int, Fake]]]:
         if not sorts:
             yield placed
@@ -369,13 +394,16 @@ class Puzzle:
             starts = range(1 if sort.get("start") == "first" else len(cycle))
             cycles = [tuple(cycle[at:] + cycle[:at]) for at in starts]
         free = sorted(self.named(sort.get("among")) - {at for at, _ in placed})
+        by_lot: list[list[int]] = [[] for _ in self.lots]
+        for at in free:
+            by_lot[self.home[at]].append(at)
         ring = self.n if sort.get("adjacent") == "ring" else self.n + 1
         for count in counts:
-            for coins in combinations(free, count):
+            for coins in combinations(free, count) if are_all else firsts(by_lot, count):
                 if "adjacent" not in sort or sum((at + 1) % ring not in coins for at in coins) < 2:
                     for cycle in cycles:
                         fake = Fake(cycle, sort.get("may_pass", False), sort.get("asked", True))
-                        yield from self.place(sorts[1:], placed + [(at, fake) for at in coins])
+                        yield from self.place(sorts[1:], placed + [(at, fake) for at in coins], are_all)
 
     def push(self, offset: int) -> int:
         return int(offset != 0) if self.senses else offset
@@ -529,6 +557,189 @@ def replay(puzzle: Puzzle, strategy: Json) -> tuple[int, int]:
     return max(made for made, _, _ in ends), sum(made * len(left) for made, _, left in ends)
 
 
+class Arrival(NamedTuple):
+    """The worst of the ways in which a pattern reaches a situation of a recipe, and the cases that come with it."""
+
+    rounds: int
+    heap: int
+    worn: Digits  # for each pile or part, the most rounds that one of its coins has taken part in
+    cases: Fraction
+
+
+class Recipe:
+    """Follows all cases through a recipe at once. It checks each situation once, for every pattern that reaches it.
+
+    A pattern comes with its `progress`: what the coins that were set aside mean for the verdict.
+    """
+
+    def __init__(self, puzzle: Puzzle, strategy: Json) -> None:
+        keys = strategy.keys() & {"answer", "weigh", "then", "plan", "table", "start", "recipe"}
+        require(keys == {"start", "recipe"}, f"a strategy cannot have just {sorted(keys)}")
+        need(not puzzle.fixed, "the puzzle asks for a fixed plan")
+        self.puzzle, self.situations = puzzle, strategy["recipe"]
+        self.reached: list[dict[tuple[Pattern, int], Arrival]] = [{} for _ in self.situations]
+        self.weights: list[dict[int, int]] = [{} for _ in self.situations]
+        self.weight = [1 if puzzle.tiny or puzzle.senses else it for it in puzzle.weight]
+        self.has_heap = len(set(self.weight)) == 1
+        self.worst, self.total, self.cases, self.has_uneven_pans = 0, Fraction(), 0, False
+        self.begin(strategy["start"])
+        for at, situation in enumerate(self.situations):
+            if self.reached[at]:
+                self.weigh(at, situation)
+
+    def begin(self, start: Json) -> None:
+        puzzle, sets, home = self.puzzle, start.get("sets", []), {}
+        need(len(sets) == len(start["to"]), "each set needs one fate")
+        for number, ranges in enumerate(sets):
+            for first, last in ranges:
+                for at in range(puzzle.position(first), puzzle.position(last) + 1):
+                    need(at not in home, "a coin is listed twice")
+                    home[at] = number
+        pieces = Counter((lot, home.get(at, -1)) for at, lot in puzzle.home.items())
+        moves = [(lot, piece, size) for piece, ((lot, _), size) in enumerate(pieces.items())]
+        parts = [Lot(size, self.weight[puzzle.lots[lot][0]]) for lot, _, size in moves]
+        branch = {**start, "to": [[*start["to"], "genuine"][number] for _, number in pieces]}
+        for fakes, wrong in puzzle.start[1]:
+            for dealt in deals(fakes, moves):
+                self.cases += (cases := ways(parts, dealt))
+                self.sort(0, branch, parts, (dealt, wrong), 0, Arrival(0, 0, (0,) * len(parts), Fraction(cases)))
+
+    def weigh(self, at: int, situation: Json) -> None:
+        puzzle, stated, piles = self.puzzle, situation["parts"], [Lot(it["size"]) for it in situation["piles"]]
+        moves = [(it["pile"], part, it["count"]) for part, it in enumerate(stated) if "pile" in it]
+        sizes: Counter[int] = Counter()
+        for pile, _, count in moves:
+            sizes[pile] += count
+        need(sizes == {pile: it.size for pile, it in enumerate(piles)}, "the parts do not add up to the piles")
+        parts = [Lot(it["count"], self.weights[at].get(it.get("pile"), self.weight[0])) for it in stated]
+        loads, excess, used = self.scales(stated, parts)
+        padding, uses = sum(it["count"] for it in stated if "pile" not in it), puzzle.uses or 0
+        for ((fakes, wrong), progress), before in self.reached[at].items():
+            need(padding <= before.heap, "there may be too few genuine coins")
+            # A coin from the heap is taken to have one use left.
+            worn = tuple(before.worn[it["pile"]] + ("pan" in it) if "pile" in it else uses for it in stated)
+            need(max(worn) <= (puzzle.uses or inf), "a coin is weighed too often")
+            self.total += before.cases
+            each = before.cases / ways(piles, fakes)
+            for dealt in deals(fakes, moves):
+                arrival = Arrival(before.rounds + 1, before.heap - padding, worn, each * ways(parts, dealt))
+                for shown, after in puzzle.results((dealt, wrong), loads, excess, used):
+                    outcome = ",".join(shown[scale] for scale in used)
+                    need(outcome in situation["then"], "an outcome has no branch")
+                    self.sort(at + 1, situation["then"][outcome], parts, after, progress, arrival)
+        self.reached[at].clear()
+
+    def scales(self, stated: Json, parts: Sequence[Lot]) -> tuple[dict[int, Digits], Digits, list[int]]:
+        """The loads of the parts, what their true weights add, and the scales in use. They must keep the rules."""
+        puzzle, loads = self.puzzle, {}
+        slots = puzzle.pans if puzzle.pans > 2 else puzzle.scales
+        on: Counter[tuple[int, int]] = Counter()
+        for part, it in enumerate(stated):
+            if "pan" in it:
+                scale, pan, copies = it.get("scale", 1) - 1, it["pan"] - 1, it.get("copies", 1)
+                need(pan < (puzzle.pans if puzzle.has_sides or puzzle.pans > 2 else 1), "wrong pans")
+                need(scale < puzzle.scales and copies <= puzzle.take, "there is no such scale, or a bag is too small")
+                slot, load = (pan, 1) if puzzle.pans > 2 else (scale, copies * (1 - 2 * pan))
+                loads[part] = tuple(load * (each == slot) for each in range(slots))
+                on[scale, pan] += copies * it["count"]
+        used = sorted({scale for scale, _ in on})
+        need(0 < len(used) <= puzzle.at_once, "wrong scales")
+        need(max(on.values()) <= (puzzle.pan or inf), "a pan is overfull")
+        excess = tuple(sum(it[slot] * parts[at].size * (parts[at].weight or 0) for at, it in loads.items())
+                       for slot in range(slots))  # fmt: skip
+        self.has_uneven_pans |= len(set(excess)) > 1 if puzzle.pans > 2 else any(excess)
+        return loads, excess, used
+
+    def sort(self, first: int, branch: Json, parts: Sequence[Lot], dealt: Pattern, progress: int, at: Arrival) -> None:
+        """Checks a branch for one deal, and hands what is left to its next situation, which is `first` or later."""
+        puzzle, fates = self.puzzle, branch["to"]
+        need(len(fates) == len(parts), "each part needs one fate")
+        progress = self.judge(branch, parts, dealt[0], progress)
+        later = branch.get("next")
+        need(later is None or first <= later < len(self.situations), "a branch must go on to a later situation")
+        lacking = [] if later is None else [it["size"] for it in self.situations[later]["piles"]]
+        heap, worn, comers = at.heap, [0] * len(lacking), []
+        for fate, part, wear in zip(fates, parts, at.worn, strict=True):
+            if isinstance(fate, int):
+                need(fate < len(lacking) and part.size <= lacking[fate], "a pile gets too many coins")
+                lacking[fate] -= part.size
+                comers.append((fate, part.weight, wear))
+            elif fate == "genuine" and self.has_heap and wear < (puzzle.uses or inf):
+                heap += part.size
+        if later is None:
+            self.worst = max(self.worst, at.rounds)
+            return
+        need(sum(lacking) <= heap, "there may be too few genuine coins to fill the piles")
+        comers += [(pile, self.weight[0], (puzzle.uses or 1) - 1) for pile, it in enumerate(lacking) if it]
+        for pile, weight, wear in comers:
+            need(self.weights[later].setdefault(pile, weight or 0) == weight, "a pile mixes true weights")
+            worn[pile] = max(worn[pile], wear)
+        kept = tidy((fates[part], it, count) for part, it, count in dealt[0] if isinstance(fates[part], int))
+        key, heap = ((kept, dealt[1]), progress), heap - sum(lacking)
+        old = self.reached[later].get(key, Arrival(0, heap, tuple(worn), Fraction()))
+        self.reached[later][key] = Arrival(
+            max(old.rounds, at.rounds), min(old.heap, heap), tuple(map(max, old.worn, worn)), old.cases + at.cases
+        )
+
+    def judge(self, branch: Json, parts: Sequence[Lot], dealt: Fakes, progress: int) -> int:
+        """Checks the claims of a branch, and its verdict if it ends the recipe. It returns the new progress."""
+        find, counted = self.puzzle.find, 0
+        for part, (fate, lot) in enumerate(zip(branch["to"], parts, strict=True)):
+            if isinstance(fate, int):
+                continue
+            offsets = [it.cycle[0] for at, it, count in dealt if at == part and it.asked for _ in range(count)]
+            is_named = isinstance(fate, dict) or fate in ("fake", "light", "heavy")
+            if is_named:
+                labels = [[{"off": it}, "fake", ["", "heavy", "light"][sign(it)]] for it in offsets]
+                need(len(offsets) == lot.size and all(fate in it for it in labels), "a named coin may be otherwise")
+            need(fate != "genuine" or all(at != part for at, _, _ in dealt), "a fake is taken for genuine")
+            need(fate != "cleared" or not offsets, "a fake is cleared")
+            says_enough = {"weights": isinstance(fate, dict), "fakes-and-direction": is_named and fate != "fake",
+                           "fakes": is_named, "count": fate != "ignored"}  # fmt: skip
+            need(not offsets or says_enough.get(find, True), "a fake is passed over")
+            counted += len(offsets) * (fate == "counted")
+            if find in ("one-fake", "fake-coins"):
+                progress += lot.size * is_named
+            elif find in ("one-genuine", "genuine-coins", "suspects"):
+                progress += lot.size * (fate not in ("genuine", "cleared"))
+            elif find in ("direction", "any-fake"):
+                progress += sum(offsets) if find == "direction" else len(offsets)
+        need(counted == branch.get("count", 0), "a count may be false")
+        if "next" not in branch:
+            how_many, answer = self.puzzle.how_many, branch.get("answer")
+            is_right = {
+                "direction": (answer or {}).get("direction") == ["even", "heavy", "light"][sign(progress)],
+                "any-fake": (answer or {}).get("any_fake") is bool(progress),
+                "one-fake": progress >= how_many, "fake-coins": progress >= how_many, "suspects": progress <= how_many,
+                **dict.fromkeys(("one-genuine", "genuine-coins"), len(self.puzzle.about) - progress >= how_many),
+            }  # fmt: skip
+            need(is_right.get(find, True), "a verdict may be wrong")
+        is_needed = "next" not in branch and find in ("direction", "any-fake")
+        need(("answer" in branch) == is_needed, "a verdict stands where none belongs")
+        return progress
+
+
+def figures_of(puzzle: Puzzle, strategy: Json) -> tuple[int, Fraction, int] | None:
+    """The worst case of a right strategy, the rounds of all cases added up, and the number of cases.
+
+    It is `None` if errors of all sizes would have to be tried, and they are too many.
+    """
+    if strategy.keys() & {"start", "recipe"}:
+        recipe = Recipe(puzzle, strategy)
+        # The size of the error does not matter where the true weights on the pans are equal.
+        return None if puzzle.any_size and recipe.has_uneven_pans else (recipe.worst, recipe.total, recipe.cases)
+    rounds = list(rounds_in(strategy))
+    try:
+        listed = puzzle.for_rounds(rounds) if puzzle.any_size else puzzle
+        cases = len(listed.cases)
+    except RefusedError:
+        if puzzle.any_size:
+            return None
+        raise
+    worst, total = replay(listed, strategy)
+    return worst, Fraction(total), cases
+
+
 def check_result(puzzle: Puzzle, file: Json, proved: Sequence[Bound]) -> tuple[list[str], list[str]]:
     """What was found true of a result, and its claims that are neither confirmed nor refuted."""
     status, bound, within, found = file["status"], file["lower_bound"], file.get("within"), []
@@ -545,23 +756,22 @@ def check_result(puzzle: Puzzle, file: Json, proved: Sequence[Bound]) -> tuple[l
         claims.append((f"it takes at least {bound}", bound - 1, inf))
     unconfirmed = ["its strategy, which is left out, works"] if has_strategy and "strategy" not in file else []
     if "strategy" in file:
-        rounds = list(rounds_in(file["strategy"]))
-        try:
-            listed = puzzle.for_rounds(rounds) if puzzle.any_size else puzzle
-        except RefusedError:
+        if (figures := figures_of(puzzle, file["strategy"])) is None:
             return [], ["its strategy works for errors of all sizes, which are too many to list"]
-        worst, total = replay(listed, file["strategy"])
-        mean = Fraction(total, len(listed.cases))
+        worst, total, cases = figures
+        mean, situations = Fraction(total, cases), len(file["strategy"].get("recipe", []))
+        need(file.get("situations", situations) == situations, "a figure is false")
         need(file["weighings"] == worst, "a figure is false")
         need(puzzle.has_average or not seeks_average, "such cases have no average")
         need(abs(file.get("average", mean) - mean) < 1e-6, "the average is false")
         fraction = file.get("average_fraction", str(mean))
         need(re.fullmatch(r"[0-9]+(/0*[1-9][0-9]*)?", fraction) and Fraction(fraction) == mean, "the fraction is false")
+        short = mean if total.denominator == 1 else f"about {float(mean):.3f}"
         found.append(
-            f"the strategy takes {worst} at worst" + (f", and {mean} on average" if puzzle.has_average else "")
+            f"the strategy takes {worst} at worst" + (f", and {short} on average" if puzzle.has_average else "")
         )
         if status == "optimal" and seeks_average:
-            claims.append(("no average is lower", within, total))
+            claims.append(("no average is lower", within, ceil(total)))
     for words, most, least in claims:
         (found if is_shown(puzzle, proved, most, least) else unconfirmed).append(words)
     return found, unconfirmed
@@ -676,7 +886,7 @@ def check_proof(puzzle: Puzzle, file: Json) -> tuple[str, Bound]:
             PlanChecker(checker, state, claim["weighings"]).argue(claim["because"], at)
         else:
             checker.argue(state, claim["weighings"], claim.get("total", inf), claim["because"], (at, False))
-    bound = Bound(last["weighings"], last.get("total", inf), len(puzzle.cases))
+    bound = Bound(last["weighings"], last.get("total", inf), sum(ways(puzzle.start[0], it) for it, _ in puzzle.start[1]))
     shown = "no strategy" + ("" if bound.rounds is None else f" within {bound.rounds}")
     if "total" in last:
         shown += f" has an average below {bound.total}/{bound.cases}" + (" for an error of 1" if is_off_by_one else "")
@@ -1209,7 +1419,7 @@ def read_puzzle(name: str) -> Puzzle:
         puzzle = Puzzle(file)
     except WrongError as unknown_coin:
         raise RefusedError(unknown_coin) from None
-    require(puzzle.cases, "no case is possible")
+    require(puzzle.examples, "no case is possible")
     return puzzle
 
 

@@ -131,6 +131,8 @@ class Solution:
         self.lower_bound = bound
         #: Whether the independent checker has confirmed that bound.
         self.bound_checked = native.bound_checked()
+        #: The number of situations, if the strategy is a recipe.
+        self.situations = native.situations()
         #: The strategy's average, if that was minimised.
         self.average = None if average is None else Fraction(*average)
         #: The result in a sentence, and why fewer weighings are too few.

@@ -25,6 +25,7 @@ def solve(
     minimize: Literal["worst", "average"] = "worst",
     engine: Literal["auto", "construct", "search", "ilp"] = "auto",
     summary: bool = False,
+    recipe: bool = False,
     progress: Listener = None,
     executor: Executor | None = None,
     **limits: "Unpack[Limits]",
@@ -32,7 +33,8 @@ def solve(
     """Finds a shortest strategy, verifies it, and says why none is shorter.
 
     With `weighings`, any strategy within so many will do. A `summary` verifies the strategy without
-    keeping it. An `executor` shares the first weighings of a hard puzzle among its workers.
+    keeping it. A `recipe` states each situation once, in piles and counts. An `executor` shares
+    the first weighings of a hard puzzle among its workers.
 
     >>> solve(13, weighings=3).status
     'impossible'
@@ -41,13 +43,14 @@ def solve(
     """
     whole = as_puzzle(puzzle)
     options = checked(limits)
-    options.update(weighings=weighings, minimize=minimize, engine=engine, summary=summary)
+    options.update(weighings=weighings, minimize=minimize, engine=engine)
+    options.update(summary=summary, recipe=recipe)
     progress = never_back(progress)
     if executor is None:
         return solve_here(whole, progress, options)
     workers, start = Workers(executor), time.monotonic()
-    if minimize != "worst" or engine not in ("auto", "search") or summary:
-        raise PuzzleError("an executor serves only the search for a whole, shortest strategy")
+    if minimize != "worst" or engine not in ("auto", "search") or summary or recipe:
+        raise PuzzleError("an executor serves only the search for a whole, shortest tree")
     limit = options.get("time_limit")
     glance = GLANCE_SECONDS if limit is None else min(GLANCE_SECONDS, limit)
     race = Race(solve_here(whole, progress, {**options, "time_limit": glance}), workers, options)

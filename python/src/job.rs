@@ -32,8 +32,8 @@ impl Job {
 impl Job {
     #[new]
     #[pyo3(signature = (
-        *, weighings=None, minimize="worst", engine="auto", summary=false, time_limit=None,
-        memory_limit=None, threads=None, seed=0,
+        *, weighings=None, minimize="worst", engine="auto", summary=false, recipe=false,
+        time_limit=None, memory_limit=None, threads=None, seed=0,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn new(
@@ -41,6 +41,7 @@ impl Job {
         minimize: &str,
         engine: &str,
         summary: bool,
+        recipe: bool,
         time_limit: Option<f64>,
         memory_limit: Option<u64>,
         threads: Option<usize>,
@@ -59,6 +60,7 @@ impl Job {
             .minimize(one_of("minimize", minimize, &aims)?)
             .engine(one_of("engine", engine, &engines)?)
             .summary(summary)
+            .recipe(recipe)
             .seed(seed)
             .interrupt(Arc::clone(&is_stopped))
             .on_progress(move |it| {

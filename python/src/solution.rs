@@ -6,7 +6,7 @@ use oddcoin::coach::Session;
 use oddcoin::evidence;
 use oddcoin::format::{self, Format};
 use oddcoin::proof::{self, Attempt, Proof};
-use oddcoin::{Cursor, Options, Outcome, Step};
+use oddcoin::{Cursor, Options, Outcome, Step, Strategy};
 use pyo3::exceptions::{PyKeyError, PyTimeoutError};
 use pyo3::prelude::*;
 
@@ -67,6 +67,13 @@ impl Solution {
 
     fn bound_checked(&self) -> bool {
         self.solution.bound_checked
+    }
+
+    fn situations(&self) -> Option<usize> {
+        match &self.solution.strategy {
+            Some(Strategy::Recipe(recipe)) => Some(recipe.situation_count()),
+            _ => None,
+        }
     }
 
     fn has_strategy(&self) -> bool {

@@ -75,6 +75,17 @@ def test_other_scales_and_plans_are_run() -> None:
     assert together.run(lambda left, right, scale: balance.weigh(left, right))["light"] == ["9"]
 
 
+def test_a_recipe_is_run_and_pickled_like_a_tree() -> None:
+    assert solve(120).situations is None
+    recipe = pickle.loads(pickle.dumps(solve(120, recipe=True)))
+    assert recipe.status == "optimal" and recipe.situations in range(5, 20)
+    assert "A. 120 suspects. Weigh 40 v 40." in str(recipe)
+    for coin in map(str, range(1, 121)):
+        assert recipe.run(Balance(coin, Weight.LIGHT).weigh) == {"light": [coin], "heavy": []}
+    large = solve("detector-three-1000", weighings=29)
+    assert large.run(lambda pan: bool({"5", "640"} & set(pan))) == {"fakes": ["5", "640"]}
+
+
 def test_a_deep_strategy_is_walked_pickled_and_shown() -> None:
     deep = solve({"coins": 1901, "fakes": [{"off": "light"}], "rules": {"pan": 1}})
     copy = pickle.loads(pickle.dumps(deep))

@@ -19,6 +19,7 @@ mod conflict;
 mod deduce;
 mod game;
 mod planner;
+mod recipe;
 mod session;
 mod typed;
 

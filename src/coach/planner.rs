@@ -19,7 +19,7 @@ pub(super) const TIME_TO_ADVISE: Duration = Duration::from_secs(5);
 pub(super) const TIME_TO_REMARK: Duration = Duration::from_secs(2);
 const LAST_MOMENT: Duration = Duration::from_millis(150);
 
-/// A strategy of more verdicts is not waited for.
+/// A tree of more verdicts is not waited for. A recipe takes its place.
 const VERDICTS_IN_TIME: u128 = 5_000_000;
 
 /// Solves the positions that one question needs. They share its time.
@@ -43,6 +43,8 @@ impl<'a> Planner<'a> {
             weighings: None,
             minimize: Minimize::Worst,
             is_summary: false,
+            wants_recipe: false,
+            most_verdicts: VERDICTS_IN_TIME,
             time_limit: options.time_limit.or(Some(default_time)),
             ..options.clone()
         };
@@ -84,23 +86,18 @@ impl<'a> Planner<'a> {
 
     /// The rounds of the shortest strategy that it can verify without keeping it.
     pub fn length(&self) -> Option<u32> {
-        self.solve(&[], &self.options(1).summary(true)).ok()?.weighings
+        self.solve(&[], &Options { most_verdicts: u128::MAX, ..self.options(1).summary(true) })
+            .ok()?
+            .weighings
     }
 
-    /// Where a strategy is too large to find in the time: a round that parts the cases evenly.
-    pub fn likely_round(&self, made: &History) -> Option<Round> {
-        self.even_round(made, VERDICTS_IN_TIME, &self.watch)
-    }
-
-    /// The same for any position, once the search for a strategy has used up the time.
+    /// A round that parts the cases evenly, once the search for a strategy has used up the time.
     pub fn last_resort(&self, made: &History) -> Option<Round> {
-        self.even_round(made, 0, &Watch::new(&self.watch.options.clone().time_limit(LAST_MOMENT)))
-    }
-
-    fn even_round(&self, made: &History, verdicts: u128, watch: &Watch) -> Option<Round> {
-        let puzzle = self.puzzle.adaptive().ok()?;
-        let round = || search::likely_round(&puzzle, made, verdicts, watch);
-        on_threads(&watch.options, round).ok().flatten()
+        let (puzzle, watch) = (
+            self.puzzle.adaptive().ok()?,
+            &Watch::new(&self.watch.options.clone().time_limit(LAST_MOMENT)),
+        );
+        on_threads(&watch.options, || search::likely_round(&puzzle, made, 0, watch)).ok().flatten()
     }
 
     /// A strategy with the least average, of those within so many rounds.

@@ -16,6 +16,7 @@ pub use oddcoin_model::words::{
 
 use crate::{Options, Puzzle, Solution};
 pub use json::{SavedResult, answer_to_json, read_result, read_solution, trace_to_json};
+pub(crate) use text::recipe_text;
 pub use text::{write_abridged, write_trace};
 
 /// A way to write a [`Solution`].

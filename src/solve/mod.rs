@@ -13,9 +13,15 @@ use oddcoin_model::error::{Error, ErrorKind, Result};
 use oddcoin_model::puzzle::History;
 use oddcoin_model::run::{Watch, on_threads};
 
-use crate::{Minimize, Options, Outcome, Puzzle, Reason, Round, Solution, limits, proof, words};
+use crate::{
+    Minimize, Options, Outcome, Puzzle, Reason, Round, Solution, limits, proof, recipe, words,
+};
 use custody::Custody;
 use verified::Verified;
+pub(crate) use verified::replay;
+
+/// Restating a strategy as a recipe may take the time limit divided by this, even if the search has used it up.
+const RESTATING_SHARE: u32 = 20;
 
 /// Finds a shortest strategy, verifies it, and says why none is shorter.
 ///
@@ -56,6 +62,9 @@ pub fn solve_after(
         may_follow(puzzle, earlier, round, Some(outcome))?;
     }
     let puzzle = &*if made.is_empty() { Cow::Borrowed(puzzle) } else { puzzle.adaptive()? };
+    if options.wants_recipe {
+        recipe::admit(puzzle)?;
+    }
     // A round that was made may have shown that the error is large, and then the weights matter.
     let plainer =
         &*if made.is_empty() { puzzle.without_needless_weight()? } else { Cow::Borrowed(puzzle) };
@@ -77,6 +86,16 @@ pub fn solve_after(
         };
         let is_worth_checking = made.is_empty() && !finding.took_long_search;
         let mut solution = conclude_with(puzzle, made, &watch, finding, in_hand)?;
+        if options.wants_recipe {
+            // The search may have used up the time, so restating its strategy gets some of its own.
+            let extra = options.time_limit.map(|limit| limit / RESTATING_SHARE);
+            let options = &Options {
+                deadline: None,
+                time_limit: extra.max(watch.remaining()),
+                ..options.clone()
+            };
+            solution = recipe::restate(puzzle, made, &solution, options)?.unwrap_or(solution);
+        }
         solution.bound_checked = is_worth_checking && proof::confirms(puzzle, &solution, &watch)?;
         Ok(solution)
     })

@@ -46,7 +46,7 @@ impl Verified {
 }
 
 /// Replays an engine's strategy, or returns `None` if the time runs out. A wrong one is a fault in oddcoin.
-pub(super) fn replay(
+pub(crate) fn replay(
     puzzle: &Puzzle,
     made: &History,
     subject: Subject,

@@ -16,7 +16,7 @@ use crate::{
 };
 pub use scenario::Scenario;
 
-/// A strategy past the limit on verdicts, or past what the time allows, is not built whole. Its first
+/// Where no whole strategy is found within the limits of size and time, the first
 /// rounds are made as they come, until so many verdicts are left.
 const VERDICTS_AT_THE_END: u128 = 100_000;
 
@@ -122,7 +122,7 @@ fn construct(
     Ok(Trace { solution, hidden, answer: construction.answer(&state), is_verified: true, made })
 }
 
-/// Follows a whole strategy; or, where that is too large, likely rounds and then a whole strategy.
+/// Follows a whole tree or recipe. If none is found, it makes likely rounds and then follows a whole strategy.
 fn follow(
     puzzle: &Puzzle,
     method: &Method,
@@ -139,7 +139,15 @@ fn follow(
     let mut next = likely_round(&[], VERDICTS_AT_THE_END)?;
     let whole = match watch.remaining() {
         _ if next.is_none() => Some(solve(puzzle, options)?),
-        _ if likely_round(&[], limits::LISTED_CASES.into())?.is_some() => None,
+        _ if likely_round(&[], limits::LISTED_CASES.into())?.is_some() => {
+            let half = watch.remaining().map(|left| left / 2);
+            let hasty = Options {
+                most_verdicts: limits::LISTED_CASES.into(),
+                time_limit: half,
+                ..options.clone()
+            };
+            Some(solve(puzzle, &hasty)?).filter(|solution| solution.status != Status::Unknown)
+        }
         None => Some(solve(puzzle, options)?),
         Some(left) => Some(solve(puzzle, &options.clone().time_limit(left / 2))?)
             .filter(|solution| solution.status != Status::Unknown),

@@ -53,6 +53,12 @@ fn with_detectors_more_pans_and_fakes_that_change() {
 
 #[test]
 #[ignore = "a long sweep"]
+fn by_recipes() {
+    assert_rows_hold("recipes");
+}
+
+#[test]
+#[ignore = "a long sweep"]
 fn at_the_edge_of_what_is_known() {
     assert_rows_hold("reach");
 }

@@ -147,7 +147,7 @@ fn a_malformed_result_is_refused_with_its_place() {
         (RESULT, "7", 1, "expected a result"),
         ("}}}}}", "}}", 5, "ends too early"),
         ("}}}}}", "}}}}} x", 5, "this is not JSON: trailing characters"),
-        (r#"1, "status": "optimal""#, r#"2, "status": 5"#, 1, "has format 2, and this release"),
+        (r#"1, "status": "optimal""#, r#"3, "status": 5"#, 1, "has format 3, and this release"),
         ("optimal", "best", 1, "`best`, expected one of `optimal`"),
         (r#""status""#, r#""state""#, 5, "has no `status`"),
         (r#"gs": 1"#, r#"gs": -1"#, 1, "expected a whole number"),

@@ -11,17 +11,10 @@ fn assert_prints(arguments: &str, input: &str, parts: &[&str]) {
 
 #[test]
 fn a_log_says_where_the_fakes_lie() {
-    assert_prints(
-        "deduce one-genuine-100 -",
-        "1-30 < 31-60",
-        &[
-            "Known: 31-60 hold at most 1 fake.",
-            "1-30 / 31-60 / 61-100 number 1/0/3 or 2/0/2 or 2/1/1 or 3/0/1 or 3/1/0 or 4/0/0",
-        ],
-    );
-    let either = "either 1 of 1-30 + 1 of 31-60 + 2 of 61-100 are light, or 2 of 1-30 + 2 of 31-60 \
-                  are light, or 4 of 61-100 are light";
-    assert_prints("deduce one-genuine-100 -", "1-30 = 31-60", &[either]);
+    let deduce = "deduce one-genuine-100 -";
+    let tilted = ["Known: 1-30 hold at least 1 fake.", "Known: 31-60 hold at most 1 fake."];
+    assert_prints(deduce, "1-30 < 31-60", &tilted);
+    assert_prints(deduce, "1-30 = 31-60", &["Known: 1-30 hold at most 2 fakes."]);
 }
 
 #[test]

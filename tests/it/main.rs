@@ -20,6 +20,7 @@ mod outside;
 mod pictures;
 mod proof;
 mod random;
+mod recipe;
 mod released;
 mod search;
 mod structure;

@@ -157,12 +157,13 @@ fn too_large_a_strategy_is_refused_with_its_size() {
 }
 
 #[test]
-fn the_poster_in_the_manual_is_current() {
-    let poster = std::fs::read_to_string(path("docs/images/twelve.svg")).unwrap();
-    assert!(
-        poster == oddcoin("solve 12 --format svg", "").out,
-        "run: cargo run -- solve 12 --format svg > docs/images/twelve.svg"
-    );
+fn the_posters_in_the_manual_are_current() {
+    for (puzzle, name) in [("12", "twelve"), ("39 --recipe", "thirty-nine")] {
+        let (command, file) =
+            (format!("solve {puzzle} --format svg"), format!("docs/images/{name}.svg"));
+        let poster = std::fs::read_to_string(path(&file)).unwrap();
+        assert!(poster == oddcoin(&command, "").out, "run: cargo run -- {command} > {file}");
+    }
 }
 
 #[test]

@@ -233,9 +233,10 @@ fn tables_that_evict_change_no_answer() {
 }
 
 #[test]
-fn a_strategy_too_large_to_build_is_refused_but_can_be_ruled_out() {
+fn a_tree_too_large_to_build_gives_way_to_a_recipe_and_can_be_ruled_out() {
     let puzzle = light(10, 1_000).build().unwrap();
-    assert_eq!(solve(&puzzle, &search()).unwrap_err().kind(), ErrorKind::TooLarge);
+    let strategy = solve(&puzzle, &search().weighings(200)).unwrap().strategy;
+    assert!(matches!(strategy, Some(oddcoin::Strategy::Recipe(_))));
     assert_eq!(solve(&puzzle, &search().weighings(40)).unwrap().status, Status::Impossible);
 }
 
@@ -244,5 +245,14 @@ fn a_strategy_too_large_to_build_is_refused_but_can_be_ruled_out() {
 fn fifteen_genuine_coins_of_a_hundred_take_more_than_two_weighings() {
     let fifteen = example("fourteen-genuine-of-100").to_builder().how_many(15).build().unwrap();
     let solution = solve(&fifteen, &Options::default().weighings(2)).unwrap();
+    assert_eq!(solution.status, Status::Impossible);
+}
+
+/// The search for a strategy of any length does not finish here. The bound must not climb for ever either.
+#[test]
+fn a_bound_past_all_the_uses_of_the_coins_makes_a_puzzle_impossible() {
+    let toml = "coins = 4\nfind = 'count'\nscale.lies = 1\nrules.uses = 4\n\
+                [[fakes]]\ncount = [0, 1]\ncycle = [-1, 0]\namong = [2, 3, 4]";
+    let solution = solve(&Puzzle::from_toml(toml).unwrap(), &Options::default()).unwrap();
     assert_eq!(solution.status, Status::Impossible);
 }

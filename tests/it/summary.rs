@@ -35,10 +35,10 @@ fn pieces_keep_within_the_weighings_asked_for() {
 }
 
 #[test]
-fn past_all_limits_the_bound_is_still_given() {
+fn past_all_limits_a_recipe_and_the_bound_are_still_given() {
     let puzzle = Puzzle::builder(1_000).fakes(Fakes::exactly(10).light()).build().unwrap();
-    let summary = solve(&puzzle, &Options::default().summary(true)).unwrap();
-    assert_eq!(summary.status, Status::Unknown);
+    let summary = solve(&puzzle, &Options::default().summary(true).weighings(200)).unwrap();
+    assert_eq!(summary.status, Status::Feasible);
     assert!(3_u128.pow(summary.lower_bound) >= puzzle.case_count());
 }
 

@@ -121,6 +121,8 @@ test("saved files are the command's, and are named after the puzzle", async (t) 
     const expected = [name, oddcoin("solve", "twelve", "--format", format)];
     assert.deepEqual(await saved(page, kind), expected);
   }
+  const recipe = ["twelve-recipe.txt", oddcoin("solve", "twelve", "--recipe")];
+  assert.deepEqual(await saved(page, "Recipe"), recipe);
   await field(page, "Coins").fill("3");
   await sees(page, "Optimal: 2 weighings.");
   assert.equal((await saved(page, "JSON"))[0], "3-coins-1-of-them-light-or-heavy.json");

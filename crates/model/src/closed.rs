@@ -34,6 +34,7 @@ closed_copy!(Model: Lists, Tree);
 pub enum Strategy<'a> {
     Tree(&'a crate::Tree),
     Plan(&'a crate::Plan),
+    Recipe(&'a crate::Recipe),
 }
 
 impl crate::Strategy {
@@ -42,6 +43,7 @@ impl crate::Strategy {
         match self {
             Self::Tree(tree) => Strategy::Tree(tree),
             Self::Plan(plan) => Strategy::Plan(plan),
+            Self::Recipe(recipe) => Strategy::Recipe(recipe),
         }
     }
 }

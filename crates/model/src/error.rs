@@ -119,6 +119,12 @@ impl Error {
         Self { place: Some(Place::new(text, span)), ..self }
     }
 
+    /// The same error, with a further line of advice.
+    #[doc(hidden)]
+    pub fn with_advice(self, advice: &str) -> Self {
+        Self { message: format!("{}\n{advice}", self.message), ..self }
+    }
+
     /// The same error, with what was read of its text.
     #[doc(hidden)]
     pub fn with_reading(self, reading: Option<String>) -> Self {

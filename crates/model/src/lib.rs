@@ -26,4 +26,4 @@ pub use puzzle::{
 };
 pub use run::{Counters, Engine, Minimize, Model, Options, Progress, Stats};
 pub use solution::{Average, Reason, Solution, Status};
-pub use strategy::{Cursor, Node, Plan, Step, Strategy, Tree};
+pub use strategy::{Cursor, Node, Plan, Recipe, Step, Strategy, Tree};

@@ -27,6 +27,8 @@ pub const PATTERNS: usize = 500_000;
 pub const LISTED_CASES: u64 = 20_000_000;
 /// Verdicts in a strategy that is verified piece by piece, and not kept.
 pub const SUMMARY_VERDICTS: u64 = 2_200_000_000;
+/// Situations in a recipe.
+pub const SITUATIONS: u64 = 1_000_000;
 /// Weighings on one path through a strategy.
 pub const WEIGHINGS: u32 = 1_000;
 /// Threads that are started, however many are asked for.

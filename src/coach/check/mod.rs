@@ -5,6 +5,7 @@ mod claims;
 mod complete;
 mod failure;
 mod optimum;
+mod recipe;
 mod remarks;
 mod saved;
 
@@ -139,7 +140,7 @@ impl Report {
     }
 }
 
-/// Judges a typed strategy, or a result in JSON.
+/// Judges a typed strategy or recipe, or a result in JSON.
 ///
 /// A typed strategy is judged only if all of it can be read. Otherwise the error quotes the words
 /// that were not read, and its [`reading`](Error::reading) has the rest in the plain grammar.
@@ -170,6 +171,8 @@ pub fn check_aloud(
     let options = &options.started();
     if saved::is_json(text) {
         return saved::check(puzzle, text, options);
+    } else if let Some(typed) = super::recipe::read(puzzle, text, options)? {
+        return recipe::check(puzzle, &typed, options, tell);
     }
     let (script, notes) = typed::strategy(puzzle, text)?;
     let slip = remarks::first_slip(puzzle, &script);
@@ -198,7 +201,8 @@ pub fn check_aloud(
     Ok(report)
 }
 
-/// Each path on which a typed strategy fails, up to 10,000, with a line of text for it.
+/// Each path on which a typed strategy fails, up to 10,000, with a line of text for it. For a recipe
+/// it gives only the first failure.
 ///
 /// ```
 /// let three = oddcoin::Puzzle::builder(3).build()?;
@@ -209,6 +213,8 @@ pub fn check_aloud(
 pub fn failures(puzzle: &Puzzle, text: &str) -> Result<Vec<(Failure, String)>> {
     if saved::is_json(text) {
         return Err(Error::unsupported("only a typed strategy has its failing paths listed"));
+    } else if let Some(typed) = super::recipe::read(puzzle, text, &Options::default())? {
+        return Ok(Vec::from_iter(recipe::judge(puzzle, &typed)?.err()));
     }
     let script = &typed::strategy(puzzle, text)?.0;
     let puzzle = &*if matches!(script, Script::Tree(_)) {

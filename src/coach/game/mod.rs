@@ -9,7 +9,7 @@ use super::planner::{Planner, TIME_TO_ADVISE};
 use super::session::{cases_left, refuse_unequal_pans};
 use super::{Hint, Session, Standing};
 use crate::solve::may_follow;
-use crate::{Options, Outcome, Puzzle, Round, Status, words};
+use crate::{Options, Outcome, Puzzle, Round, Status, Strategy, words};
 use hidden::Hidden;
 pub use review::Review;
 
@@ -66,7 +66,10 @@ impl Game {
             None => {
                 let planner = Planner::new(puzzle, options, TIME_TO_ADVISE);
                 let best = session.outlook(0)?;
-                best.weighings.or_else(|| planner.length()).ok_or_else(|| {
+                // A tree that is too large to keep may still be shorter than the recipe for hints.
+                let is_tree = matches!(best.strategy, Some(Strategy::Tree(_) | Strategy::Plan(_)));
+                let unkept = (!is_tree && best.status != Status::Optimal).then(|| planner.length());
+                best.weighings.into_iter().chain(unkept.flatten()).min().ok_or_else(|| {
                     let (headline, reason) =
                         (words::headline(puzzle, best), words::reason(puzzle, best));
                     Error::unsupported(format!(

@@ -73,9 +73,9 @@ impl Hint {
     }
 }
 
-/// The next round of a solution's tree after some rounds, and the rounds that it takes from there.
+/// The next round of a solution's tree or recipe after some rounds, and the rounds that it takes from there.
 fn follow(solution: &Solution, made: &History) -> Option<(Round, u32)> {
-    let strategy = solution.strategy.as_ref().filter(|it| matches!(it, Strategy::Tree(_)))?;
+    let strategy = solution.strategy.as_ref().filter(|it| !matches!(it, Strategy::Plan(_)))?;
     let node = made.iter().try_fold(strategy.start(), |node, (round, outcome)| {
         node.after(outcome).filter(|_| matches!(node.step(), Step::Weigh(its) if its == *round))
     })?;
@@ -106,10 +106,16 @@ impl Session {
         }
         let puzzle = self.puzzle.clone();
         let planner = Planner::new(&puzzle, &self.options, TIME_TO_ADVISE);
-        if let Some(round) = planner.likely_round(&self.made).filter(|_| !is_fixed) {
-            return Ok(Hint::likely(&self.puzzle, round));
-        }
-        let least = least(self.outlook(self.made.len())?);
+        // Solving afresh would have to replay all the rounds so far, which a recipe's puzzle may be too large for.
+        let follows_a_recipe =
+            self.positions.iter().enumerate().take(self.made.len()).any(|(rounds, position)| {
+                let recipe = position
+                    .outlook
+                    .as_ref()
+                    .filter(|it| matches!(it.strategy, Some(Strategy::Recipe(_))));
+                recipe.and_then(|it| follow(it, &self.made[rounds..])).is_some()
+            });
+        let least = if follows_a_recipe { 1 } else { least(self.outlook(self.made.len())?) };
         // Of equally short ways on the earliest is kept, so that hints follow `solve`'s strategy.
         let ways_on = self.positions.iter().enumerate().filter_map(|(rounds, position)| {
             follow(position.outlook.as_ref()?, &self.made[rounds..])
@@ -123,6 +129,7 @@ impl Session {
         };
         let mut remark = match weighings == least {
             true => String::new(),
+            false if follows_a_recipe => " at most".into(),
             false => format!(" at most, and at least {}", least.max(1)),
         };
         if is_fixed {

@@ -49,7 +49,7 @@ use itertools::Itertools;
 use oddcoin_model::error::{Error, Result};
 use rustc_hash::FxHashMap;
 
-use crate::{Coin, CoinList, ErrorKind, Outcome, Puzzle, Round, Step};
+use crate::{Coin, CoinList, ErrorKind, Options, Outcome, Puzzle, Round, Step};
 use lexer::Token;
 pub(super) use log::Logged;
 pub(super) use models::named_for_sizes;
@@ -138,7 +138,8 @@ fn partial_strategy(puzzle: &Puzzle, text: &str) -> Parsed<(Option<Script>, Note
 /// Reads a whole strategy, or refuses it.
 pub(super) fn strategy(puzzle: &Puzzle, text: &str) -> Result<(Script, Notes)> {
     let (script, notes) = partial_strategy(puzzle, text).map_err(|it| it.within(text))?;
-    notes.refuse_unread(text, || script.as_ref().map(|it| it.written(puzzle)))?;
+    let refusal = notes.refuse_unread(text, || script.as_ref().map(|it| it.written(puzzle)));
+    refusal.map_err(|error| models::with_recipe(puzzle, text, error))?;
     let nothing = || Mistake::new(0..0, "there is no strategy here: no line names a weighing");
     Ok((script.ok_or_else(|| nothing().with_model(puzzle).within(text))?, notes))
 }
@@ -170,6 +171,9 @@ pub(super) fn log(puzzle: &Puzzle, text: &str) -> Result<(Vec<Logged>, Notes)> {
 /// # Ok::<(), oddcoin::Error>(())
 /// ```
 pub fn as_read(puzzle: &Puzzle, text: &str) -> Result<String> {
+    if let Some(typed) = super::recipe::read(puzzle, text, &Options::default())? {
+        return Ok(crate::format::recipe_text(puzzle, &typed.recipe));
+    }
     let (script, notes) = strategy(puzzle, text)?;
     Ok(script.written(puzzle) + &notes.as_comments())
 }
@@ -190,7 +194,9 @@ pub fn log_as_read(puzzle: &Puzzle, text: &str) -> Result<String> {
 /// # Ok::<(), oddcoin::Error>(())
 /// ```
 pub fn read_strictly(puzzle: &Puzzle, text: &str) -> Result<()> {
-    if super::check::is_json(text) {
+    if super::check::is_json(text)
+        || super::recipe::read(puzzle, text, &Options::default())?.is_some()
+    {
         return Ok(());
     }
     let (script, notes) = strategy(puzzle, text)?;
@@ -217,6 +223,14 @@ fn one_line<T>(
         Err(_) => Err(Mistake::new(0..text.len(), "expected one line that is not blank")),
     };
     parsed.map_err(|mistake| mistake.within(text))
+}
+
+/// Reads a list of coins, such as `1-4 7`.
+pub(super) fn read_coins(puzzle: &Puzzle, line: &str) -> Result<CoinList> {
+    let reader = Reader::new(puzzle);
+    let tokens = reader.lines(line, false).flat_map(|line| line.tokens).collect_vec();
+    let none = || Err(Mistake::new(0..0, "expected some coins"));
+    if tokens.is_empty() { none() } else { reader.coins(&tokens) }.map_err(|it| it.within(line))
 }
 
 /// Reads a player's move: a round to make, or a verdict. Every word of the line must be read.

@@ -2,12 +2,14 @@
 
 mod answer;
 mod read;
+mod recipe;
 mod restore;
 mod saved;
 mod seed;
 mod trace;
 mod write;
 
+pub(crate) use read::outcome_of;
 pub use restore::read_solution;
 pub use saved::{SavedResult, read_result};
 pub use trace::trace_to_json;
@@ -19,5 +21,7 @@ pub fn answer_to_json(puzzle: &crate::Puzzle, answer: &crate::Answer) -> String 
     to_string(&View::new(puzzle, answer))
 }
 
-/// The version that is written. Every earlier one must stay readable.
-const FORMAT: u64 = 1;
+/// The version of a result that holds a recipe. Every earlier one must stay readable.
+const FORMAT: u64 = 2;
+/// The version of all other results, which every release reads.
+const FIRST_FORMAT: u64 = 1;

@@ -5,7 +5,8 @@ use serde::de::{Error, MapAccess, SeqAccess};
 
 use super::seed::{Context, Part, each_key, skip};
 use crate::{
-    Answer, Coin, CoinList, Outcome, Plan, Reading, Round, Strategy, Tree, Weighing, Weight, limits,
+    Answer, Coin, CoinList, Outcome, Plan, Puzzle, Reading, Recipe, Round, Strategy, Tree,
+    Weighing, Weight, limits,
 };
 
 impl Part for Coin {
@@ -59,10 +60,10 @@ impl Part for Round {
 }
 
 /// An outcome, written just as it prints.
-fn outcome<E: Error>(context: Context, text: &str) -> Result<Outcome, E> {
+pub(crate) fn outcome_of(puzzle: &Puzzle, text: &str) -> Option<Outcome> {
     let readings = text.split(',').map(|written| {
         let pan = |pan: &str| 1_u16.checked_shl(pan.parse::<u32>().ok()?.checked_sub(1)?);
-        let number = match context.puzzle.scales().pans {
+        let number = match puzzle.scales().pans {
             2 => written.parse().ok().map(Reading::Number),
             _ => written
                 .split('+')
@@ -73,7 +74,11 @@ fn outcome<E: Error>(context: Context, text: &str) -> Result<Outcome, E> {
         let mut all = number.into_iter().chain(words).chain([false, true].map(Reading::Detected));
         all.find(|reading| reading.to_string() == written)
     });
-    readings.collect::<Option<_>>().ok_or_else(|| {
+    readings.collect()
+}
+
+pub(super) fn outcome<E: Error>(context: Context, text: &str) -> Result<Outcome, E> {
+    outcome_of(context.puzzle, text).ok_or_else(|| {
         E::custom(format_args!(
             "{text:?} is no outcome: expected `<`, `=`, `>`, a whole number, `yes`, `no` or pans \
              such as `1+3`, with commas between those of one round"
@@ -93,7 +98,7 @@ impl Part for Branches {
         each_key(object, |key, object| {
             let shown = outcome(context, key)?;
             let Strategy::Tree(tree) = object.next_value_seed(below.seed())? else {
-                return Err(Error::custom("a plan cannot be a branch of a tree"));
+                return Err(Error::custom("a plan or a recipe cannot be a branch of a tree"));
             };
             branches.push((shown, tree));
             Ok(())
@@ -137,24 +142,37 @@ impl Table {
 }
 
 impl Part for Strategy {
-    const EXPECTED: &'static str =
-        "a strategy: `answer` alone, or `weigh` with `then`, or `plan` with `table`";
+    const EXPECTED: &'static str = "a strategy: `answer` alone, `weigh` with `then`, `plan` with `table`, or `start` with `recipe`";
 
     fn from_object<'de, A: MapAccess<'de>>(context: Context, object: A) -> Result<Self, A::Error> {
         let (mut answer, mut round, mut then) = (None::<Answer>, None::<Round>, None::<Branches>);
         let (mut plan, mut table) = (None, None::<Table>);
+        let (mut start, mut situations) = (None, None);
         each_key(object, |key, object| {
             match key {
                 "answer" => answer = Some(object.next_value_seed(context.seed())?),
                 "weigh" => round = Some(object.next_value_seed(context.seed())?),
                 "then" => then = Some(object.next_value_seed(context.seed())?),
                 "plan" => plan = Some(object.next_value_seed(context.seed())?),
+                "start" if context.depth == 0 => {
+                    start = Some(object.next_value_seed(context.seed())?)
+                }
+                "recipe" if context.depth == 0 => {
+                    situations = Some(object.next_value_seed(context.seed())?)
+                }
                 "table" => table = Some(object.next_value_seed(context.seed())?),
                 _ => skip(object)?,
             }
             Ok(())
         })?;
         match (answer, round, then, plan, table) {
+            (None, None, None, None, None)
+                if let Some((start, situations)) = start.zip(situations) =>
+            {
+                Recipe::new(context.puzzle, start, situations)
+                    .map(Self::Recipe)
+                    .map_err(Error::custom)
+            }
             (Some(answer), None, None, None, None) => Ok(Self::Tree(Tree::answer(&answer))),
             (None, Some(round), Some(Branches(branches)), None, None) => {
                 Tree::weigh(&round, branches).map(Self::Tree).map_err(Error::custom)

@@ -74,7 +74,7 @@ fn known_format<'de, D: Deserializer<'de>>(input: D) -> Result<(), D::Error> {
     match u64::deserialize(input)? {
         1..=FORMAT => Ok(()),
         other => Err(D::Error::custom(format_args!(
-            "this result has format {other}, and this release of oddcoin reads format {FORMAT}"
+            "this result has format {other}, and this release of oddcoin reads up to format {FORMAT}"
         ))),
     }
 }

@@ -8,7 +8,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
-use super::FORMAT;
+use super::{FIRST_FORMAT, FORMAT};
 use crate::{
     Case, Coin, CoinList, Node, Plan, Puzzle, Reason, Round, Solution, Status, Step, Weighing,
     words,
@@ -20,8 +20,12 @@ pub(in crate::format) fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let fraction = solution.average.map(|average| average.reduced());
+    let situations = match &solution.strategy {
+        Some(crate::Strategy::Recipe(recipe)) => Some(recipe.situation_count()),
+        _ => None,
+    };
     let file = ResultFile {
-        format: FORMAT,
+        format: if situations.is_some() { FORMAT } else { FIRST_FORMAT },
         status: solution.status,
         weighings: solution.weighings,
         lower_bound: solution.lower_bound,
@@ -29,6 +33,7 @@ pub(in crate::format) fn write(
         within: solution.within,
         average: solution.average.map(|average| average.value()),
         average_fraction: fraction.map(|(total, cases)| format!("{total}/{cases}")),
+        situations,
         reason: View::new(puzzle, solution),
     };
     let (head, mut out) = (to_string(&file), BufWriter::with_capacity(1 << 16, out));
@@ -37,6 +42,9 @@ pub(in crate::format) fn write(
     match solution.strategy.as_ref().map(crate::Strategy::closed) {
         Some(Strategy::Tree(tree)) => write_tree(puzzle, tree.root(), &mut out)?,
         Some(Strategy::Plan(plan)) => write_plan(puzzle, plan, &mut out)?,
+        Some(Strategy::Recipe(recipe)) => {
+            write_value(r#","strategy":"#, View::new(puzzle, recipe), &mut out)?
+        }
         None => {}
     }
     writeln!(out, "}}")?;
@@ -97,6 +105,8 @@ struct ResultFile<'a> {
     average: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     average_fraction: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    situations: Option<usize>,
     reason: View<'a, &'a Solution>,
 }
 

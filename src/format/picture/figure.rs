@@ -7,6 +7,8 @@ use itertools::Itertools;
 use oddcoin_model::closed::Strategy;
 use oddcoin_model::english::with_commas;
 
+use oddcoin_model::words::recipe::{self, Card};
+
 use crate::format::notes;
 use crate::{
     Error, Node, Options, Outcome, Plan, Puzzle, Round, Solution, Status, Step, Weighing, proof,
@@ -37,6 +39,8 @@ pub enum Shape {
     Tree(Next),
     /// The rounds, and the verdict for each run of their outcomes.
     Plan(Vec<Round>, Vec<(Vec<Outcome>, String)>),
+    /// What to do before the first round, unless that goes without saying, and the situations.
+    Recipe(Option<String>, Vec<Card>),
 }
 
 /// What a tree does next.
@@ -60,6 +64,9 @@ impl Figure {
             None => 0,
             Some(Strategy::Tree(tree)) => tree.root().preorder(usize::MAX).count(),
             Some(Strategy::Plan(plan)) => plan.rounds().len() + plan.table().len(),
+            Some(Strategy::Recipe(recipe)) => {
+                recipe.situations().iter().map(|it| 1 + it.branches.len()).sum()
+            }
         };
         if steps > limit.steps {
             return Err(limit.refuse(steps, "weighings and verdicts", limit.steps));
@@ -84,6 +91,10 @@ impl Figure {
                     ))
                 }
                 Some(Strategy::Plan(plan)) => tabulate(puzzle, plan),
+                Some(Strategy::Recipe(it)) => {
+                    let cards = it.situations().iter().map(|each| recipe::card(puzzle, it, each));
+                    Shape::Recipe(recipe::opening(puzzle, it), cards.collect())
+                }
             },
         })
     }
@@ -105,7 +116,7 @@ impl Figure {
         }
         let (headline, reason) = ("Fill in the pans and the verdicts.".to_owned(), String::new());
         let shape = match self.shape {
-            Shape::Argument(_) => return self,
+            Shape::Argument(_) | Shape::Recipe(..) => return self,
             Shape::Tree(start) => Shape::Tree(blank(start)),
             Shape::Plan(rounds, rows) => Shape::Plan(
                 rounds.iter().map(emptied).collect(),

@@ -22,27 +22,51 @@ const DOT_STRING: usize = 8_000;
 struct Vertex {
     lines: Vec<String>,
     is_verdict: bool,
-    /// The position of the vertex before it, and the label of the arrow from there.
-    arrow: Option<(usize, String)>,
+    /// The arrows that lead to it, each with the position of the vertex before and a label.
+    arrows: Vec<(usize, String)>,
 }
 
 fn vertices(puzzle: &Puzzle, shape: Shape) -> Vec<Vertex> {
     let mut vertices = Vec::new();
     match shape {
         Shape::Argument(lines) if lines.is_empty() => {}
-        Shape::Argument(lines) => vertices.push(Vertex { lines, is_verdict: false, arrow: None }),
+        Shape::Argument(lines) => {
+            vertices.push(Vertex { lines, is_verdict: false, arrows: Vec::new() })
+        }
         Shape::Tree(start) => add_tree(puzzle, start, None, &mut vertices),
         Shape::Plan(rounds, table) => {
             vertices.extend(rounds.iter().enumerate().map(|(position, round)| Vertex {
                 lines: vec![words::round(puzzle, round).to_string()],
                 is_verdict: false,
-                arrow: position.checked_sub(1).map(|before| (before, "then".to_owned())),
+                arrows: Vec::from_iter(
+                    position.checked_sub(1).map(|before| (before, "then".to_owned())),
+                ),
             }));
             vertices.extend(table.into_iter().map(|(run, verdict)| Vertex {
                 lines: vec![verdict],
                 is_verdict: true,
-                arrow: Some((rounds.len() - 1, run.iter().join(" "))),
+                arrows: vec![(rounds.len() - 1, run.iter().join(" "))],
             }));
+        }
+        Shape::Recipe(opening, cards) => {
+            let first = usize::from(opening.is_some());
+            let vertex = |lines| Vertex { lines, is_verdict: false, arrows: Vec::new() };
+            vertices.extend(opening.map(|action| vertex(vec![format!("Start: {action}")])));
+            vertices.extend(cards.iter().map(|card| {
+                let head = [format!("{}. {}.", card.name, card.piles), format!("{}.", card.round)];
+                let lines = card.lines.iter().map(|it| format!("{}: {}", it.result, it.action));
+                vertex(head.into_iter().chain(lines).collect())
+            }));
+            vertices
+                .iter_mut()
+                .skip(1)
+                .take(first)
+                .for_each(|it| it.arrows.push((0, "then".into())));
+            for (from, card) in (first..).zip(&cards) {
+                for (line, next) in card.lines.iter().filter_map(|it| Some((it, it.next?))) {
+                    vertices[first + next].arrows.push((from, line.result.clone()));
+                }
+            }
         }
     }
     vertices
@@ -50,9 +74,11 @@ fn vertices(puzzle: &Puzzle, shape: Shape) -> Vec<Vertex> {
 
 fn add_tree(puzzle: &Puzzle, next: Next, arrow: Option<(usize, String)>, all: &mut Vec<Vertex>) {
     match next {
-        Next::Verdict(verdict) => {
-            all.push(Vertex { lines: vec![verdict], is_verdict: true, arrow })
-        }
+        Next::Verdict(verdict) => all.push(Vertex {
+            lines: vec![verdict],
+            is_verdict: true,
+            arrows: Vec::from_iter(arrow),
+        }),
         Next::Weigh(fork) => {
             let position = all.len();
             let lines = fork.round.iter().map(|each| words::weighing(puzzle, each).to_string());
@@ -64,7 +90,7 @@ fn add_tree(puzzle: &Puzzle, next: Next, arrow: Option<(usize, String)>, all: &m
             all.push(Vertex {
                 lines: known.into_iter().chain(lines).collect(),
                 is_verdict: false,
-                arrow,
+                arrows: Vec::from_iter(arrow),
             });
             for (outcome, next) in fork.branches {
                 add_tree(puzzle, next, Some((position, words::label(puzzle, &outcome))), all);
@@ -75,7 +101,11 @@ fn add_tree(puzzle: &Puzzle, next: Next, arrow: Option<(usize, String)>, all: &m
 
 fn caption(puzzle: &Puzzle, figure: &Figure) -> Vec<String> {
     let lines = [&figure.statement, &figure.headline, &figure.reason].map(String::clone);
-    let legend = matches!(figure.shape, Shape::Plan(..)).then(|| words::legend(puzzle));
+    let legend = match figure.shape {
+        Shape::Plan(..) => Some(words::legend(puzzle)),
+        Shape::Recipe(..) => Some(words::recipe::legend(puzzle)),
+        Shape::Argument(_) | Shape::Tree(_) => None,
+    };
     lines.into_iter().chain(legend).collect()
 }
 
@@ -89,7 +119,7 @@ pub fn write_dot(puzzle: &Puzzle, solution: &Solution, out: &mut dyn Write) -> i
     for (id, vertex) in vertices(puzzle, figure.shape).into_iter().enumerate() {
         let style = if vertex.is_verdict { r#", style="rounded,filled""# } else { "" };
         writeln!(out, "  n{id} [label={}{style}];", dot_label(&vertex.lines))?;
-        if let Some((from, label)) = vertex.arrow {
+        for (from, label) in vertex.arrows {
             writeln!(out, "  n{from} -> n{id} [label={}];", dot_label(&[label]))?;
         }
     }
@@ -124,12 +154,14 @@ pub fn write_mermaid(puzzle: &Puzzle, solution: &Solution, out: &mut dyn Write) 
     writeln!(chart, "flowchart LR")?;
     writeln!(chart, "  caption>{}]", mermaid_label(&caption(puzzle, &figure)))?;
     for (id, vertex) in vertices(puzzle, figure.shape).into_iter().enumerate() {
-        let arrow = match vertex.arrow {
-            Some((from, label)) => format!("n{from} -->|{}|", mermaid_label(&[label])),
-            None => "caption -.-".to_owned(),
-        };
+        let mut arrows = vertex
+            .arrows
+            .into_iter()
+            .map(|(from, it)| format!("n{from} -->|{}|", mermaid_label(&[it])));
+        let arrow = arrows.next().unwrap_or_else(|| "caption -.-".to_owned());
         let (open, close) = if vertex.is_verdict { ("([", "])") } else { ("[", "]") };
         writeln!(chart, "  {arrow} n{id}{open}{}{close}", mermaid_label(&vertex.lines))?;
+        arrows.try_for_each(|arrow| writeln!(chart, "  {arrow} n{id}"))?;
     }
     if chart.len() > MERMAID_CHARACTERS {
         return Err(MERMAID.refuse(chart.len(), "characters", MERMAID_CHARACTERS));

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use oddcoin_model::words::recipe::Card;
+
 use super::{Figure, Limit, Next, Shape};
 use crate::{Outcome, Puzzle, Round, Solution, words};
 
@@ -49,6 +51,7 @@ pub fn write_html(puzzle: &Puzzle, solution: &Solution, out: &mut dyn Write) -> 
         })?,
         Shape::Tree(start) => write_tree(puzzle, "", start, 0, out)?,
         Shape::Plan(rounds, table) => write_plan(puzzle, rounds, table, out)?,
+        Shape::Recipe(opening, cards) => write_recipe(puzzle, opening.as_deref(), cards, out)?,
     }
     writeln!(out, "</body>\n</html>")
 }
@@ -78,6 +81,36 @@ fn write_tree(
         write_tree(puzzle, &lead, next, level + 1, out)?;
     }
     writeln!(out, "</div></details>")
+}
+
+/// Each line that goes on is a link to its situation.
+fn write_recipe(
+    puzzle: &Puzzle,
+    opening: Option<&str>,
+    cards: &[Card],
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    writeln!(out, "<p>{}</p>", encode_text(&words::recipe::legend(puzzle)))?;
+    opening
+        .iter()
+        .try_for_each(|it| writeln!(out, "<p><em>Start:</em> {}</p>", encode_text(it)))?;
+    for (position, card) in cards.iter().enumerate() {
+        let [name, piles, round, why] =
+            [&card.name, &card.piles, &card.round, &card.why].map(|it| encode_text(it));
+        let summary = format!("<strong>{name}.</strong> {piles}. {round}. <small>{why}</small>");
+        writeln!(out, r#"<details open="" id="s{position}"><summary>{summary}</summary><div>"#)?;
+        for line in &card.lines {
+            let (result, action) = (encode_text(&line.result), encode_text(&line.action));
+            match line.next {
+                Some(next) => {
+                    writeln!(out, r##"<p><em>{result}:</em> <a href="#s{next}">{action}</a></p>"##)?
+                }
+                None => writeln!(out, "<p><em>{result}:</em> <strong>{action}</strong></p>")?,
+            }
+        }
+        writeln!(out, "</div></details>")?;
+    }
+    Ok(())
 }
 
 fn write_plan(

@@ -12,6 +12,7 @@
 //!                                                 >: 2 is light
 //! ```
 
+mod recipe;
 mod trace;
 mod tree;
 
@@ -20,7 +21,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use oddcoin_model::closed::Strategy;
 
-use crate::{Plan, Puzzle, Solution, words};
+use crate::{Plan, Puzzle, Recipe, Solution, words};
 pub use trace::write_trace;
 
 /// Writes a solution as [`Format::Text`](super::Format::Text) does, but only the top of a strategy
@@ -42,11 +43,25 @@ pub fn write_abridged(
 ) -> io::Result<usize> {
     write_header(puzzle, solution, out)?;
     let Some(strategy) = &solution.strategy else { return Ok(0) };
+    let remarks = match strategy.closed() {
+        Strategy::Tree(_) => Vec::new(),
+        Strategy::Plan(plan) => recipe::arithmetic(puzzle, plan),
+        Strategy::Recipe(_) => recipe::rule(puzzle).iter().map(ToString::to_string).collect(),
+    };
+    remarks.iter().try_for_each(|line| writeln!(out, "# {line}"))?;
     writeln!(out)?;
     match strategy.closed() {
+        Strategy::Recipe(recipe) => recipe::write(puzzle, recipe, most_lines, out),
         Strategy::Tree(tree) => tree::write(puzzle, tree.root(), most_lines, out),
         Strategy::Plan(plan) => write_plan(puzzle, plan, most_lines, out),
     }
+}
+
+/// A recipe alone, without the comments above it.
+pub(crate) fn recipe_text(puzzle: &Puzzle, recipe: &Recipe) -> String {
+    let mut text = Vec::new();
+    recipe::write(puzzle, recipe, usize::MAX, &mut text).expect("writing to memory does not fail");
+    String::from_utf8_lossy(&text).into_owned()
 }
 
 /// The puzzle, the result and its reason, as comments.
@@ -62,8 +77,11 @@ pub(super) fn write_summary(
 
 fn write_header(puzzle: &Puzzle, solution: &Solution, out: &mut dyn Write) -> io::Result<()> {
     write_summary(puzzle, solution, out)?;
-    let weighs = solution.strategy.is_some() && solution.weighings != Some(0);
-    if weighs { writeln!(out, "# {}", words::legend(puzzle)) } else { Ok(()) }
+    match solution.strategy.as_ref().map(crate::Strategy::closed) {
+        Some(Strategy::Recipe(_)) => writeln!(out, "# {}", words::recipe::legend(puzzle)),
+        Some(_) if solution.weighings != Some(0) => writeln!(out, "# {}", words::legend(puzzle)),
+        _ => Ok(()),
+    }
 }
 
 fn write_plan(

@@ -37,22 +37,20 @@ fn a_trace_and_its_hints_follow_the_strategy_of_solve() {
 }
 
 #[test]
-fn a_strategy_too_large_to_hold_is_followed_unverified() {
+fn a_trace_and_the_hints_follow_one_recipe_where_a_tree_is_too_large() {
     let puzzle = &Puzzle::builder(1_000).fakes(Fakes::exactly(3).light()).build().unwrap();
     let scenario = Scenario::default().light(6, None).light(499, None).light(998, None);
     let run = trace(puzzle, &scenario, &options()).unwrap();
     let verdict = format::answer(puzzle, run.answer.as_ref().unwrap()).to_string();
-    assert_eq!((run.is_verified, &verdict[..]), (false, "7 500 999 are light"));
+    assert_eq!((run.is_verified, &verdict[..]), (true, "7 500 999 are light"));
 
     let mut session = Session::new(puzzle, &options()).unwrap();
     let hint = session.hint().unwrap();
-    assert_says(&hint, "not verified");
-    assert_eq!((hint.status, hint.weighings), (Status::Unknown, None));
+    assert_eq!((hint.status, hint.weighings), (Status::Feasible, run.solution.weighings));
     let Some(Step::Weigh(round)) = hint.step else { panic!("no weighing is proposed") };
     let mut text = Vec::new();
     format::write_trace(puzzle, &run, &mut text).unwrap();
     let text = String::from_utf8(text).unwrap();
-    assert_says(&text, "not verified");
     assert_says(&text, &format!("weighing 1: {}\n", format::round(puzzle, &round)));
     session.record(round, Weight::Even.into()).unwrap();
     assert!(matches!(session.hint().unwrap().step, Some(Step::Weigh(_))));

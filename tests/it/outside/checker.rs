@@ -166,3 +166,36 @@ fn it_refuses_damaged_files() {
     }
     assert!(refused >= 30, "{refused}");
 }
+
+#[test]
+#[ignore = "needs outside tools"]
+fn it_agrees_with_the_verifier_on_recipes_and_their_damaged_copies() {
+    let (mut accepted, mut refused) = (0, 0);
+    for (puzzle, mut result, replay) in crate::recipe::damaged(7, 20, 6) {
+        let situations = result["strategy"]["recipe"].as_array().map_or(0, Vec::len);
+        let weighings = replay.map_or(result["weighings"].clone(), |it| json!(it.worst));
+        (result["status"], result["lower_bound"]) = (json!("feasible"), json!(0));
+        (result["weighings"], result["situations"]) = (weighings, json!(situations));
+        let (status, said) = checked(&puzzle, &[result.to_string()]);
+        // Only oddcoin insists on the form of the parts that no case reaches.
+        let is_read = format::read_result(&puzzle, &result.to_string()).is_ok();
+        let agrees = if replay.is_some() {
+            status == 0 || said.contains("all sizes")
+        } else {
+            status > 0 || !is_read
+        };
+        assert!(agrees, "{said}\n{}\n{result}", puzzle.to_toml());
+        (accepted, refused) =
+            (accepted + usize::from(status == 0), refused + usize::from(status > 0));
+    }
+    assert!(accepted > 20 && refused > 60, "{accepted} and {refused}");
+}
+
+#[test]
+#[ignore = "needs outside tools"]
+fn it_checks_a_recipe_without_listing_the_cases() {
+    let puzzle = example("detector-three-1000");
+    let result = evidence(&puzzle, &Options::default().weighings(29));
+    let (status, said) = checked(&puzzle, &result[..1]);
+    assert!(status == 0 && said.contains("takes 29 at worst"), "{said}");
+}

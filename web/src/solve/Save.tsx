@@ -11,8 +11,11 @@ const FILES: { kind: FileKind; words: string; ending: string }[] = [
   { kind: "worksheet", words: "Worksheet", ending: "-worksheet.svg" },
   { kind: "page", words: "Page", ending: ".html" },
   { kind: "text", words: "Text", ending: ".txt" },
+  { kind: "recipe", words: "Recipe", ending: "-recipe.txt" },
   { kind: "json", words: "JSON", ending: ".json" },
 ];
+
+const OF_A_STRATEGY: FileKind[] = ["worksheet", "recipe"];
 
 const LONGEST_NAME = 60;
 /** The browser has begun to read a file by then. */
@@ -44,7 +47,7 @@ export function Save(props: Props) {
     };
     props.engine.ask((library) => library.file(kind, props.engine.listener(setBytes)), onDone, end);
   };
-  const files = FILES.filter(({ kind }) => props.hasStrategy || kind !== "worksheet");
+  const files = FILES.filter(({ kind }) => props.hasStrategy || !OF_A_STRATEGY.includes(kind));
   return (
     <>
       <div class="links save">

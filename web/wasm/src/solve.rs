@@ -65,6 +65,7 @@ pub enum FileKind {
     Worksheet,
     Page,
     Text,
+    Recipe,
     Json,
 }
 
@@ -152,17 +153,26 @@ impl Solved {
         #[wasm_bindgen(unchecked_param_type = "(piece: Uint8Array<ArrayBuffer>) => void")]
         take: Function,
     ) -> Result<()> {
-        let format = match kind.to_rust()? {
+        let kind = kind.to_rust()?;
+        let restated = matches!(kind, FileKind::Recipe).then(|| self.recipe()).transpose()?;
+        let format = match kind {
             FileKind::Poster => Format::Svg,
             FileKind::Worksheet => Format::Worksheet,
             FileKind::Page => Format::Html,
-            FileKind::Text => Format::Text,
+            FileKind::Text | FileKind::Recipe => Format::Text,
             FileKind::Json => Format::Json,
         };
         let mut out = BufWriter::with_capacity(PIECE, Pieces(take));
-        format::write(&self.puzzle, &self.solution, format, &mut out)
+        format::write(&self.puzzle, restated.as_ref().unwrap_or(&self.solution), format, &mut out)
             .and_then(|()| out.flush())
             .map_err(Refusal::new)
+    }
+}
+
+impl Solved {
+    fn recipe(&self) -> Result<Solution> {
+        let restated = oddcoin::as_recipe(&self.puzzle, &self.solution, &Options::default())?;
+        restated.ok_or_else(|| Refusal::new("there is no strategy"))
     }
 }
 

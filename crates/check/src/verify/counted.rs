@@ -60,6 +60,14 @@ impl Counted {
         Self { count: counts.fold(0, u128::saturating_add), groups, patterns }
     }
 
+    pub fn groups(&self) -> &Groups {
+        &self.groups
+    }
+
+    pub fn patterns(&self) -> impl Iterator<Item = (&[Share], WrongResults)> {
+        self.patterns.iter().map(|pattern| (pattern.shares.as_slice(), pattern.wrong))
+    }
+
     fn is_worth_listing(&self, walk: &Walk) -> bool {
         let fakes = |shares: &[Share]| shares.iter().map(|share| u128::from(share.count)).sum();
         let widest = || shares_of(&self.patterns).map(fakes).max().unwrap_or(0);
@@ -72,7 +80,7 @@ impl Counted {
 
 /// Every reading that a working scale may show. There can be several if some fakes may pass as genuine.
 /// `coin` gives one coin of each share, and the others of that share have the same load.
-fn truths(
+pub(super) fn truths(
     puzzle: &Puzzle,
     load: &Load,
     shares: &[Share],
@@ -113,25 +121,6 @@ impl Cases for Counted {
             [false, true].map(|backwards| groups.extreme_case(shares, backwards))
         });
         cases.find(|case| !is_right(puzzle, answer, case)).map(|case| in_order(&case))
-    }
-
-    /// The key is `u32::MAX`, with which no key of listed cases starts, then the groups, then the patterns.
-    /// There is no key until some case has to assume a wrong result.
-    fn written_out(&self) -> Option<Vec<u32>> {
-        if self.patterns.iter().all(|pattern| pattern.wrong.words().all(|word| word == 0)) {
-            return None;
-        }
-        let mut words = vec![u32::MAX, self.groups.len() as u32];
-        for coins in (0..self.groups.len()).map(|group| self.groups.get(group)) {
-            words.extend([coins.len() as u32].iter().chain(coins));
-        }
-        for Pattern { shares, wrong } in &self.patterns {
-            words.extend(wrong.words().chain([shares.len() as u32]));
-            words.extend(
-                shares.iter().flat_map(|it| [it.group, it.offset as u32, it.habit.0, it.count]),
-            );
-        }
-        Some(words)
     }
 
     fn split(self, puzzle: &Puzzle, load: &Load) -> Checked<Parts<Reading, Self>> {

@@ -10,14 +10,10 @@ use super::meaning::{any_readings, is_right};
 use super::walk::{Cases, Checked, Parts};
 
 /// For each scale, how many of its results were wrong.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct WrongResults([u8; limits::SCALES as usize]);
 
 impl WrongResults {
-    pub fn words(&self) -> impl Iterator<Item = u32> {
-        self.0.as_chunks().0.iter().copied().map(u32::from_le_bytes)
-    }
-
     /// The counts after one more wrong result on `scale`, or `None` if the puzzle does not allow that. The
     /// scales that were wrong most often may be the broken ones, and `lies` must cover the others.
     #[inline(always)]
@@ -28,6 +24,12 @@ impl WrongResults {
             _ => self.on_working_scales(scales),
         };
         (lies <= scales.lies).then_some(self)
+    }
+
+    /// The same for all that is to come. A scale that was wrong more than `lies` times is broken, however
+    /// often that was.
+    pub fn capped(self, scales: &Scales) -> Self {
+        Self(self.0.map(|count| count.min(scales.lies as u8 + 1)))
     }
 
     fn on_working_scales(self, scales: &Scales) -> u32 {
@@ -54,22 +56,6 @@ impl Cases for Doubted<'_> {
     #[inline]
     fn refute(&self, puzzle: &Puzzle, answer: &Answer) -> Option<Case> {
         self.0.iter().find(|(case, _)| !is_right(puzzle, answer, case)).map(|it| in_order(it.0))
-    }
-
-    /// For each stretch of cases with the same wrong results, the key holds the number of cases, those wrong
-    /// results, and each case's fakes.
-    fn written_out(&self) -> Option<Vec<u32>> {
-        let mut words = Vec::with_capacity(5 + self.0.len() * (1 + 3 * self.0[0].0.len()));
-        for alike in self.0.chunk_by(|a, b| a.1.0 == b.1.0) {
-            words.extend([alike.len() as u32].into_iter().chain(alike[0].1.words()));
-            for (case, _) in alike {
-                words.push(case.len() as u32);
-                words.extend(
-                    case.iter().flat_map(|fake| [fake.coin, fake.offset as u32, fake.habit.0]),
-                );
-            }
-        }
-        Some(words)
     }
 
     fn split(self, puzzle: &Puzzle, load: &Load) -> Checked<Parts<Reading, Self>> {

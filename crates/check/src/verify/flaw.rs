@@ -10,7 +10,7 @@ use oddcoin_model::{FlawKind, Outcome, Puzzle, words};
 #[non_exhaustive]
 pub struct Flaw {
     /// The outcomes that lead to the flaw, one for each round. For a missing or an impossible
-    /// branch, the last is that branch's. Empty where a fixed plan breaks a rule.
+    /// branch, the last is that branch's. Empty for a recipe, and where a fixed plan breaks a rule.
     pub path: Vec<Outcome>,
     /// What is wrong there.
     pub kind: FlawKind,
@@ -26,6 +26,10 @@ impl Flaw {
     /// The flaw as a sentence, with the names that `puzzle` gives its coins.
     pub fn describe(&self, puzzle: &Puzzle) -> String {
         let cause = words::flaw(puzzle, &self.kind);
+        if let FlawKind::InRecipe { situation: Some(name), outcome, .. } = &self.kind {
+            let after = outcome.as_ref().map_or(String::new(), |it| format!(", after `{it}`"));
+            return format!("In situation {name}{after}: {cause}.");
+        }
         match self.path.as_slice() {
             [] => format!("At the start: {cause}."),
             path => format!("After `{}`: {cause}.", path.iter().format(" ")),

@@ -100,8 +100,8 @@ impl Groups {
                 pieces_of[group] = first..pieces.spans.len();
             }
         }
-        let room = pieces.spans.iter().map(|span| span.len() as u32).collect();
-        (pieces, Dealer { pieces_of, room, dealt: Vec::new() })
+        let sizes = pieces.spans.iter().map(|span| span.len() as u32).collect();
+        (pieces, Dealer::new(pieces_of, sizes))
     }
 
     /// The fakes of all the patterns' cases, one case after another, and where each case ends.
@@ -129,6 +129,11 @@ pub(super) struct Dealer {
 type Visit<'a> = dyn FnMut(&[Share]) -> Checked<()> + 'a;
 
 impl Dealer {
+    /// `pieces_of` has the positions of each group's pieces, and `sizes` the coins in each piece.
+    pub fn new(pieces_of: Vec<Range<usize>>, sizes: Vec<u32>) -> Self {
+        Self { pieces_of, room: sizes, dealt: Vec::new() }
+    }
+
     pub fn start(&mut self, shares: &[Share], visit: &mut Visit) -> Checked<()> {
         let Some((&share, later)) = shares.split_first() else { return visit(&self.dealt) };
         self.deal(share, self.pieces_of[share.group as usize].clone(), later, visit)

@@ -1,6 +1,7 @@
 //! Works out what a working scale shows for a weighing. The weighing is stored as a table of each coin's
 //! load, so that a case on two pans costs one lookup for each of its fakes.
 
+use oddcoin_model::strategy::recipe::Part;
 use oddcoin_model::{Coin, Fake, Puzzle, Reading, ScaleKind, Ties, Weighing};
 
 use super::meaning::{counts_fakes, lightest};
@@ -27,6 +28,36 @@ impl Load {
         let kind = puzzle.scales().kind;
         let (net, counts_fakes) = (vec![0; puzzle.all_coins() as usize], counts_fakes(kind));
         Self { scale: 0, kind, nominal: 0, net, counts_fakes, pans: Vec::new() }
+    }
+
+    /// One scale of a recipe's round, with the round's parts in place of coins. `weights` has the true weight
+    /// of each part's coins. Returns `None` if a pan is too heavy for the arithmetic.
+    pub fn of_parts(
+        puzzle: &Puzzle,
+        scale: u32,
+        parts: &[Part],
+        weights: &[Option<i64>],
+    ) -> Option<Self> {
+        let (kind, is_weighted) = (puzzle.scales().kind, puzzle.weight(0).is_some());
+        let (mut net, mut pans) =
+            (vec![0; parts.len()], vec![0_i64; puzzle.scales().pans as usize]);
+        for ((part, weight), net) in parts.iter().zip(weights).zip(&mut net) {
+            let Some(spot) = part.spot.filter(|it| it.scale == scale) else { continue };
+            let copies = spot.copies as i32;
+            *net = *[copies, -copies].get(spot.pan as usize).unwrap_or(&(spot.pan as i32));
+            let coins = i64::from(part.count) * i64::from(copies);
+            let pan = &mut pans[spot.pan as usize];
+            *pan = pan
+                .checked_add(coins.checked_mul(weight.unwrap_or(1))?)
+                .filter(|&it| it < FULLER_PAN)?;
+        }
+        let heavier_by =
+            |a: i64, b: i64| if is_weighted { a - b } else { (a - b).signum() * FULLER_PAN };
+        let (counts_fakes, emptiest) = (counts_fakes(kind), *pans.iter().min()?);
+        let nominal = if counts_fakes { 0 } else { heavier_by(pans[0], pans[1]) };
+        let has_more = pans.len() > 2;
+        let pans = pans.iter().filter(|_| has_more).map(|&pan| heavier_by(pan, emptiest)).collect();
+        Some(Self { scale, kind, nominal, net, counts_fakes, pans })
     }
 
     /// Puts a weighing on the empty scale.

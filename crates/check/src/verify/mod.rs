@@ -5,7 +5,7 @@
 //! The replay starts on [`counted`] cases, so that 2^200 of them cost no more than their patterns. Each
 //! weighing splits the groups of interchangeable coins further. Once a pattern stands for only a few cases,
 //! the cases of that subtree are [`listed`], or [`doubted`] where the scales may err. Subtrees are replayed
-//! in parallel.
+//! in parallel. A [`recipe`] is checked one situation at a time, and is never unfolded.
 
 mod counted;
 mod distance;
@@ -18,8 +18,8 @@ mod meaning;
 mod pieces;
 mod plan;
 mod quick;
+mod recipe;
 mod rules;
-mod shared;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -59,7 +59,8 @@ impl Replay {
 /// Replays a strategy over all cases. The outer error is for a puzzle past the limits of size.
 ///
 /// A strategy is right if it keeps the rules, has a branch for just the outcomes that can happen,
-/// and ends in a right answer in every case. A fixed plan may serve a puzzle that is not `fixed`.
+/// and ends in a right answer in every case. A recipe may have further branches, and must be right whichever
+/// coins of a pile are taken. A fixed plan may serve a puzzle that is not `fixed`.
 /// Strategies come from `solve`, from
 /// `read_result`, and from [`Tree::weigh`](oddcoin_model::Tree::weigh) and
 /// [`Plan::new`](oddcoin_model::Plan::new); one that a person typed goes to `coach`.
@@ -107,14 +108,17 @@ fn replay(mut walk: Walk, made: &History, subject: Subject) -> Result<Result<Rep
     let cases = cases_after(&mut walk, made)?;
     let count = cases.count();
     let tally = match subject {
-        Subject::Whole(Strategy::Tree(_)) | Subject::Pieces(_) if puzzle.rules().fixed => {
+        Subject::Whole(Strategy::Tree(_) | Strategy::Recipe(_)) | Subject::Pieces(_)
+            if puzzle.rules().fixed =>
+        {
             Err(FlawKind::NotFixed.into())
         }
         Subject::Whole(Strategy::Tree(tree)) => cases.go_on(&mut walk, tree.root()),
         Subject::Whole(whole @ Strategy::Plan(plan)) => {
             plan::replay(&mut walk, plan, Some(whole.start()), cases)
         }
-        Subject::Whole(_) => unreachable!("a strategy is a tree or a plan"),
+        Subject::Whole(Strategy::Recipe(recipe)) => recipe::replay(&mut walk, recipe, cases),
+        Subject::Whole(_) => unreachable!("the verifier knows every kind of strategy"),
         Subject::Rounds(plan) => plan::replay(&mut walk, plan, None, cases),
         Subject::Pieces(all) => {
             let pieces: Vec<_> = all.iter().filter(|piece| piece.path.starts_with(made)).collect();

@@ -53,6 +53,11 @@ impl<'a> Umpire<'a> {
         }
     }
 
+    /// The rounds that a coin has taken part in, if `uses` sets a limit.
+    pub fn uses(&self, coin: Coin) -> Option<u32> {
+        self.uses.get(coin as usize).copied()
+    }
+
     /// Takes the last round back.
     #[inline]
     pub fn forget(&mut self, round: &[Weighing]) {

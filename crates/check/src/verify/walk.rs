@@ -4,8 +4,6 @@
 //! outcomes that can happen. At a verdict, it checks that the answer is right in every case that is left. The
 //! walk is generic over how cases are stored (`Cases`) and over trees and plans (`Point`).
 
-use std::sync::Arc;
-
 use oddcoin_model::error::Result;
 use oddcoin_model::run::Watch;
 use oddcoin_model::{
@@ -17,7 +15,6 @@ use smallvec::{SmallVec, smallvec};
 use super::load::Load;
 use super::meaning;
 use super::rules::Umpire;
-use super::shared::Replays;
 
 /// From this many cases at a node, its branches are replayed in parallel.
 const CASES_WORTH_A_TASK: u128 = 20_000;
@@ -106,12 +103,6 @@ pub(super) trait Cases: Sized + Send {
         None
     }
 
-    /// A complete encoding of the cases, as a key for the cache in `shared`. `None` where caching does not
-    /// pay.
-    fn written_out(&self) -> Option<Vec<u32>> {
-        None
-    }
-
     /// Replays the strategy from `point` on.
     fn go_on(self, walk: &mut Walk, point: impl Point) -> Checked<Tally> {
         point.replay(walk, self)
@@ -135,18 +126,12 @@ impl Point for Node<'_> {
             Step::Answer(answer) => return walk.conclude(&cases, &answer),
             Step::Weigh(round) => round,
         };
-        let address = self.address().filter(|_| walk.puzzle.rules().uses.is_none());
-        let visit = address.and_then(|address| Some((address, cases.written_out()?)));
-        if let Some(tally) = visit.as_ref().and_then(|visit| walk.replays.get(visit)) {
-            return Ok(tally);
-        }
         walk.umpire.admit(&round)?;
         let branches: Parts<_, _> = self.branches().collect();
         let parts =
             split_by_round(cases, &round, branches.len(), |cases, each| walk.weigh(cases, each))?;
         let tally = walk.follow(count, parts, &branches)?;
         walk.umpire.forget(&round);
-        visit.into_iter().for_each(|visit| walk.replays.insert(visit, tally));
         Ok(tally)
     }
 }
@@ -183,7 +168,6 @@ pub(super) struct Walk<'a> {
     pub asks_light_and_heavy: bool,
     /// Empty between weighings.
     pub load: Load,
-    replays: Arc<Replays>,
     watch: &'a Watch,
     /// The cases handled since the clock was read.
     handled: usize,
@@ -206,7 +190,6 @@ impl<'a> Walk<'a> {
             has_short_cut,
             asks_light_and_heavy,
             load,
-            replays: Arc::default(),
             watch,
             handled: 0,
         })
@@ -235,8 +218,7 @@ impl<'a> Walk<'a> {
     }
 
     fn fork(&self) -> Self {
-        let (umpire, replays) = (self.umpire.clone(), Arc::clone(&self.replays));
-        Self { umpire, load: Load::empty(self.puzzle), replays, ..*self }
+        Self { umpire: self.umpire.clone(), load: Load::empty(self.puzzle), ..*self }
     }
 
     #[inline]

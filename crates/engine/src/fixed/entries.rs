@@ -14,7 +14,7 @@ use oddcoin_model::run::{Meter, Watch};
 use oddcoin_model::{Puzzle, Reason, limits};
 use rayon::prelude::*;
 
-use super::anneal::{self, Origin};
+use super::anneal::{self, Origin, focus};
 use super::code::Code;
 use super::construct::OneFake;
 use super::exhaust::{self, Bookmark};
@@ -34,6 +34,9 @@ const SEARCHES_PER_TURN: u64 = 8;
 const FEW_CELLS: usize = 100;
 /// The factor by which the steps of the exact searches grow for a small code.
 const EXHAUSTIVE_SHARE: u64 = 16;
+/// The factor by which a chain gets more steps if it anneals one weighing at a time. Its steps are quicker, and
+/// achieve far more.
+const FOCUSED_SHARE: u64 = 16;
 /// About how many steps one conflict of the SAT solver costs.
 const STEPS_PER_CONFLICT: u64 = 1_000;
 /// With a budget of fewer conflicts than this, it does not pay to build the 0-1 program.
@@ -48,6 +51,8 @@ pub(super) struct Search<'a> {
     instance: OnceLock<Instance<'a>>,
     /// Where the exhaustive search resumes in the next turn.
     bookmark: Mutex<Bookmark>,
+    /// The length at which the focused annealer last ran out of steps, and the code that it then had.
+    unfinished: Mutex<Option<(u32, Code)>>,
     /// For unreliable scales, the search for a plan of the same puzzle on honest ones.
     honest: Option<Box<Honest<'a>>>,
 }
@@ -87,7 +92,8 @@ impl<'a> Search<'a> {
     ) -> Self {
         let honest = honest.filter(|_| puzzle.is_in(scope::cost_of_errors));
         let honest = honest.map(|honest| Box::new(Honest::new(honest, watch)));
-        Self { puzzle, constructed, instance: OnceLock::new(), bookmark: Mutex::default(), honest }
+        let (instance, bookmark, unfinished) = Default::default();
+        Self { puzzle, constructed, instance, bookmark, unfinished, honest }
     }
 
     fn instance(&self) -> &Instance<'a> {
@@ -160,6 +166,12 @@ impl<'a> Search<'a> {
         let tries = match bounds.length().filter(|_| turn.number > 0) {
             None => 1,
             Some(_) if anneal::can_hold(self.instance(), target_length(bounds, turn)) => 0,
+            Some(_)
+                if focus::serves(self.instance())
+                    && focus::can_hold(self.instance(), target_length(bounds, turn)) =>
+            {
+                0
+            }
             Some(length) => turn.steps / greedy::steps(self.instance(), length),
         };
         for attempt in 0..tries {
@@ -273,6 +285,16 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// The chain that anneals one weighing at a time. It goes on from its last attempt at this length, or else
+    /// from the best code.
+    fn focus(&self, best: &Code, rounds: u32, seed: u64, meter: &Meter) -> Option<Code> {
+        let mut unfinished = self.unfinished.lock().expect("the search does not panic");
+        let start = unfinished.as_ref().filter(|it| it.0 == rounds).map_or(best, |it| &it.1);
+        let meter = Meter::new(meter.watch, meter.allowance * FOCUSED_SHARE);
+        let found = focus::search(self.instance(), rounds, start, seed, meter);
+        found.map_err(|last| *unfinished = last.map(|code| (rounds, code))).ok()
+    }
+
     /// Runs [`CHAINS`] annealing chains from different starts. Of those that succeed, the one with the
     /// lowest number wins, so the result does not depend on which thread finishes first.
     fn run_chains(
@@ -283,8 +305,10 @@ impl<'a> Search<'a> {
         meter: &Meter,
     ) -> Option<Code> {
         let draft = draft(self.puzzle, rounds, seed, meter);
+        let focuses = draft.is_none() && focus::serves(self.instance());
         (0..CHAINS).into_par_iter().find_map_first(|chain| {
             let origin = match (chain, &draft, best) {
+                (0, _, Some(best)) if focuses => return self.focus(best, rounds, seed, meter),
                 (0, Some(draft), _) => Origin::Draft(draft),
                 (0, None, Some(best)) => Origin::Code(best),
                 (0 | 2, ..) => Origin::Empty,

@@ -34,6 +34,10 @@ use crate::finding::Finding;
 use crate::portfolio::{Portfolio, Turn};
 use crate::scope;
 
+/// Against lies, repetition is soon beaten and the bound is weak. So after the first turns, the honest search
+/// then gets a turn's steps divided by this.
+const SHARE_WITH_LIES: u64 = 9;
+
 /// The search for an honest plan. It runs as one entry in the portfolio of the puzzle with unreliable
 /// scales.
 pub(super) struct Honest<'a> {
@@ -62,7 +66,9 @@ impl<'a> Honest<'a> {
         if turn.number == 0 {
             self.portfolio.open(&mut bounds)?;
         }
-        self.portfolio.take_turn(&mut bounds, turn)?;
+        let is_minor = puzzle.scales().lies > 0 && turn.number > 1;
+        let steps = if is_minor { turn.steps / SHARE_WITH_LIES } else { turn.steps };
+        self.portfolio.take_turn(&mut bounds, Turn { steps, ..turn })?;
         if turn.number == 0 {
             self.first_length.store(bounds.length().unwrap_or(u32::MAX), Relaxed);
         }

@@ -9,7 +9,7 @@ use oddcoin_model::closed::Goal::*;
 use oddcoin_model::closed::ScaleKind::*;
 use oddcoin_model::puzzle::Feature::*;
 
-use super::{Decision, NOT_PLAIN, NOT_STEADY};
+use super::{Decision, NOT_STEADY};
 
 const NOT_THE_FAKE: &str = "the goal is not to name the fake";
 /// A *surprise* is any result other than the quiet one. It settles only the question "is any coin fake?".
@@ -201,24 +201,6 @@ pub(crate) fn listed_finder(puzzle: &Puzzle) -> Decision {
         ManyPans => Err("it evens out two pans"),
         Changing | MayPass => Err("it takes each case to have one lean"),
         Find(FakeCoins | Suspects) | Scale(Detector | Counter) | Neighbours => Ok(()),
-    })
-}
-
-/// The fast path of that finder for one honest balance, which counts cases with bitwise operations
-/// (`search/finder/anneal`).
-pub(crate) fn bit_planes(puzzle: &Puzzle) -> Decision {
-    puzzle.check_features(|feature| match feature {
-        Find(Weights | Direction | Count | AnyFake | OneFake | OneGenuine) => {
-            Err("its verdicts are lists of all the fakes")
-        }
-        Scale(Digital | Difference) | AtOnce | Bags | Weighted => Err(NOT_PLAIN),
-        Lies | Broken => Err("it sends each case to one outcome"),
-        Fixed | PanLimit | UseLimit => Err("it keeps no rules"),
-        Find(FakesAndDirection | Fakes) | Scale(Balance) | SeveralFakes | UnknownSizes => Ok(()),
-        Find(GenuineCoins | FakeCoins | Suspects) | Unasked => Err("its verdicts name every fake"),
-        Scale(Detector | Counter) | ManyPans => Err(NOT_PLAIN),
-        Changing | MayPass => Err(NOT_STEADY),
-        Neighbours => Ok(()),
     })
 }
 

@@ -12,14 +12,16 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use oddcoin_model::error::Result;
+use oddcoin_model::puzzle::History;
 use oddcoin_model::run::{Halt, Meter, Watch};
-use oddcoin_model::{Minimize, Reason, Strategy, limits};
+use oddcoin_model::{Minimize, Reason, Recipe, Strategy, limits};
 
 use super::bounds::{least_rounds, reason_for};
 use super::finder::{Effort, find};
 use super::prover::{Endless, Team, obvious_obstacle};
+use super::recipe::Recipes;
 use super::state::{Game, Position, Witness, answer_count};
-use super::{Plans, blocks, parts, related, repeat};
+use super::{Plans, blocks, parts, related};
 use crate::exact::ANY_ROUNDS;
 use crate::exact::average::Averager;
 use crate::finding::{Finding, Ruling};
@@ -34,7 +36,19 @@ const MOST_FINDER_TO_PROVER_RATIO: u64 = 100;
 /// The most steps for a check that goes through all the first moves, before the turns begin.
 pub(super) const OPENING_STEPS: u64 = 20_000_000;
 
-pub(super) type Bounds<'a> = portfolio::Bounds<'a, Arc<Witness>>;
+/// Where only the recipe finder can go on, these are the turns that it gets once it has a recipe: if the caller
+/// is in haste or a search in pieces is to follow, and otherwise unless there is a time limit.
+const HASTY_TURNS: u32 = 5;
+const UNTIMED_TURNS: u32 = 8;
+
+/// A strategy as the entries find it.
+#[derive(Clone)]
+pub(super) enum Best {
+    Witness(Arc<Witness>),
+    Recipe(Recipe),
+}
+
+pub(super) type Bounds<'a> = portfolio::Bounds<'a, Best>;
 
 impl Bounds<'_> {
     /// Offers a strategy as the new best. One with too many verdicts to write out is taken only if there is
@@ -45,7 +59,7 @@ impl Bounds<'_> {
         let can_keep =
             witness.verdicts <= limits::LISTED_CASES || is_summary && witness.is_unfolded();
         if can_keep || self.best.is_none() && !is_summary {
-            self.offer(witness.depth, witness);
+            self.offer(witness.depth, Best::Witness(witness));
         }
     }
 }
@@ -55,12 +69,15 @@ impl Bounds<'_> {
 pub(super) enum Purpose<'a> {
     /// The caller's question.
     Main {
-        /// Whether no round has been made yet, so that [`related`] puzzles can help.
-        is_start: bool,
+        /// The rounds that have been made. If there are none, [`related`] puzzles can help.
+        made: &'a History,
         /// The source of constructed fixed plans, if they may be used.
         plans: Option<&'a Plans<'a>>,
-        /// Whether a strategy would be too large to hold, so that only the opening entries run.
+        /// Whether a tree would be too large to hold, so that only the recipe finder follows the opening
+        /// entries.
         is_too_large: bool,
+        /// Whether the recipe finder then has to stop after a few turns.
+        is_hasty: bool,
     },
     /// A side question of another search, which waits for only this many turns.
     Side { turns: u32 },
@@ -69,33 +86,38 @@ pub(super) enum Purpose<'a> {
 /// One run of the search on one position, with the provers' tables, which last from turn to turn.
 pub(super) struct Search<'a> {
     pub game: &'a Game<'a>,
-    position: &'a Position,
+    pub position: &'a Position,
     purpose: Purpose<'a>,
     is_average: bool,
     /// Only one entry at a time uses each of these, so nobody waits for a lock.
     team: Mutex<Team<'a>>,
     endless: Mutex<Endless<'a>>,
+    pub recipes: Recipes<'a>,
 }
 
 impl Task for Search<'_> {
-    type Strategy = Arc<Witness>;
+    type Strategy = Best;
 
     fn entries() -> Vec<Entry<Self>> {
         vec![
             Entry::new(Opening, "quick bounds", Self::quick_bounds),
             Entry::new(Opening, "direct codes", Self::follow_a_code).only_if(Self::has_plans),
             Entry::new(Opening, "two parts", parts::offer).only_if(parts::serves),
-            Entry::new(Opening, "repetition", repeat::offer).only_if(repeat::serves),
+            Entry::new(Opening, "repetition", Recipes::repeat).only_if(Recipes::can_repeat),
             Entry::new(Opening, "without limits", related::solve_without_limits)
                 .only_if(related::has_limits),
-            Entry::new(Prover, "easier puzzles", Self::inherit_bounds).only_if(Self::is_start),
-            Entry::new(Prover, "any length", Self::decide_any_length),
-            Entry::new(Prover, "prover", Self::prove),
-            Entry::new(Finder, "finder", Self::find),
-            Entry::new(Finder, "direct codes", Self::follow_a_code).only_if(Self::has_plans),
+            Entry::new(Prover, "easier puzzles", Self::inherit_bounds)
+                .only_if(|it| it.is_start() && it.holds_trees()),
+            Entry::new(Prover, "any length", Self::decide_any_length).only_if(Self::holds_trees),
+            Entry::new(Prover, "prover", Self::prove).only_if(Self::holds_trees),
+            Entry::new(Finder, "recipe finder", Recipes::find).only_if(Self::may_use_recipes),
+            Entry::new(Finder, "finder", Self::find).only_if(Self::holds_trees),
+            Entry::new(Finder, "direct codes", Self::follow_a_code)
+                .only_if(|it| it.has_plans() && it.holds_trees()),
             Entry::new(AfterFirstTurn, "name all fakes", related::name_all_fakes)
-                .only_if(related::has_few_answers),
-            Entry::new(AfterFirstTurn, "blocks", blocks::offer).only_if(blocks::serves),
+                .only_if(|it| it.holds_trees() && related::has_few_answers(it)),
+            Entry::new(AfterFirstTurn, "blocks", blocks::offer)
+                .only_if(|it| it.holds_trees() && blocks::serves(it)),
             Entry::new(Closing, "least average", Self::minimise_average)
                 .only_if(|search| search.is_average),
         ]
@@ -109,7 +131,13 @@ impl Task for Search<'_> {
     fn stops_before(&self, turn: Turn, bounds: &Bounds) -> bool {
         match self.purpose {
             Purpose::Side { turns } => turn.number == turns,
-            Purpose::Main { is_too_large: true, .. } => true,
+            Purpose::Main { is_too_large: true, is_hasty, .. } => {
+                let has_time_limit = bounds.watch.options.deadline.is_some();
+                self.is_average
+                    || is_hasty && turn.number >= HASTY_TURNS + u32::from(bounds.best.is_none())
+                    || !has_time_limit && turn.number >= UNTIMED_TURNS
+                    || self.recipes.are_exhausted(bounds)
+            }
             // For an average, the turns only have to supply some strategy to start from.
             Purpose::Main { .. } => {
                 self.is_average
@@ -137,11 +165,25 @@ impl<'a> Search<'a> {
             is_average: is_main && watch.options.minimize == Minimize::Average,
             team: Team::new(game, bytes / 2).into(),
             endless: Endless::new(game, bytes / 8).into(),
+            recipes: Recipes::default(),
         }
     }
 
     pub fn is_start(&self) -> bool {
-        matches!(self.purpose, Purpose::Main { is_start: true, .. })
+        self.made().is_some_and(<[_]>::is_empty)
+    }
+
+    /// The rounds that have been made, if this is the caller's question.
+    pub fn made(&self) -> Option<&'a History> {
+        if let Purpose::Main { made, .. } = self.purpose { Some(made) } else { None }
+    }
+
+    fn may_use_recipes(&self) -> bool {
+        self.made().is_some() && !self.is_average
+    }
+
+    pub fn holds_trees(&self) -> bool {
+        !matches!(self.purpose, Purpose::Main { is_too_large: true, .. })
     }
 
     fn has_plans(&self) -> bool {
@@ -264,7 +306,15 @@ impl<'a> Search<'a> {
 
     /// Records that this many rounds are too few.
     fn refute(&self, bounds: &mut Bounds, too_few: u32) {
-        if !bounds.reason.is_final() {
+        // Each round uses some coin. So under a limit on uses, no strategy is longer than all the uses together.
+        let puzzle = self.game.puzzle;
+        if puzzle
+            .rules()
+            .uses
+            .is_some_and(|uses| too_few >= uses.saturating_mul(puzzle.all_coins()))
+        {
+            bounds.rule_out_all(Reason::Inseparable(None));
+        } else if !bounds.reason.is_final() {
             let reason = reason_for(self.game, &self.position.state, too_few, bounds.watch);
             bounds.raise(Finding::bound(too_few + 1, reason));
         }
@@ -345,7 +395,10 @@ impl<'a> Search<'a> {
         let mut averager = Averager::new(self.game, bounds.watch.options.memory_limit / 2);
         let total = averager.minimise(&self.position.state, rounds, length, bounds.watch);
         bounds.least_total = Some(total.least);
-        total.best.into_iter().for_each(|(_, witness)| bounds.replace(witness.depth, witness));
+        total
+            .best
+            .into_iter()
+            .for_each(|(_, witness)| bounds.replace(witness.depth, Best::Witness(witness)));
         Ok(())
     }
 }

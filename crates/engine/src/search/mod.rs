@@ -3,8 +3,8 @@
 //! The [`finder`] looks for strategies, and the [`prover`] for proofs that a number of rounds is too few.
 //! Both work on a [`state`], with its [`listing`] of moves and its lower [`bounds`]. [`entries`] lists the
 //! algorithms that take turns on a puzzle. Among them are bounds and strategies from [`related`] puzzles,
-//! and the quick constructions of [`parts`], [`repeat`] and [`blocks`]. A strategy too large to hold in
-//! memory is made in [`pieces`].
+//! and the quick constructions of [`parts`] and [`blocks`]. A tree too large to hold in
+//! memory is made in [`pieces`], or gives way to a [`recipe`].
 //!
 //! This file has the ways in. [`solve`] answers the caller's question. [`quick_bound`] and [`bound_within`]
 //! give the other engines a lower bound, and [`run_turns`] lets an entry solve a simpler puzzle on the
@@ -21,8 +21,8 @@ mod parts;
 mod pieces;
 mod prover;
 mod rank;
+mod recipe;
 mod related;
-mod repeat;
 mod state;
 
 use std::sync::Arc;
@@ -37,8 +37,9 @@ use crate::portfolio::{self, Portfolio, Turn};
 use crate::scope;
 pub use adviser::{Adviser, Core, Query};
 use bounds::{ANY_ROUNDS, least_rounds};
-use entries::{Bounds, Purpose, Search};
+use entries::{Best, Bounds, Purpose, Search};
 use pieces::PieceSearch;
+pub use recipe::{from_steps, recipe_for};
 pub(crate) use state::Game;
 use state::{Position, Witness, answer_count, lay_out};
 
@@ -72,30 +73,59 @@ pub fn solve(
         ),
         false => (answer_count(&game, state), u128::MAX),
     };
-    let is_too_large = verdicts > room.min(limits::LISTED_CASES.into());
-    // The search holds a strategy over groups. This writes it out as a tree over the actual coins.
-    let write = |best: &Witness, lower_bound, watch: &Watch| -> Result<Option<Strategy>> {
-        if !may_use_pieces || !best.is_unfolded() {
-            check_size(best.verdicts.into(), lower_bound)?;
+    let is_hasty =
+        options.most_verdicts < u128::MAX && pieces::verdicts(&game, state) > options.most_verdicts;
+    let is_too_large = is_hasty || verdicts > room.min(limits::LISTED_CASES.into());
+    let has_pieces = may_use_pieces && !is_hasty && verdicts <= limits::SUMMARY_VERDICTS.into();
+    // This writes a strategy out as a tree over the actual coins, unless it is to stay a recipe.
+    let write = |best: &Best, lower_bound, watch: &Watch| -> Result<Option<Strategy>> {
+        match best {
+            Best::Witness(best) => {
+                if !may_use_pieces || !best.is_unfolded() {
+                    check_size(best.verdicts.into(), lower_bound)?;
+                }
+                Ok(best.unfold(&game, &position.members, watch).map(Strategy::Tree))
+            }
+            Best::Recipe(best) => {
+                let wants_tree = !(options.is_summary || options.wants_recipe || is_too_large);
+                let tree = wants_tree.then(|| recipe::unfold(puzzle, made, best, watch));
+                Ok(Some(
+                    tree.transpose()?
+                        .flatten()
+                        .map_or_else(|| Strategy::Recipe(best.clone()), Strategy::Tree),
+                ))
+            }
         }
-        Ok(best.unfold(&game, &position.members, watch).map(Strategy::Tree))
     };
-    let submit = |length, best: &Arc<Witness>| {
-        keeper.offer(length, &|watch| Ok(write(best, 0, watch)?.map(Draft::Whole)))
+    // A recipe that was not unfolded for lack of time is offered again later, so that the clock does not decide
+    // the form of the result.
+    let submit = |length, best: &Best| {
+        let in_time = |watch: &Watch, it: &Strategy| {
+            !matches!(it, Strategy::Recipe(_)) || !watch.is_overdue()
+        };
+        keeper.offer(length, &|watch| {
+            Ok(write(best, 0, watch)?.filter(|it| in_time(watch, it)).map(Draft::Whole))
+        })
     };
-    let purpose = Purpose::Main { is_start: made.is_empty(), plans, is_too_large };
+    let purpose = Purpose::Main { made, plans, is_too_large, is_hasty: is_hasty || has_pieces };
     let mut bounds = Bounds::for_caller(watch, &submit);
     Portfolio::new(Search::new(&game, &position, purpose, watch)).run(&mut bounds)?;
-    let has_strategy =
-        bounds.length().is_some_and(|it| bounds.within.is_none_or(|most| it <= most));
-    let is_open = !bounds.is_over() && !has_strategy;
+    let (length, is_open) = (bounds.length(), !bounds.is_over());
+    let has_strategy = length.is_some_and(|it| bounds.within.is_none_or(|most| it <= most));
+    let is_recipe = matches!(bounds.best, Some((_, Best::Recipe(_))));
+    let goes_on_in_pieces = is_too_large && is_open && has_pieces && (!has_strategy || is_recipe);
+    if goes_on_in_pieces {
+        bounds.submit_now();
+    }
     let (mut finding, best) = bounds.finish_unkept();
-    if is_too_large && is_open && !may_use_pieces {
+    if goes_on_in_pieces {
+        let search =
+            PieceSearch { game: &game, position: &position, made, watch, keeper, to_beat: length };
+        finding = solve_in_pieces(search, finding)?;
+    } else if is_too_large && is_open && !has_strategy && !may_use_pieces && !is_hasty {
         check_size(verdicts, finding.lower_bound)?;
-    } else if is_too_large && is_open && verdicts <= limits::SUMMARY_VERDICTS.into() {
-        let search = PieceSearch { game: &game, position: &position, made, watch, keeper };
-        return solve_in_pieces(search, finding);
-    } else if let Some(best) = best {
+    }
+    if let Some(best) = best.filter(|_| finding.pieces.is_empty()) {
         finding.strategy = write(&best, finding.lower_bound, watch)?;
     }
     Ok(finding)
@@ -140,7 +170,10 @@ fn run_turns(puzzle: &Puzzle, turns: u32, watch: &Watch) -> Result<(Finding, Opt
     Portfolio::new(Search::new(&game, &position, Purpose::Side { turns }, watch))
         .run(&mut bounds)?;
     let (bound, best) = bounds.finish();
-    let best = best.filter(|best| fits(best.verdicts.into()));
+    let best = best.and_then(|best| match best {
+        Best::Witness(witness) => Some(witness).filter(|it| fits(it.verdicts.into())),
+        Best::Recipe(_) => None,
+    });
     Ok((bound, best.and_then(|best| Some((best.unfold(&game, &position.members, watch)?, best)))))
 }
 

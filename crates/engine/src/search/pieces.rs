@@ -45,6 +45,8 @@ pub(super) struct PieceSearch<'a> {
     pub made: &'a History,
     pub watch: &'a Watch,
     pub keeper: &'a dyn Keeper,
+    /// The length of a recipe that has been found already.
+    pub to_beat: Option<u32>,
 }
 
 /// The settings of one attempt at the whole strategy.
@@ -76,7 +78,10 @@ impl PieceSearch<'_> {
         if let Some(pieces) = self.pieces_below(&self.position.state, &places, rounds, pass)? {
             let lengths =
                 pieces.iter().map(|it| (it.path.len() - self.made.len()) as u32 + it.worst);
-            bounds.offer(lengths.max().unwrap_or(0), pieces);
+            let length = lengths.max().unwrap_or(0);
+            if self.to_beat.is_none_or(|recipe| length < recipe) {
+                bounds.offer(length, pieces);
+            }
         }
         Ok(())
     }

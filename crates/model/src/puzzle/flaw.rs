@@ -1,6 +1,6 @@
 //! The ways in which a strategy can be wrong.
 
-use crate::{Answer, Case, Coin};
+use crate::{Answer, Case, Coin, Outcome};
 
 /// The ways in which a strategy can be wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub enum FlawKind {
     ImpossibleBranch,
     /// The strategy goes on in two ways after the same outcomes.
     RepeatedBranch,
-    /// The puzzle asks for a fixed plan, and the strategy is a tree.
+    /// The puzzle asks for a fixed plan, and the strategy is a tree or a recipe.
     NotFixed,
     /// A round has no weighing, or a weighing no coin.
     EmptyWeighing,
@@ -46,9 +46,24 @@ pub enum FlawKind {
     TakenTooOften(Coin),
     /// This coin takes part in more rounds than `uses` allows.
     UsedTooOften(Coin),
+    /// A recipe fails.
+    #[non_exhaustive]
+    InRecipe {
+        /// The name of the situation in which it fails, unless that is before the first round.
+        situation: Option<String>,
+        /// The outcome after which it fails, unless the round itself is at fault.
+        outcome: Option<Outcome>,
+        /// What is wrong there, in words.
+        cause: String,
+    },
 }
 
 impl FlawKind {
+    #[doc(hidden)]
+    pub fn in_recipe(situation: Option<&str>, outcome: Option<&Outcome>, cause: String) -> Self {
+        Self::InRecipe { situation: situation.map(Into::into), outcome: outcome.cloned(), cause }
+    }
+
     #[doc(hidden)]
     pub fn wrong_answer(answer: Answer, case: Case) -> Self {
         Self::WrongAnswer { answer, case }

@@ -230,6 +230,11 @@ impl Question {
         self.label(1) != self.label(2)
     }
 
+    /// Whether it asks how many fakes there are.
+    pub fn counts_fakes(self) -> bool {
+        matches!(self, Self::Fact(fact) if fact(2, 0) == 2)
+    }
+
     /// Whether an answer depends on how far some fake is off, or which way.
     pub fn needs_offsets(self) -> bool {
         self.asks_directions() || matches!(self, Self::Fact(fact) if fact(1, -1) != fact(1, 1))

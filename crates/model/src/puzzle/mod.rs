@@ -50,7 +50,9 @@ pub use knowledge::Knowledge;
 pub use knowledge::MayBe;
 use names::Names;
 pub use patterns::{Group, Pattern, Share, Shares};
-pub use patterns::{asked_in, by_group, coalesced, fakes_in, mirrored, surely_fake, ways};
+pub use patterns::{
+    asked_in, by_group, coalesced, fakes_in, merge_groups, mirrored, surely_fake, ways,
+};
 pub use ranges::CoinRanges;
 pub use round::History;
 pub use round::{CoinList, Outcome, Reading, Round, Weighing, Weight};

@@ -87,6 +87,46 @@ pub fn coalesced(shares: impl IntoIterator<Item = Share>) -> Shares {
     added.collect()
 }
 
+/// Moves the shares of the second group into the first, unless that would add a case, and returns whether it
+/// did. Each group comes with its size, and each pattern with a tag that has to match too.
+///
+/// A pattern of the merged group stands for every way to divide its fakes between the two groups, so each of
+/// those ways must be a pattern already.
+#[inline]
+pub fn merge_groups<T: Ord + Copy>(
+    patterns: &mut Vec<(Shares, T)>,
+    [into, from]: [(u32, u32); 2],
+) -> bool {
+    let touches = |shares: &Shares| shares.iter().any(|it| [into.0, from.0].contains(&it.group));
+    let renamed =
+        |it: &Share| Share { group: if it.group == from.0 { into.0 } else { it.group }, ..*it };
+    let merged = patterns.iter().filter(|(shares, _)| touches(shares)).map(|(shares, tag)| {
+        let mut shares: Shares = shares.iter().map(renamed).collect();
+        shares.sort_unstable();
+        (coalesced(shares), *tag)
+    });
+    let mut merged = merged.collect_vec();
+    merged.sort_unstable();
+    let is_whole = |equal: &[(Shares, T)]| {
+        let counts = equal[0].0.iter().filter(|it| it.group == into.0).map(|it| it.count);
+        divisions(&counts.collect::<SmallVec<[u32; 4]>>(), into.1, from.1) == equal.len()
+    };
+    if !merged.chunk_by(|a, b| a == b).all(is_whole) {
+        return false;
+    }
+    merged.dedup();
+    patterns.retain(|(shares, _)| !touches(shares));
+    patterns.append(&mut merged);
+    true
+}
+
+/// The number of ways to divide each of `counts` between two groups of `first` and `second` coins.
+fn divisions(counts: &[u32], first: u32, second: u32) -> usize {
+    let Some((&count, rest)) = counts.split_first() else { return 1 };
+    let in_first = count.saturating_sub(second)..=count.min(first);
+    in_first.map(|some| divisions(rest, first - some, second - (count - some))).sum()
+}
+
 /// The shares with light and heavy exchanged.
 pub fn mirrored(shares: &[Share]) -> Shares {
     shares.iter().map(|share| Share { offset: -share.offset, ..*share }).sorted_unstable().collect()

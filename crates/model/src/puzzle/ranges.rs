@@ -63,6 +63,13 @@ impl CoinRanges {
         sets.into_iter().flat_map(|set| set.0.iter().cloned()).collect()
     }
 
+    /// Removes the first `count` coins, or as many as there are, and returns them.
+    pub fn take(&mut self, count: u32) -> Self {
+        let taken = self.slice(0, count);
+        *self = self.slice(count, u32::MAX);
+        taken
+    }
+
     /// The `count` coins that follow the first `skipped`, or as many as there are.
     pub fn slice(&self, mut skipped: u32, mut count: u32) -> Self {
         let mut slice = SmallVec::new();

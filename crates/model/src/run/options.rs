@@ -35,6 +35,12 @@ pub struct Options {
     #[doc(hidden)]
     pub is_summary: bool,
     #[doc(hidden)]
+    pub wants_recipe: bool,
+    /// Past this many verdicts, a tree is not waited for, and the search settles for a recipe that it finds
+    /// quickly. Hints and traces set it.
+    #[doc(hidden)]
+    pub most_verdicts: u128,
+    #[doc(hidden)]
     pub threads: Option<usize>,
     #[doc(hidden)]
     pub seed: u64,
@@ -117,6 +123,8 @@ impl Default for Options {
             memory_limit: 512 << 20,
             has_memory_limit: false,
             is_summary: false,
+            wants_recipe: false,
+            most_verdicts: u128::MAX,
             threads: None,
             seed: 0,
             interrupt: None,
@@ -155,6 +163,13 @@ impl Options {
     /// Whether to verify the strategy without keeping it, so that it may be far larger than memory.
     pub fn summary(self, is_summary: bool) -> Self {
         Self { is_summary, ..self }
+    }
+
+    /// Whether to give the strategy as a [`Recipe`](crate::Recipe). Without this, a strategy is a recipe only
+    /// if its tree would be too large. A fixed plan for one fake stays a plan, with its coins so arranged
+    /// that the results can be decoded by arithmetic.
+    pub fn recipe(self, wants_recipe: bool) -> Self {
+        Self { wants_recipe, ..self }
     }
 
     /// Starts the clock, so that all the jobs that get these options share the time limit.

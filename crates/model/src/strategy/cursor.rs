@@ -1,11 +1,12 @@
-//! One way to walk a tree or a plan.
+//! One way to walk a tree, a plan or a recipe.
 
 use smallvec::SmallVec;
 
-use super::{Node, Step, Strategy};
+use super::recipe::Stage;
+use super::{Node, Recipe, Step, Strategy};
 use crate::{Answer, Outcome, Reading, Round};
 
-/// A point in a [`Strategy`] of either kind.
+/// A point in a [`Strategy`] of any kind.
 ///
 /// ```
 /// use oddcoin::{Fake, Options, Puzzle, Step, solve};
@@ -31,6 +32,7 @@ enum Point<'a> {
         rows: &'a [(Vec<Reading>, Answer)],
         shown: usize,
     },
+    Recipe(&'a Recipe, &'a Stage),
 }
 
 impl Strategy {
@@ -39,6 +41,7 @@ impl Strategy {
         Cursor(match self {
             Self::Tree(tree) => Point::Tree(tree.root()),
             Self::Plan(plan) => Point::Plan { rounds: &plan.rounds, rows: &plan.table, shown: 0 },
+            Self::Recipe(recipe) => Point::Recipe(recipe, recipe.first_stage()),
         })
     }
 }
@@ -50,10 +53,12 @@ impl Cursor<'_> {
             Point::Tree(node) => node.step(),
             Point::Plan { rounds: [round, ..], .. } => Step::Weigh(round.clone()),
             Point::Plan { rows, .. } => Step::Answer(rows[0].1.clone()),
+            Point::Recipe(recipe, stage) => stage.step(recipe),
         }
     }
 
     /// The outcomes that can happen here, in rising order, each with the point that it leads to.
+    /// A recipe that forgets may also list outcomes that the results so far rule out.
     pub fn branches(self) -> impl ExactSizeIterator<Item = (Outcome, Self)> {
         let mut branches = SmallVec::<[_; 3]>::new();
         match self.0 {
@@ -70,6 +75,11 @@ impl Cursor<'_> {
                 }
             }
             Point::Plan { .. } => {}
+            Point::Recipe(recipe, stage) => branches.extend(
+                stage
+                    .branches(recipe)
+                    .map(|(it, next)| (it.clone(), Self(Point::Recipe(recipe, next)))),
+            ),
         }
         branches.into_iter()
     }
@@ -84,6 +94,7 @@ impl Cursor<'_> {
         match self.0 {
             Point::Tree(node) => node.preorder(usize::MAX).map(|it| it.0 as u32).max().unwrap_or(0),
             Point::Plan { rounds, .. } => rounds.len() as u32,
+            Point::Recipe(recipe, stage) => stage.depth(recipe),
         }
     }
 }

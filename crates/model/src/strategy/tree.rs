@@ -147,15 +147,6 @@ impl<'a> Node<'a> {
         stored.iter().map(|&coin| self.coins[coin as usize]).collect()
     }
 
-    /// If this node is the root of a tree or of a graft without renaming: its address in memory, which no
-    /// other live subtree has.
-    #[inline]
-    #[doc(hidden)]
-    pub fn address(self) -> Option<usize> {
-        let is_root = self.coins.is_empty() && self.words.as_ptr() == self.tree.words.as_ptr();
-        is_root.then(|| self.words.as_ptr().addr())
-    }
-
     #[doc(hidden)]
     pub fn is_verdict(self) -> bool {
         self.tag() != tag::WEIGH

@@ -34,7 +34,9 @@ pub fn flaw(puzzle: &Puzzle, kind: &FlawKind) -> String {
         ),
         FlawKind::ImpossibleBranch => "the strategy goes on, yet this cannot happen".into(),
         FlawKind::RepeatedBranch => "the strategy goes on in two ways".into(),
-        FlawKind::NotFixed => "the puzzle asks for a fixed plan, and this is a tree".into(),
+        FlawKind::NotFixed => {
+            "the puzzle asks for a fixed plan, and this strategy depends on the results".into()
+        }
         FlawKind::EmptyWeighing => "nothing is weighed".into(),
         FlawKind::NoSuchCoin(coin) => format!(
             "there is no coin number {}, as the puzzle has {}",
@@ -63,6 +65,7 @@ pub fn flaw(puzzle: &Puzzle, kind: &FlawKind) -> String {
         FlawKind::TakenTooOften(coin) => {
             format!("bag {} holds only {}", name(coin), plural(rules.take, "coin"))
         }
+        FlawKind::InRecipe { cause, .. } => cause.clone(),
         FlawKind::UsedTooOften(coin) => format!(
             "coin {} is weighed more than {}",
             name(coin),

@@ -3,14 +3,12 @@
 use itertools::Itertools;
 
 use super::suspects::{Suspects, abridged};
-use crate::Puzzle;
 use crate::english::plural;
-use crate::puzzle::{CoinRanges, Knowledge, Share, Shares, fakes_in};
+use crate::puzzle::{CoinRanges, Knowledge, Shares, fakes_in};
+use crate::{Case, Puzzle};
 
-/// Up to this many patterns are spelt out one by one.
-const MOST_SPELT: usize = 3;
-/// The most rows in a table of how many fakes lie in each group.
-const MOST_TABULATED: usize = 16;
+/// Up to this many cases are listed one by one.
+const MOST_LISTED: u128 = 4;
 /// With more groups than this, nothing is said of where the fakes lie.
 const MOST_GROUPS: usize = 7;
 
@@ -28,6 +26,9 @@ fn places(puzzle: &Puzzle, known: &Knowledge) -> Vec<String> {
     {
         return Vec::new();
     }
+    if known.case_count(puzzle) <= MOST_LISTED {
+        return vec![listed(puzzle, known)];
+    }
     let coins = |group: u32| {
         let coins: CoinRanges = known.groups[group as usize].iter().map(|&it| it..it + 1).collect();
         abridged(puzzle, &coins).to_string()
@@ -35,28 +36,6 @@ fn places(puzzle: &Puzzle, known: &Knowledge) -> Vec<String> {
     let groups = (0..known.groups.len() as u32)
         .sorted_by_key(|&it| known.groups[it as usize][0])
         .collect_vec();
-    let kinds = ways.iter().flatten().map(|it| (it.offset, it.habit)).unique().collect_vec();
-    let has_sizes = !kinds.iter().map(|it| it.0.abs()).all_equal();
-    let spelt = |shares: &Shares| {
-        let some_of = |it: &&Share| match it.count as usize == known.groups[it.group as usize].len()
-        {
-            true => coins(it.group),
-            false => format!("{} of {}", it.count, coins(it.group)),
-        };
-        let of_kinds = kinds.iter().filter_map(|&(offset, habit)| {
-            let alike = shares.iter().filter(|it| (it.offset, it.habit) == (offset, habit));
-            let alike = alike.sorted_by_key(|it| known.groups[it.group as usize][0]).collect_vec();
-            let verb =
-                if alike.iter().map(|it| it.count).sum1::<u32>()? == 1 { "is" } else { "are" };
-            let kind = super::fakes::one_kind(puzzle, (offset, habit.as_stated()), has_sizes);
-            Some(format!("{} {verb} {kind}", alike.iter().map(some_of).join(" + ")))
-        });
-        of_kinds.pad_using(1, |_| "none is fake".into()).join(" and ")
-    };
-    if ways.len() <= MOST_SPELT {
-        let either = if ways.len() > 1 { "either " } else { "" };
-        return vec![format!("{either}{}", ways.iter().map(spelt).join(", or "))];
-    }
     let counts = |shares: &Shares| groups.iter().map(|&it| fakes_in(shares, it)).collect_vec();
     let rows = ways.iter().map(counts).sorted().dedup().collect_vec();
     let most_in_all = rows.iter().map(|row| row.iter().sum()).fold(0, u32::max);
@@ -64,6 +43,7 @@ fn places(puzzle: &Puzzle, known: &Knowledge) -> Vec<String> {
         let (least, most) = rows.iter().map(|row| row[column]).minmax().into_option()?;
         let size = known.groups[group as usize].len() as u32;
         let (bound, count) = match (least > 0, most < most_in_all.min(size)) {
+            _ if groups.len() == 1 && least == most && least < size => return None,
             _ if least == size => return Some(format!("{} must be fake", coins(group))),
             _ if least == most => (String::new(), most),
             (true, true) => (format!("{least} to "), most),
@@ -73,12 +53,21 @@ fn places(puzzle: &Puzzle, known: &Knowledge) -> Vec<String> {
         };
         Some(format!("{} hold {bound}{}", coins(group), plural(count, "fake")))
     });
-    let table = (kinds.len() == 1 && groups.len() > 1 && rows.len() <= MOST_TABULATED).then(|| {
-        let (heads, rows) =
-            (groups.iter().map(|&it| coins(it)), rows.iter().map(|it| it.iter().join("/")));
-        format!("the fakes among {} number {}", heads.format(" / "), rows.format(" or "))
-    });
-    bounds.chain(table).collect()
+    bounds.collect()
+}
+
+/// The few cases that are left, such as `the fakes are 1 6 or 1 14`.
+fn listed(puzzle: &Puzzle, known: &Knowledge) -> String {
+    let cases = known.cases(puzzle).into_iter().dedup().collect_vec();
+    let are_alike = cases.iter().flatten().map(|it| (it.offset, it.habit)).all_equal();
+    if are_alike && cases.iter().all(|case| !case.is_empty()) {
+        let fakes = |case: &Case| {
+            super::coins(puzzle, &case.iter().map(|it| it.coin).collect_vec()).to_string()
+        };
+        return format!("the fakes are {}", cases.iter().map(fakes).format(" or "));
+    }
+    let either = if cases.len() > 1 { "either " } else { "" };
+    format!("{either}{}", cases.iter().map(|case| super::case(puzzle, case)).format(", or "))
 }
 
 fn lies(puzzle: &Puzzle, known: &Knowledge) -> Vec<String> {

@@ -26,6 +26,7 @@ mod flaw;
 mod hidden;
 mod known;
 mod puzzle;
+pub mod recipe;
 mod results;
 mod solution;
 mod suspects;

@@ -207,6 +207,7 @@ fn goal(puzzle: &Puzzle) -> String {
     let asked =
         |it: &Pattern| it.shares().iter().filter(|it| it.is_asked()).map(|it| it.count).sum();
     let most_fakes: u32 = puzzle.patterns().iter().map(asked).max().unwrap_or(0);
+    let has_one_direction = puzzle.offsets().map(i32::signum).all_equal();
     let so_many = |noun| plural(puzzle.how_many().unwrap_or(1), noun);
     String::from(match puzzle.goal() {
         Goal::GenuineCoins => return format!("Find {}.", so_many("genuine coin")),
@@ -216,6 +217,8 @@ fn goal(puzzle: &Puzzle) -> String {
             return format!("Narrow the {fakes} down to {}.", so_many("suspect"));
         }
         Goal::Fakes if puzzle.about().is_some() => "Find which coins are fake.",
+        Goal::FakesAndDirection if has_one_direction && most_fakes == 1 => "Find the fake.",
+        Goal::FakesAndDirection if has_one_direction => "Find the fakes.",
         Goal::FakesAndDirection if most_fakes == 1 => "Find the fake and its direction.",
         Goal::FakesAndDirection => "Find the fakes and their directions.",
         Goal::Fakes if most_fakes == 1 => "Find the fake.",

@@ -2,12 +2,12 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use oddcoin::evidence::Established;
 use oddcoin::format::{self, Format};
 use oddcoin::proof::{self, Attempt};
-use oddcoin::{Puzzle, Solution, Status};
+use oddcoin::{Options, Puzzle, Solution, Status, Strategy};
 
 use crate::choice::{FORMATS, one_of};
 use crate::engine_args::EngineArgs;
@@ -20,9 +20,13 @@ use crate::search_args::SearchArgs;
 /// A strategy of up to so many lines is printed whole even on a low terminal.
 const SHORT_ENOUGH: usize = 50;
 
+/// The time for making a recipe of a tree that does not fit the terminal.
+const TIME_FOR_A_RECIPE: Duration = Duration::from_millis(300);
+
 const EXAMPLES: &str = "\
 Examples:
   oddcoin solve 12
+  oddcoin solve 120 --recipe
   oddcoin solve 13 --weighings 3 --why --proof thirteen.json
   oddcoin solve 13 --fakes 2 --off light --format json
   oddcoin solve ten-bags
@@ -47,6 +51,9 @@ pub struct Args {
     /// Verify the strategy but do not keep it, so that it may be larger than memory
     #[arg(long)]
     summary: bool,
+    /// Give the strategy as a recipe, which states each situation once, in piles and counts
+    #[arg(long, conflicts_with = "summary")]
+    recipe: bool,
     /// Print the whole strategy, even if it is too long for the terminal
     #[arg(long, conflicts_with = "summary")]
     full: bool,
@@ -66,7 +73,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Ending {
     let puzzle = args.puzzle.load()?;
-    if !args.summary && !args.engine.may_end_early() {
+    if !args.summary && !args.recipe && !args.engine.may_end_early() {
         args.format.admit(&puzzle)?;
     }
     let prints_proof = args.proof.as_deref() == Some(Path::new("-"));
@@ -81,7 +88,7 @@ pub fn run(args: Args) -> Ending {
 
     let start = Instant::now();
     let (solution, why, attempt) = args.search.run(|options| {
-        let options = args.engine.apply(options)?.summary(args.summary);
+        let options = args.engine.apply(options)?.summary(args.summary).recipe(args.recipe);
         let mut solution = oddcoin::solve(&puzzle, &options)?;
         let in_time_left = || args.search.after(start.elapsed(), &options);
         let why = args.why.then(|| proof::why(&puzzle, &solution, &in_time_left()));
@@ -111,6 +118,9 @@ pub fn run(args: Args) -> Ending {
         // A format may refuse a large strategy, whose length is worth knowing all the same.
         let written = output.map_or_else(|| print(write), |file| file.write(write));
         written.inspect_err(|_| remark(&format::headline(&puzzle, &solution)))?;
+    }
+    if args.recipe && matches!(solution.strategy, Some(Strategy::Tree(_))) {
+        remark("The strategy is given as a tree: the time ran out before its recipe was made.");
     }
     let has_no_plan = puzzle.rules().fixed && solution.status == Status::Unknown;
     if has_no_plan && solution.within.is_none() && !args.summary {
@@ -158,7 +168,25 @@ fn remark(text: &str) {
 
 fn write_for_terminal(puzzle: &Puzzle, solution: &Solution, out: &mut dyn Write) -> io::Result<()> {
     let height = terminal_size::terminal_size().map_or(0, |(_, height)| height.0.into());
-    let left_out = format::write_abridged(puzzle, solution, SHORT_ENOUGH.max(height), out)?;
+    let lines = SHORT_ENOUGH.max(height);
+    let fits = |it: &Solution| {
+        format::write_abridged(puzzle, it, lines, &mut io::sink())
+            .is_ok_and(|left_out| left_out == 0)
+    };
+    if matches!(solution.strategy, Some(Strategy::Tree(_)))
+        && !fits(solution)
+        && let Ok(Some(recipe)) =
+            oddcoin::as_recipe(puzzle, solution, &Options::default().time_limit(TIME_FOR_A_RECIPE))
+        && recipe.weighings == solution.weighings
+        && fits(&recipe)
+    {
+        format::write(puzzle, &recipe, Format::Text, out)?;
+        return writeln!(
+            out,
+            "\n# This is the strategy as a recipe; --full prints a tree over the coins."
+        );
+    }
+    let left_out = format::write_abridged(puzzle, solution, lines, out)?;
     if left_out > 0 {
         writeln!(out, "\n# {left_out} more lines are left out; --full prints the whole strategy.")?;
     }

@@ -4,6 +4,7 @@
 //! narrow. It is told by shape and words, so it prints well in black and white.
 
 pub(super) mod block;
+mod recipe;
 mod scale;
 
 use std::io::{self, Write};
@@ -30,6 +31,11 @@ pub fn write_worksheet(
     solution: &Solution,
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    if matches!(solution.strategy, Some(crate::Strategy::Recipe(_))) {
+        return Err(crate::format::refusal(crate::Error::unsupported(
+            "a worksheet is made of a tree or a plan, and this strategy is a recipe",
+        )));
+    }
     draw(puzzle, &Figure::new(puzzle, solution, &SVG)?.blank(), solution.weighings, out)
 }
 
@@ -51,6 +57,7 @@ fn draw(
             vec![tree(puzzle, fork, &face(puzzle, fork), levels).0, legend(puzzle)]
         }
         Shape::Plan(rounds, table) => vec![plan(puzzle, rounds, table), legend(puzzle)],
+        Shape::Recipe(opening, cards) => recipe::sheet(puzzle, opening.as_deref(), cards),
     };
     let width = largest(body.iter().map(|block| block.width)).max(640.0);
     let poster = Block::column([caption(figure, width)].into_iter().chain(body), 36.0);

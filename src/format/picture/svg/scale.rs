@@ -13,9 +13,22 @@ const METAL: &str = "#d9d5c9";
 
 /// The scales of one round, side by side.
 pub fn round(puzzle: &Puzzle, round: &[Weighing]) -> Block {
-    let scales = round.iter().map(|weighing| {
-        let pans = 0..puzzle.scales().pans_of_each();
-        let loads: Vec<_> = pans.map(|pan| load(puzzle, weighing.pan(pan))).collect();
+    let pans = || 0..puzzle.scales().pans_of_each();
+    loaded(
+        puzzle,
+        round.iter().map(|it| (it.scale, pans().map(|pan| load(puzzle, it.pan(pan))).collect())),
+    )
+}
+
+/// Some words on a pan, in place of single coins.
+pub fn heap(words: &str) -> Block {
+    let text = Block::column(words.split(" + ").map(|term| Font::bold(14.0).line(term)), 0.0);
+    text.framed(text.padded(6.0), 8.0, GOLD)
+}
+
+/// Scales side by side, each with its number and with what lies on its pans.
+pub fn loaded(puzzle: &Puzzle, scales: impl Iterator<Item = (u32, Vec<Block>)>) -> Block {
+    let scales = scales.map(|(number, loads)| {
         let scale = match puzzle.scales().kind.closed() {
             Balance if loads.len() == 2 => balance(&loads),
             Balance => display(&numbered(loads), "the lightest pan"),
@@ -25,7 +38,7 @@ pub fn round(puzzle: &Puzzle, round: &[Weighing]) -> Block {
             Counter => display(&loads, "fakes"),
         };
         let number = (puzzle.scales().count > 1)
-            .then(|| Font::plain(14.0).line(&format!("Scale {}", weighing.scale + 1)));
+            .then(|| Font::plain(14.0).line(&format!("Scale {}", number + 1)));
         Block::column([scale].into_iter().chain(number), 3.0)
     });
     Block::row(scales, 24.0)

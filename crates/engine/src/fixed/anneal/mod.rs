@@ -10,11 +10,15 @@
 //! probability `exp(-d / temperature)`, which is the Metropolis rule. The cost is updated incrementally:
 //! unless true weights matter, only the cases in which a moved coin is fake are looked at.
 //!
+//! Where the cases far outnumber the coins, it goes through the weighings one at a time instead: see [`focus`].
+//!
 //! It is called from `fixed/entries.rs`, and from `fixed/coarse.rs` with bundles in place of coins. It
 //! only finds plans, which are verified later. A failure proves nothing.
 
 mod board;
 mod clashes;
+mod close;
+pub(super) mod focus;
 mod rotation;
 
 use fastrand::Rng;
@@ -104,6 +108,12 @@ pub(super) fn search(
             }
         }
     }
+}
+
+/// The Metropolis rule: this exceeds `d` with probability `exp(-d / temperature)`.
+#[inline]
+fn allowed_increase(temperature: f64, rng: &mut Rng) -> f64 {
+    -temperature * rng.f64().ln()
 }
 
 /// The arguments of one annealing run, apart from the way in which it counts clashes.
@@ -211,8 +221,7 @@ impl<T: Clashes> State<'_, T> {
             let progress = self.meter.spent() as f64 / self.meter.allowance as f64;
             let temperature = start_temperature * (1.0 - progress / 2.0);
             let penalty = PENALTY * (1.0 + 8.0 * (progress - 0.75).max(0.0));
-            // The Metropolis rule: this exceeds `d` with probability `exp(-d / temperature)`.
-            let allowed_increase = -temperature * self.rng.f64().ln();
+            let allowed_increase = allowed_increase(temperature, &mut self.rng);
             self.propose(&mut proposal);
             let steps = proposal.iter().map(|(cell, _)| 4 + self.runs.steps(cell.coin)).sum();
             self.meter.spend(steps).ok()?;

@@ -7,8 +7,7 @@
 //! allowance grows geometrically with the rounds that are left.
 //!
 //! Groups pay only while many coins are interchangeable. Once they have broken up, the state goes to a
-//! search that lists its cases one by one: [`listed`], or its fast path [`bit_sliced`]. `ListWhen` says at
-//! which point that happens.
+//! search that lists its cases one by one, [`listed`]. `ListWhen` says at which point that happens.
 //!
 //! The finder only finds strategies. A failure proves nothing, since most moves are never tried, so its
 //! heuristics cannot make a lower bound wrong.
@@ -16,7 +15,6 @@
 //! The random choices in a state are seeded from the state itself. So an attempt gives the same result
 //! whichever thread makes it, and the transposition table may share it between branches.
 
-mod bit_sliced;
 mod candidates;
 mod climb;
 mod halving;
@@ -121,7 +119,7 @@ pub(crate) fn find(
 /// The searches to try, one after the other, until one finds a strategy.
 fn ways_to_list(game: &Game, state: &State, effort: &Effort) -> Vec<ListWhen> {
     let cases = state.case_count();
-    if bit_sliced::serves(game) || !listed::suits(game, state) {
+    if game.is_plain() || !listed::suits(game, state) {
         return vec![ListWhen::Late];
     }
     let over_groups = ListWhen::Never(effort.steps.saturating_mul(4));
@@ -213,10 +211,7 @@ impl Finder<'_> {
         let levels = levels(self.game, rounds, least);
         let allowance = (BASE_ALLOWANCE * self.growth.powi(levels as i32)) as u64;
         let rng = Rng::with_seed(FxBuildHasher.hash_one((self.effort.seed, state)));
-        let should_list = self.should_list(state);
-        let attempt = if should_list && bit_sliced::suits(self.game, state, rounds) {
-            bit_sliced::solve(self.game, state, rounds.min(least + 8), allowance, rng, self.watch)
-        } else if should_list && listed::suits(self.game, state) {
+        let attempt = if self.should_list(state) && listed::suits(self.game, state) {
             let rounds = rounds.min(limits::WEIGHINGS - made);
             listed::solve(self.game, state, rounds, allowance, rng, self.watch)
         } else {

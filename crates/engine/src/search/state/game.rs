@@ -7,7 +7,7 @@
 use oddcoin_model::combinatorics::runs_with_at_most;
 use oddcoin_model::error::Result;
 use oddcoin_model::puzzle::{Counterweight, Feature, Question};
-use oddcoin_model::{Goal, Puzzle, ScaleKind, limits};
+use oddcoin_model::{Puzzle, ScaleKind, limits};
 
 use super::trust::TrustTable;
 use crate::scope;
@@ -30,8 +30,6 @@ pub(crate) struct Game<'a> {
     pub kind: ScaleKind,
     /// Whether each case has an answer of its own.
     pub answers_are_cases: bool,
-    /// Whether no two cases have the same light and the same heavy coins.
-    pub signs_are_cases: bool,
     /// If the goal is met by clearing coins as genuine: the most coins that may stay suspect at the end.
     pub most_suspects: Option<u32>,
     /// The number of slots in a [`Packed`] value.
@@ -113,7 +111,6 @@ impl<'a> Game<'a> {
             question,
             kind: scales.kind,
             answers_are_cases: puzzle.answers_are_cases(question),
-            signs_are_cases: puzzle.answers_are_cases(Goal::FakesAndDirection.question()),
             most_suspects: seeks_genuine.then(|| puzzle.coins_asked_about() - question.examples()),
             slots,
             has_many_pans: puzzle.has(Feature::ManyPans),
@@ -149,6 +146,12 @@ impl<'a> Game<'a> {
     /// that decides what the search tries first, and no proof depends on it.
     pub fn counting_is_tight(&self) -> bool {
         self.counting_is_tight
+    }
+
+    /// Whether counting is a good guide and every result is true. The first round that splits the cases
+    /// evenly is then usually good enough.
+    pub fn is_plain(&self) -> bool {
+        self.counting_is_tight && self.is_honest() && self.is_plain_balance()
     }
 
     /// Whether an answer names all the fakes, but not which way they are off.

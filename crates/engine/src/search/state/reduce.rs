@@ -15,7 +15,7 @@
 
 use std::cmp::Reverse;
 
-use oddcoin_model::puzzle::{Counterweight, Share, Shares, coalesced, mirrored};
+use oddcoin_model::puzzle::{Counterweight, Share, Shares, merge_groups, mirrored};
 use smallvec::SmallVec;
 
 use super::game::Game;
@@ -176,45 +176,12 @@ fn break_ties(
 }
 
 /// Merges group `from` into group `into` if their coins are interchangeable, and returns whether it did.
-///
-/// They are if they are of one kind and the merge adds no case. A pattern of the merged group stands for
-/// every way to divide its fakes between the two groups, so each of those ways must be a pattern already.
+/// They are if they are of one kind and the merge adds no case.
 fn merge(groups: &mut [Group], patterns: &mut Patterns, into: usize, from: usize) -> bool {
-    let touches =
-        |shares: &Shares| shares.iter().any(|s| [into, from].contains(&(s.group as usize)));
-    let renamed = |share: &Share| Share {
-        group: if share.group as usize == from { into as u32 } else { share.group },
-        ..*share
-    };
-    let touched = patterns.iter().filter(|(shares, _)| touches(shares));
-    let mut merged: Patterns = touched
-        .map(|(shares, trust)| {
-            let mut shares: Shares = shares.iter().map(renamed).collect();
-            shares.sort_unstable();
-            (coalesced(shares), *trust)
-        })
-        .collect();
-    merged.sort_unstable();
-    let is_whole = |equal: &[(Shares, _)]| {
-        let counts = equal[0].0.iter().filter(|s| s.group as usize == into).map(|s| s.count);
-        let counts: SmallVec<[u32; 4]> = counts.collect();
-        divisions(&counts, groups[into].size, groups[from].size) == equal.len()
-    };
-    if groups[into].kind != groups[from].kind || !merged.chunk_by(|a, b| a == b).all(is_whole) {
-        return false;
-    }
-    merged.dedup();
-    patterns.retain(|(shares, _)| !touches(shares));
-    patterns.append(&mut merged);
-    groups[into].size += groups[from].size;
-    true
-}
-
-/// The number of ways to divide each of `counts` between two groups of `first` and `second` coins.
-fn divisions(counts: &[u32], first: u32, second: u32) -> usize {
-    let Some((&count, rest)) = counts.split_first() else { return 1 };
-    let in_first = count.saturating_sub(second)..=count.min(first);
-    in_first.map(|some| divisions(rest, first - some, second - (count - some))).sum()
+    let is_merged = groups[into].kind == groups[from].kind
+        && merge_groups(patterns, [into, from].map(|it| (it as u32, groups[it].size)));
+    groups[into].size += if is_merged { groups[from].size } else { 0 };
+    is_merged
 }
 
 /// Appends the genuine coins that a strategy may need to `state`, which so far holds only the groups that

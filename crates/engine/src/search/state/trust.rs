@@ -113,11 +113,6 @@ impl TrustTable {
         })
     }
 
-    /// One past the last trust.
-    pub fn end(&self) -> Trust {
-        self.after_wrong.len() as Trust
-    }
-
     pub fn after_wrong(&self, trust: Trust, scale: u32) -> Trust {
         self.after_wrong[trust as usize][scale as usize]
     }

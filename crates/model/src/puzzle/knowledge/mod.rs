@@ -18,9 +18,14 @@ use smallvec::SmallVec;
 
 use crate::error::Result;
 use crate::puzzle::{
-    Errors, History, Share, Shares, case_of, coalesced, fakes_in, for_each_case, surely_fake, ways,
+    Errors, History, Share, Shares, case_of, coalesced, fakes_in, for_each_case, merge_groups,
+    surely_fake, ways,
 };
 use crate::{Case, Coin, Puzzle, limits};
+
+/// Groups are merged only from this many patterns on, and only while the groups are at most that many.
+const MANY_PATTERNS: usize = 200;
+const MOST_MERGED: usize = 12;
 
 /// The cases that are still possible.
 #[derive(Clone, Debug, Default)]
@@ -76,6 +81,28 @@ impl Knowledge {
             share.group = positions[share.group as usize].unwrap_or_default();
         }
         Self { groups: kept, patterns }
+    }
+
+    /// Merges the groups that have become interchangeable again, if the patterns are many. Without that, a long
+    /// run of pooled tests would leave millions of patterns for what two groups can say.
+    fn compacted(mut self, puzzle: &Puzzle) -> Self {
+        let count = self.groups.len();
+        if self.patterns.len() < MANY_PATTERNS
+            || count > MOST_MERGED
+            || puzzle.rules().uses.is_some()
+        {
+            return self;
+        }
+        for (into, from) in (0..count).tuple_combinations() {
+            let [first, second] =
+                [into, from].map(|it| self.groups[it].first().map(|&it| puzzle.weight(it)));
+            let sizes = [into as u32, from as u32].map(|it| (it, self.size(it)));
+            if first.is_some() && first == second && merge_groups(&mut self.patterns, sizes) {
+                let moved = std::mem::take(&mut self.groups[from]);
+                self.groups[into] = self.groups[into].iter().copied().merge(moved).collect();
+            }
+        }
+        Self::of(&self.groups, self.patterns)
     }
 
     /// Whether no case is left.

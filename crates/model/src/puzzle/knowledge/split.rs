@@ -29,7 +29,10 @@ impl Knowledge {
                 }
             }
         }
-        Ok(parts.into_iter().map(|(outcome, part)| (outcome, part.into_owned())).collect())
+        Ok(parts
+            .into_iter()
+            .map(|(outcome, part)| (outcome, part.into_owned().compacted(puzzle)))
+            .collect())
     }
 
     /// What is known after the weighings have shown `shown`. No case is left if that cannot happen.
@@ -41,7 +44,7 @@ impl Knowledge {
     ) -> Result<Self> {
         weighings.iter().zip(shown).try_fold(self.clone(), |known, (weighing, &reading)| {
             let mut parts = known.parts(puzzle, weighing, Some(reading), &mut { MOST_PATTERNS })?;
-            Ok(parts.next().map(|(_, part)| part).unwrap_or_default())
+            Ok(parts.next().map(|(_, part)| part.compacted(puzzle)).unwrap_or_default())
         })
     }
 

@@ -12,6 +12,7 @@
 //! nothing.
 
 mod board;
+mod last_round;
 mod node;
 mod walk;
 
@@ -145,6 +146,8 @@ impl<'a> Builder<'a> {
             self.tree.answer(&answer);
             self.verdicts += 1;
             return Some(0);
+        } else if rounds > 0 && self.finish_with_single_coins(remaining) {
+            return Some(1);
         }
         let node = listing.node(remaining, rounds);
         if node.least > rounds || self.spent >= STOPPED || self.verdicts > limits::LISTED_CASES {

@@ -1,0 +1,115 @@
+//! Recipes that people type.
+
+use crate::support::{Run, oddcoin};
+
+const NINE: &str = "\
+A. 9 suspects. Weigh 3 v 3.
+   tilt: keep the 3 that rose. Go to B.
+   even: keep the 3 that stayed off. Go to B.
+B. 3 suspects. Weigh 1 v 1.
+   tilt: the 1 that rose is light.
+   even: the 1 that stayed off is light.
+";
+
+fn check(puzzle: &str, text: &str) -> Run {
+    oddcoin(&format!("check {puzzle} -"), text)
+}
+
+fn assert_says(run: &Run, status: i32, words: &str) {
+    assert!(run.status == status && format!("{}{}", run.out, run.err).contains(words), "{run:?}");
+}
+
+#[test]
+fn weighings_in_counts_are_enough_for_a_simple_puzzle() {
+    let steps = "weigh 3 v 3 of the suspects\nweigh 1 v 1 of the suspects\n";
+    assert_says(&check("9 --light", steps), 0, "2 weighings, which is optimal");
+    assert_says(&check("8 --light", steps), 0, "Right");
+    assert_says(&check("10 --light", steps), 1, "Wrong at line 2, after `=`");
+    assert_says(&check("5 --light", steps), 2, "only 5 suspects");
+    assert_says(&check("9", steps), 2, "not all alike");
+    assert_says(
+        &check("4 --scale detector", "Test 2 of the suspects.\nTest 1 suspect."),
+        0,
+        "Right",
+    );
+}
+
+#[test]
+fn a_recipe_is_read_however_it_was_saved() {
+    let reordered = "Start: keep [1-9]. Go to top.\n".to_owned()
+        + &NINE
+            .lines()
+            .skip(3)
+            .chain(NINE.lines().take(3))
+            .collect::<Vec<_>>()
+            .join("\n")
+            .replace("A.", "TOP:");
+    for text in [
+        NINE.to_owned(),
+        format!("\u{feff}{}", NINE.replace('\n', "\r\n")),
+        NINE.to_uppercase(),
+        reordered,
+    ] {
+        assert_says(&check("9 --light", &text), 0, "Right");
+    }
+}
+
+#[test]
+fn a_wrong_recipe_is_told_where_it_fails() {
+    for (from, to, words) in [
+        ("3 that rose", "3 that sank", "Wrong at line 2"),
+        ("rose is light", "rose is heavy", "Wrong at line 5"),
+        ("off is light", "off is fake", "Wrong at line 6, after `=`"),
+        (
+            "   even: the 1 that stayed off is light.\n",
+            "",
+            "Wrong at line 4, after `=`: the recipe does not go on",
+        ),
+        (
+            "Weigh 3 v 3.",
+            "Weigh 3 + 1 genuine v 3 + 1 genuine.",
+            "Wrong at line 1: the round needs 2 genuine coins",
+        ),
+    ] {
+        assert_says(&check("9 --light", &NINE.replace(from, to)), 1, words);
+    }
+    assert_says(&check("9 --light --pan 2", NINE), 1, "a pan holds 3 coins");
+    assert_says(&check("9 --light --uses 1", NINE), 1, "weighed more than 1 time");
+    assert_says(&check("9 --light --lies 1", NINE), 1, "Wrong");
+    assert_says(&check("9 --light --fixed", NINE), 1, "fixed plan");
+}
+
+#[test]
+fn a_recipe_that_cannot_be_read_is_not_judged() {
+    for (from, to, words) in [
+        ("3 that rose", "2 that rose", "the number of these coins is 3"),
+        ("3 that stayed off", "3 that rose", "no pan rises"),
+        ("rose. Go to B", "rose. Go to C", "there is no situation C"),
+        ("rose. Go to B.", "rose.", "has to end in `Go to`"),
+        ("B. 3 suspects", "B. 4 suspects", "this line keeps 3"),
+        ("Weigh 1 v 1", "Weigh 2 v 2", "this weighs 4 of the 3"),
+        ("Weigh 1 v 1", "Weigh 1 v 1 quickly", "no pile `quickly`"),
+        ("the 1 that rose is light", "keep the 3 suspects. Go to B", "circle"),
+        ("is light.\n   even", "is light, I think.\n   even", "expected"),
+        ("   even: the", "   tilt: the", "an earlier line"),
+        ("A. 9", "A. 8", "the number of these coins is 2"),
+    ] {
+        assert_says(&check("9 --light", &NINE.replace(from, to)), 2, words);
+    }
+}
+
+#[test]
+fn prose_in_counts_is_shown_how_to_write_a_recipe() {
+    let prose = "Put three coins on each pan.\nKeep the lighter heap, and weigh two of its coins.";
+    assert_says(&check("9 --light", prose), 2, "`weigh 3 v 3 of the suspects`");
+}
+
+#[test]
+fn the_lines_of_a_tree_for_two_fakes_are_short() {
+    let tree = oddcoin("solve 20 --fakes 2 --light", "").out;
+    assert!(
+        tree.lines().all(|line| line.len() <= 100) && tree.contains("the fakes are "),
+        "{tree}"
+    );
+    assert!(!tree.contains("directions"));
+}
