@@ -277,6 +277,7 @@ class Puzzle:
         self.has_sides = self.kind in ("balance", "difference") and self.pans == 2
         self.find = file.get("find", "fakes" if self.senses else "fakes-and-direction")
         self.how_many, self.about = file.get("how_many", 1), self.named(file.get("about"))
+        self.has_about = "about" in file
         self.barred = barred = {(at, way) for way, key in ((-1, "not_light"), (1, "not_heavy"))
                                 for at in self.named(file.get(key, []))}  # fmt: skip
         sorts = file.get("fakes", [])
@@ -582,10 +583,21 @@ class Recipe:
         self.weight = [1 if puzzle.tiny or puzzle.senses else it for it in puzzle.weight]
         self.has_heap = len(set(self.weight)) == 1
         self.worst, self.total, self.cases, self.has_uneven_pans = 0, Fraction(), 0, False
+        self.has_filled = False
+        changes = any(len(it.cycle) > 1 for fakes, _ in puzzle.start[1] for _, it, _ in fakes)
+        has_way = puzzle.find in ("fakes-and-direction", "weights") or not (changes or puzzle.senses)
+        for branch in [strategy["start"], *(it for each in self.situations for it in each["then"].values())]:
+            for fate in branch["to"]:
+                require(puzzle.find == "weights" or not isinstance(fate, dict), "the goal asks for no size")
+                require(has_way or fate not in ("light", "heavy"), "these fakes have no one direction")
         self.begin(strategy["start"])
         for at, situation in enumerate(self.situations):
             if self.reached[at]:
                 self.weigh(at, situation)
+
+    def need_of_heap(self, holds: bool, cause: str) -> None:
+        """Under `uses` the heap is only estimated, so a recipe that seems to need more is refused, and not wrong."""
+        (require if self.puzzle.uses else need)(holds, cause)
 
     def begin(self, start: Json) -> None:
         puzzle, sets, home = self.puzzle, start.get("sets", []), {}
@@ -615,10 +627,10 @@ class Recipe:
         loads, excess, used = self.scales(stated, parts)
         padding, uses = sum(it["count"] for it in stated if "pile" not in it), puzzle.uses or 0
         for ((fakes, wrong), progress), before in self.reached[at].items():
-            need(padding <= before.heap, "there may be too few genuine coins")
+            self.need_of_heap(padding <= before.heap, "there may be too few genuine coins")
             # A coin from the heap is taken to have one use left.
             worn = tuple(before.worn[it["pile"]] + ("pan" in it) if "pile" in it else uses for it in stated)
-            need(max(worn) <= (puzzle.uses or inf), "a coin is weighed too often")
+            (self.need_of_heap if self.has_filled else need)(max(worn) <= (puzzle.uses or inf), "a coin is worn out")
             self.total += before.cases
             each = before.cases / ways(piles, fakes)
             for dealt in deals(fakes, moves):
@@ -669,7 +681,8 @@ class Recipe:
         if later is None:
             self.worst = max(self.worst, at.rounds)
             return
-        need(sum(lacking) <= heap, "there may be too few genuine coins to fill the piles")
+        self.need_of_heap(sum(lacking) <= heap, "there may be too few genuine coins to fill the piles")
+        self.has_filled |= any(lacking)
         comers += [(pile, self.weight[0], (puzzle.uses or 1) - 1) for pile, it in enumerate(lacking) if it]
         for pile, weight, wear in comers:
             need(self.weights[later].setdefault(pile, weight or 0) == weight, "a pile mixes true weights")
@@ -713,7 +726,9 @@ class Recipe:
                 "one-fake": progress >= how_many, "fake-coins": progress >= how_many, "suspects": progress <= how_many,
                 **dict.fromkeys(("one-genuine", "genuine-coins"), len(self.puzzle.about) - progress >= how_many),
             }  # fmt: skip
-            need(is_right.get(find, True), "a verdict may be wrong")
+            # Coins that the goal is not about count as if it were, so too many of them prove nothing.
+            is_unsure = find in ("one-genuine", "genuine-coins", "suspects") and self.puzzle.has_about
+            (require if is_unsure else need)(is_right.get(find, True), "a verdict may be wrong")
         is_needed = "next" not in branch and find in ("direction", "any-fake")
         need(("answer" in branch) == is_needed, "a verdict stands where none belongs")
         return progress
@@ -755,7 +770,9 @@ def check_result(puzzle: Puzzle, file: Json, proved: Sequence[Bound]) -> tuple[l
     if bound > 0:
         claims.append((f"it takes at least {bound}", bound - 1, inf))
     unconfirmed = ["its strategy, which is left out, works"] if has_strategy and "strategy" not in file else []
-    if "strategy" in file:
+    if "strategy" in file and file["strategy"].keys() == {"plan"} and file.get("format") == 2:
+        unconfirmed.append("its plan, which has no table, works")
+    elif "strategy" in file:
         if (figures := figures_of(puzzle, file["strategy"])) is None:
             return [], ["its strategy works for errors of all sizes, which are too many to list"]
         worst, total, cases = figures
@@ -886,7 +903,9 @@ def check_proof(puzzle: Puzzle, file: Json) -> tuple[str, Bound]:
             PlanChecker(checker, state, claim["weighings"]).argue(claim["because"], at)
         else:
             checker.argue(state, claim["weighings"], claim.get("total", inf), claim["because"], (at, False))
-    bound = Bound(last["weighings"], last.get("total", inf), sum(ways(puzzle.start[0], it) for it, _ in puzzle.start[1]))
+    bound = Bound(
+        last["weighings"], last.get("total", inf), sum(ways(puzzle.start[0], it) for it, _ in puzzle.start[1])
+    )
     shown = "no strategy" + ("" if bound.rounds is None else f" within {bound.rounds}")
     if "total" in last:
         shown += f" has an average below {bound.total}/{bound.cases}" + (" for an error of 1" if is_off_by_one else "")

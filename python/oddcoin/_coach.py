@@ -95,19 +95,33 @@ class Deduction(_Worded):
     next: tuple[Weighing, ...]
     #: The lines that contradict each other.
     lines: list[int]
+    #: The lines of a log, or the numbers of a plan's weighings, whose results must be wrong.
+    wrong: list[int]
+    #: If no case fits the results of a plan on one pan: the coins that are not cleared.
+    retest: list[str] | None
 
 
-def deduce(puzzle: PuzzleLike, log: str | Iterable[str], **limits: "Unpack[Limits]") -> Deduction:
+def deduce(
+    puzzle: PuzzleLike,
+    log: str | Iterable[str],
+    *,
+    plan: Solution | str | None = None,
+    **limits: "Unpack[Limits]",
+) -> Deduction:
     """Says what follows from weighings that have been made, one a line with its result.
+
+    With a fixed `plan`, which is a solution or any text that `check` reads, the lines hold only
+    its results.
 
     >>> print(deduce(12, ["1-4 = 5-8", "9 10 < 1 11"]))
     Open: 3 cases are left: 9 10 light, 11 heavy.
     Weigh 9 v 10. From here it takes 1 weighing.
     """
     native, lines = as_puzzle(puzzle)._native, log if isinstance(log, str) else "\n".join(log)
+    rounds = plan.format("csv") if isinstance(plan, Solution) else plan
 
     def work(job: Job) -> Deduction:
-        (facts, text), proposed = native.deduce(lines, job)
+        (facts, text), proposed = native.deduce(lines, rounds, job)
         it = json.loads(facts)
         return Deduction(
             it["status"],
@@ -115,6 +129,8 @@ def deduce(puzzle: PuzzleLike, log: str | Iterable[str], **limits: "Unpack[Limit
             it.get("answer"),
             listed(proposed),
             it.get("lines", []),
+            it.get("wrong", []),
+            it.get("retest"),
             text=text,
         )
 

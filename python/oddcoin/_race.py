@@ -27,7 +27,7 @@ def _work(
 
 
 def search_at_home(puzzle: Puzzle, job: Job) -> Solution:
-    return Solution(puzzle, puzzle._native.solve(job))
+    return Solution(puzzle, puzzle._native.solve(None, job))
 
 
 class Race:

@@ -18,7 +18,9 @@ from ._puzzle import Puzzle, PuzzleLike, as_puzzle
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-Format: TypeAlias = Literal["text", "json", "lists", "dot", "mermaid", "svg", "html", "worksheet"]
+Format: TypeAlias = Literal[
+    "text", "json", "csv", "lists", "dot", "mermaid", "svg", "html", "worksheet"
+]
 Answer: TypeAlias = dict[str, Any]
 
 _NAMES = "`weigh` gets the coins' names, which are strings."
@@ -178,6 +180,12 @@ class Solution:
         if not self.has_strategy:
             raise PuzzleError(f"there is no strategy to walk. {self.headline}")
         return Node(self)
+
+    @property
+    def plan(self) -> list[tuple[Weighing, ...]] | None:
+        """The rounds of a fixed plan, also of one whose table is too large for a `strategy`."""
+        rounds = self._native.plan()
+        return None if rounds is None else list(map(_listing.listed, rounds))
 
     def run(self, weigh: Callable[..., Any]) -> Answer:
         """Follows the strategy to its answer.

@@ -26,6 +26,7 @@ def solve(
     engine: Literal["auto", "construct", "search", "ilp"] = "auto",
     summary: bool = False,
     recipe: bool = False,
+    start: Solution | str | None = None,
     progress: Listener = None,
     executor: Executor | None = None,
     **limits: "Unpack[Limits]",
@@ -33,7 +34,8 @@ def solve(
     """Finds a shortest strategy, verifies it, and says why none is shorter.
 
     With `weighings`, any strategy within so many will do. A `summary` verifies the strategy without
-    keeping it. A `recipe` states each situation once, in piles and counts. An `executor` shares
+    keeping it. A `recipe` states each situation once, in piles and counts. The result is never
+    worse than `start`, which is a solution or any text that `check` reads. An `executor` shares
     the first weighings of a hard puzzle among its workers.
 
     >>> solve(13, weighings=3).status
@@ -47,14 +49,17 @@ def solve(
     options.update(summary=summary, recipe=recipe)
     progress = never_back(progress)
     if executor is None:
-        return solve_here(whole, progress, options)
-    workers, start = Workers(executor), time.monotonic()
+        text = start.to_json() if isinstance(start, Solution) else start
+        return solve_here(whole, progress, options, text)
+    if start is not None:
+        raise PuzzleError("`start` and `executor` exclude each other")
+    workers, begun = Workers(executor), time.monotonic()
     if minimize != "worst" or engine not in ("auto", "search") or summary or recipe:
         raise PuzzleError("an executor serves only the search for a whole, shortest tree")
     limit = options.get("time_limit")
     glance = GLANCE_SECONDS if limit is None else min(GLANCE_SECONDS, limit)
     race = Race(solve_here(whole, progress, {**options, "time_limit": glance}), workers, options)
-    left = None if limit is None else limit - (time.monotonic() - start)
+    left = None if limit is None else limit - (time.monotonic() - begun)
     if race.is_settled(race.best) or (left is not None and left <= 0):
         return race.best
     found = run(race.run, progress, **{**options, "time_limit": left})
@@ -62,8 +67,10 @@ def solve(
     return found
 
 
-def solve_here(puzzle: Puzzle, progress: Listener, options: dict[str, Any]) -> Solution:
-    return run(lambda job: Solution(puzzle, puzzle._native.solve(job)), progress, **options)
+def solve_here(
+    puzzle: Puzzle, progress: Listener, options: dict[str, Any], start: str | None = None
+) -> Solution:
+    return run(lambda job: Solution(puzzle, puzzle._native.solve(start, job)), progress, **options)
 
 
 def never_back(progress: Listener) -> Listener:

@@ -143,8 +143,14 @@ impl Puzzle {
         serde_json::json!(self.0.scales()).to_string()
     }
 
-    fn solve(&self, py: Python, job: &Job) -> PyResult<Solution> {
-        py.detach(|| oddcoin::solve(&self.0, &job.options)).map(|it| self.with(it)).map_err(raised)
+    /// A fixed plan whose table would pass the limits of size comes without it.
+    fn solve(&self, py: Python, start: Option<&str>, job: &Job) -> PyResult<Solution> {
+        let options = &job.options.clone().most_rows(u64::MAX);
+        let solution = py.detach(|| match start {
+            Some(text) => coach::solve_from(&self.0, text, options),
+            None => oddcoin::solve(&self.0, options),
+        });
+        solution.map(|it| self.with(it)).map_err(raised)
     }
 
     /// A result with a strategy, or else a part of a proof, or neither.
@@ -233,8 +239,20 @@ impl Puzzle {
     }
 
     /// The round to make next comes apart from the JSON, which would list each coin of a bag.
-    fn deduce(&self, py: Python, log: &str, job: &Job) -> PyResult<(Told, Vec<Weighing>)> {
-        let mut found = py.detach(|| coach::deduce(&self.0, log, &job.options)).map_err(raised)?;
+    fn deduce(
+        &self,
+        py: Python,
+        log: &str,
+        plan: Option<&str>,
+        job: &Job,
+    ) -> PyResult<(Told, Vec<Weighing>)> {
+        let found = py.detach(|| match plan {
+            Some(plan) => {
+                coach::decode(&self.0, &coach::read_plan(&self.0, plan)?, log, &job.options)
+            }
+            None => coach::deduce(&self.0, log, &job.options),
+        });
+        let mut found = found.map_err(raised)?;
         let step =
             found.hint.as_mut().and_then(|it| it.step.take_if(|it| matches!(it, Step::Weigh(_))));
         let next = match step {

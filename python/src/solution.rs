@@ -76,6 +76,11 @@ impl Solution {
         }
     }
 
+    /// The rounds of a fixed plan.
+    fn plan(&self) -> Option<Vec<Vec<Weighing>>> {
+        Some(self.solution.fixed_rounds()?.iter().map(|it| counted(&self.puzzle, it)).collect())
+    }
+
     fn has_strategy(&self) -> bool {
         self.solution.strategy.is_some()
     }
@@ -101,10 +106,10 @@ impl Solution {
     }
 
     pub fn write(&self, py: Python, format: &str, most_bytes: usize) -> PyResult<String> {
-        use Format::{Dot, Html, Json, Lists, Mermaid, Svg, Text, Worksheet};
+        use Format::{Csv, Dot, Html, Json, Lists, Mermaid, Svg, Text, Worksheet};
         let words =
             [("text", Text), ("json", Json), ("lists", Lists), ("dot", Dot), ("mermaid", Mermaid)];
-        let pictures = [("svg", Svg), ("html", Html), ("worksheet", Worksheet)];
+        let pictures = [("svg", Svg), ("html", Html), ("worksheet", Worksheet), ("csv", Csv)];
         let format = one_of("format", format, &[&words[..], &pictures].concat())?;
         py.detach(|| {
             written(most_bytes, |out| format::write(&self.puzzle, &self.solution, format, out))

@@ -86,6 +86,21 @@ def test_a_recipe_is_run_and_pickled_like_a_tree() -> None:
     assert large.run(lambda pan: bool({"5", "640"} & set(pan))) == {"fakes": ["5", "640"]}
 
 
+def test_a_plan_too_large_for_a_table_is_saved_and_decoded() -> None:
+    solution = pickle.loads(pickle.dumps(solve("three-poisoned-1000")))
+    assert not solution.has_strategy and len(solution.plan) == solution.weighings <= 77
+    results = ["yes" if {"5", "6", "700"} & set(it.pans[0]) else "no" for (it,) in solution.plan]
+    found = oddcoin.deduce("three-poisoned-1000", results, plan=solution)
+    assert (found.answer, found.wrong, found.retest) == ({"fakes": ["5", "6", "700"]}, [], None)
+
+
+def test_a_search_begins_from_an_earlier_solution() -> None:
+    best = solve("two-light-66")
+    assert solve("two-light-66", start=best, time_limit=0).weighings == best.weighings
+    with pytest.raises(PuzzleError, match="start from"):
+        solve(12, start="1 v 2")
+
+
 def test_a_deep_strategy_is_walked_pickled_and_shown() -> None:
     deep = solve({"coins": 1901, "fakes": [{"off": "light"}], "rules": {"pan": 1}})
     copy = pickle.loads(pickle.dumps(deep))

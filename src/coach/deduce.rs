@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use oddcoin_model::error::Result;
+use oddcoin_model::puzzle::{History, Knowledge};
 use serde::Serialize;
 
 use super::conflict::{Conflict, false_rounds};
@@ -10,9 +11,11 @@ use super::typed::Logged;
 use super::{Hint, Session, typed};
 use crate::format::json::{View, to_string};
 use crate::solve::may_follow;
-use crate::{Answer, Options, Puzzle, Round, Status, Step};
+use crate::{Answer, Case, Coin, Options, Puzzle, Round, Status, Step};
 
-/// What [`deduce()`] found.
+const MOST_CASES_COMPARED: u128 = 1_000;
+
+/// What [`deduce()`] or [`decode()`](super::decode()) found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Deduction {
@@ -20,8 +23,13 @@ pub struct Deduction {
     pub cases: u128,
     /// The verdict or the best next round, unless there is a contradiction.
     pub hint: Option<Hint>,
-    /// The smallest set of lines that contradict each other, counted from 1; or none.
+    /// The smallest set of a log's lines that contradict each other, counted from 1; or none.
     pub contradiction: Vec<usize>,
+    /// The results that are wrong in every case that is left: the lines of a log, or the numbers of a plan's rounds.
+    /// They are looked for once at most 1,000 cases are left.
+    pub wrong: Vec<usize>,
+    /// If no case fits the results of a plan on a scale with one pan: the coins that they do not clear.
+    pub retest: Option<Vec<Coin>>,
     /// What was passed over in reading the log. The text ends with these.
     pub notes: Vec<String>,
     pub(super) text: String,
@@ -69,22 +77,27 @@ fn consequences(puzzle: &Puzzle, lines: &[Logged], session: &mut Session) -> Res
         Some(_) => hint.to_string(),
         None => format!("Open: {standing}\n{hint}"),
     };
-    if let Ok(case) = session.known().examples().exactly_one()
-        && standing.cases == 1
-    {
-        for position in
-            false_rounds(puzzle, session.made(), &puzzle.case_before(session.made(), &case))
-        {
-            text += &format!("\nLine {} has a wrong result.", lines[position].line);
-        }
-    }
+    let wrong = surely_wrong(puzzle, session.made(), session.known());
+    let wrong = wrong.into_iter().map(|position| lines[position].line).collect_vec();
+    text.extend(wrong.iter().map(|line| format!("\nLine {line} has a wrong result.")));
     Ok(Deduction {
         cases: standing.cases,
         hint: Some(hint),
-        contradiction: Vec::new(),
-        notes: Vec::new(),
-        text,
+        wrong,
+        ..Deduction::contradiction(text)
     })
+}
+
+/// The positions of the rounds whose results are wrong in every case that is left.
+pub(super) fn surely_wrong(puzzle: &Puzzle, made: &History, known: &Knowledge) -> Vec<usize> {
+    if puzzle.scales().is_honest() || known.case_count(puzzle) > MOST_CASES_COMPARED {
+        return Vec::new();
+    }
+    let wrong_in =
+        |case: &Case| false_rounds(puzzle, made, &puzzle.case_before(made, case)).collect_vec();
+    let in_both =
+        |a: Vec<usize>, b: Vec<usize>| a.into_iter().filter(|it| b.contains(it)).collect();
+    known.cases(puzzle).iter().map(wrong_in).reduce(in_both).unwrap_or_default()
 }
 
 fn contradiction(puzzle: &Puzzle, lines: &[Logged], conflict: &Conflict) -> Deduction {
@@ -100,7 +113,7 @@ fn contradiction(puzzle: &Puzzle, lines: &[Logged], conflict: &Conflict) -> Dedu
         text += "\nFewer lines may contradict each other: the search for them met a limit.";
     }
     let contradiction = lines.iter().map(|logged| logged.line).collect();
-    Deduction { cases: 0, hint: None, contradiction, notes: Vec::new(), text }
+    Deduction { contradiction, ..Deduction::contradiction(text) }
 }
 
 #[derive(Serialize)]
@@ -113,6 +126,10 @@ struct Json<'a> {
     next: Option<Next<'a>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     lines: &'a [usize],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    wrong: &'a [usize],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    retest: Option<Vec<View<'a, Coin>>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     notes: &'a [String],
 }
@@ -127,6 +144,11 @@ struct Next<'a> {
 }
 
 impl Deduction {
+    pub(super) fn contradiction(text: String) -> Self {
+        let (contradiction, wrong, notes) = Default::default();
+        Self { cases: 0, hint: None, contradiction, wrong, retest: None, notes, text }
+    }
+
     /// The answer that is right in every case that is left, if there is one.
     pub fn verdict(&self) -> Option<&Answer> {
         match self.hint.as_ref()?.step.as_ref()? {
@@ -157,6 +179,11 @@ impl Deduction {
             answer,
             next,
             lines: &self.contradiction,
+            wrong: &self.wrong,
+            retest: self
+                .retest
+                .as_ref()
+                .map(|all| all.iter().map(|&it| View::new(puzzle, it)).collect()),
             notes: &self.notes,
         };
         to_string(&json)

@@ -4,6 +4,8 @@
 //! |---|---|
 //! | a strategy, typed or saved | [`check()`] |
 //! | a log of weighings and their results | [`deduce()`] |
+//! | a fixed plan and its results | [`decode()`] |
+//! | a strategy to improve on | [`solve_from`] |
 //! | a real scale, one round at a time | [`Session`], or [`Assistant`] for typed lines |
 //! | no scale, and a wish to play | [`Game`] |
 //!
@@ -16,6 +18,7 @@
 
 mod check;
 mod conflict;
+mod decode;
 mod deduce;
 mod game;
 mod planner;
@@ -25,7 +28,8 @@ mod typed;
 
 pub use oddcoin_model::puzzle::MayBe;
 
-pub use check::{Failure, Report, Stage, check, check_aloud, failures};
+pub use check::{Failure, Report, Stage, check, check_aloud, failures, solve_from};
+pub use decode::{decode, read_plan};
 pub use deduce::{Deduction, deduce};
 pub use game::{Game, Opponent, Review};
 pub use session::{Assistant, Heard, Hint, Session, Standing};

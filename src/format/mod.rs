@@ -4,6 +4,7 @@ pub(crate) mod json;
 mod lists;
 mod notes;
 mod picture;
+mod sheet;
 mod text;
 
 use std::io::{self, Write};
@@ -16,6 +17,7 @@ pub use oddcoin_model::words::{
 
 use crate::{Options, Puzzle, Solution};
 pub use json::{SavedResult, answer_to_json, read_result, read_solution, trace_to_json};
+pub(crate) use sheet::TEXT_MARK;
 pub(crate) use text::recipe_text;
 pub use text::{write_abridged, write_trace};
 
@@ -40,6 +42,8 @@ pub enum Format {
     Html,
     /// A picture of the strategy to fill in: its pans are empty, and its verdicts blank.
     Worksheet,
+    /// A fixed plan as a sheet, with a row for each coin and a column for each weighing.
+    Csv,
 }
 
 impl Format {
@@ -48,6 +52,7 @@ impl Format {
         let limit = match self {
             Self::Text | Self::Json => return Ok(()),
             Self::Lists => return lists::admit(puzzle),
+            Self::Csv => return sheet::admit(puzzle),
             Self::Dot => picture::DOT,
             Self::Mermaid => picture::MERMAID,
             Self::Svg | Self::Worksheet => picture::SVG,
@@ -69,6 +74,7 @@ pub fn write(
         Format::Text => return write_abridged(puzzle, solution, usize::MAX, out).map(drop),
         Format::Json => return json::write(puzzle, solution, out),
         Format::Lists => return lists::write(puzzle, solution, out),
+        Format::Csv => return sheet::write(puzzle, solution, out),
         Format::Dot => picture::write_dot,
         Format::Mermaid => picture::write_mermaid,
         Format::Svg => picture::write_svg,

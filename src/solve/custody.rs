@@ -33,6 +33,8 @@ pub(super) struct Custody<'a> {
     made: &'a History,
     watch: &'a Watch,
     start: Instant,
+    /// The caller's own strategy to begin from.
+    given: Option<&'a Verified>,
     held: Mutex<Held>,
 }
 
@@ -50,8 +52,13 @@ struct Held {
 }
 
 impl<'a> Custody<'a> {
-    pub fn new(puzzle: &'a Puzzle, made: &'a History, watch: &'a Watch) -> Self {
-        Self { puzzle, made, watch, start: Instant::now(), held: Mutex::default() }
+    pub fn new(
+        puzzle: &'a Puzzle,
+        made: &'a History,
+        given: Option<&'a Verified>,
+        watch: &'a Watch,
+    ) -> Self {
+        Self { puzzle, made, watch, start: Instant::now(), given, held: Mutex::default() }
     }
 
     /// Returns the best verified strategy, or the error if an offered one failed.
@@ -81,6 +88,10 @@ impl<'a> Custody<'a> {
 }
 
 impl Keeper for Custody<'_> {
+    fn start(&self) -> Option<(u32, &Strategy)> {
+        self.given.and_then(|it| Some((it.replay.worst, it.strategy.as_ref()?)))
+    }
+
     fn check_piece(&self, path: &History, subtree: &Strategy) -> Result<Option<Piece>> {
         let replay = replay(self.puzzle, path, Subject::Whole(subtree), self.watch)?;
         Ok(replay.map(|replay| Piece { path: path.to_vec(), worst: replay.worst }))

@@ -14,11 +14,12 @@ use oddcoin_model::puzzle::History;
 use oddcoin_model::run::{Watch, on_threads};
 
 use crate::{
-    Minimize, Options, Outcome, Puzzle, Reason, Round, Solution, limits, proof, recipe, words,
+    Minimize, Options, Outcome, Puzzle, Reason, Round, Solution, Strategy, limits, proof, recipe,
+    words,
 };
 use custody::Custody;
 use verified::Verified;
-pub(crate) use verified::replay;
+pub(crate) use verified::{judge, replay};
 
 /// Restating a strategy as a recipe may take the time limit divided by this, even if the search has used it up.
 const RESTATING_SHARE: u32 = 20;
@@ -56,7 +57,22 @@ pub fn solve_after(
     made: &[(Round, Outcome)],
     options: &Options,
 ) -> Result<Solution> {
+    solve_with(puzzle, made, None, options)
+}
+
+/// Like [`solve_after`], but it may begin from a strategy for the whole puzzle.
+pub(crate) fn solve_with(
+    puzzle: &Puzzle,
+    made: &History,
+    start: Option<Strategy>,
+    options: &Options,
+) -> Result<Solution> {
     limits::check_coins(puzzle.all_coins())?;
+    let given = start.map(|strategy| match judge(puzzle, &strategy, options)? {
+        Ok(replay) => Ok(Verified { strategy: Some(strategy), replay }),
+        Err(flaw) => Err(Error::bad_input(format!("the strategy to start from is wrong. {flaw}"))),
+    });
+    let given = given.transpose()?;
     for (position, (round, outcome)) in made.iter().enumerate() {
         let earlier = made[..position].iter().map(|(round, _)| round);
         may_follow(puzzle, earlier, round, Some(outcome))?;
@@ -70,9 +86,9 @@ pub fn solve_after(
         &*if made.is_empty() { puzzle.without_needless_weight()? } else { Cow::Borrowed(puzzle) };
     let watch = Watch::new(options);
     on_threads(options, || {
-        let custody = Custody::new(puzzle, made, &watch);
+        let custody = Custody::new(puzzle, made, given.as_ref(), &watch);
         let finding = Method::choose(plainer, made, options)?.run(plainer, made, &watch, &custody);
-        let in_hand = custody.finish()?;
+        let in_hand = best_of([custody.finish()?, given.clone()], options);
         let finding = match finding {
             // The search for a shorter strategy hit a size limit. The verified one still stands, so it is
             // returned with a quick lower bound.
@@ -148,11 +164,9 @@ fn conclude_with(
     let draft = draft.or((!pieces.is_empty()).then_some(Draft::Pieces(pieces)));
     let verified = match draft.map(|draft| Verified::of(puzzle, made, draft, watch)) {
         Some(Err(error)) if error.kind() == ErrorKind::TooLarge && in_hand.is_some() => in_hand,
-        Some(verified) => verified?.or(in_hand),
-        None => in_hand.or(finding.planned.map(Verified::planned)),
+        Some(verified) => best_of([verified?, in_hand], options),
+        None => best_of([in_hand, finding.planned.map(Verified::planned)], options),
     };
-    let within = options.weighings;
-    let verified = verified.filter(|it| within.is_none_or(|most| it.replay.worst <= most));
     let (replay, strategy) = verified.map(|it| (it.replay, it.strategy)).unzip();
     let is_average = options.minimize == Minimize::Average;
     let average = replay.and_then(|replay| replay.average).filter(|_| is_average);
@@ -160,7 +174,22 @@ fn conclude_with(
     let (status, lower_bound) = finding.judge(weighings, average, options)?;
     weighings.into_iter().for_each(|length| watch.announce(length));
     let mut solution = Solution::new(status, lower_bound, finding.reason);
-    (solution.strategy, solution.weighings) = (strategy.flatten(), weighings);
-    (solution.average, solution.within) = (average, within);
+    match strategy.flatten().filter(|_| !options.is_summary) {
+        Some(Strategy::Plan(plan)) if plan.lacks_table() => {
+            solution.plan = Some(plan.rounds().to_vec())
+        }
+        strategy => solution.strategy = strategy,
+    }
+    (solution.weighings, solution.average, solution.within) =
+        (weighings, average, options.weighings);
     Ok(solution)
+}
+
+/// The first of the best strategies that stay within the weighings that were asked for.
+fn best_of(both: [Option<Verified>; 2], options: &Options) -> Option<Verified> {
+    let fits = |it: &Verified| options.weighings.is_none_or(|most| it.replay.worst <= most);
+    both.into_iter().flatten().filter(fits).min_by_key(|it| match options.minimize {
+        Minimize::Average => it.replay.average.map_or(u128::MAX, |it| it.total),
+        _ => it.replay.worst.into(),
+    })
 }

@@ -4,10 +4,11 @@ use oddcoin_check::verify::{Subject, verify_after};
 use oddcoin_engine::finding::Draft;
 use oddcoin_model::error::{Error, ErrorKind, Result};
 use oddcoin_model::puzzle::History;
-use oddcoin_model::run::Watch;
+use oddcoin_model::run::{Watch, on_threads};
 
-use crate::{Puzzle, Replay, Strategy};
+use crate::{Flaw, Options, Puzzle, Replay, Strategy};
 
+#[derive(Clone)]
 pub(super) struct Verified {
     /// `None` if only a summary was asked for, or the strategy was never held whole.
     pub strategy: Option<Strategy>,
@@ -24,9 +25,7 @@ impl Verified {
     ) -> Result<Option<Self>> {
         let is_summary = watch.options.is_summary;
         let subject = match &draft {
-            Draft::Whole(Strategy::Plan(plan)) if is_summary && plan.table().len() == 0 => {
-                Subject::Rounds(plan)
-            }
+            Draft::Whole(Strategy::Plan(plan)) if plan.lacks_table() => Subject::Rounds(plan),
             Draft::Whole(strategy) => Subject::Whole(strategy),
             Draft::Pieces(pieces) => Subject::Pieces(pieces),
         };
@@ -43,6 +42,19 @@ impl Verified {
     pub fn planned(worst: u32) -> Self {
         Self { strategy: None, replay: Replay::of_length(worst) }
     }
+}
+
+/// Verifies a strategy of the caller's own. A plan without a table is judged by its rounds.
+pub(crate) fn judge(
+    puzzle: &Puzzle,
+    strategy: &Strategy,
+    options: &Options,
+) -> Result<Result<Replay, Flaw>> {
+    let subject = match strategy {
+        Strategy::Plan(plan) if plan.lacks_table() => Subject::Rounds(plan),
+        _ => Subject::Whole(strategy),
+    };
+    on_threads(options, || verify_after(puzzle, &[], subject, &Watch::new(&Options::default())))
 }
 
 /// Replays an engine's strategy, or returns `None` if the time runs out. A wrong one is a fault in oddcoin.

@@ -11,7 +11,7 @@ fn assert_rows_hold(wanted: &str) {
     let rows = rows.filter(|[_, part, _, _]| *part == wanted).collect_vec();
     assert!(!rows.is_empty());
     for [name, _, weighings, claim] in rows {
-        let (options, known) = (Options::default(), weighings.parse().ok());
+        let (options, known) = (Options::default().most_rows(1_000_000), weighings.parse().ok());
         let options = if claim == "at-most" { options.weighings(known.unwrap()) } else { options };
         let found =
             solve(&example(name), &options).unwrap_or_else(|error| panic!("{name}: {error}"));
@@ -49,6 +49,12 @@ fn one_step_from_the_honest_balance() {
 #[ignore = "a long sweep"]
 fn with_detectors_more_pans_and_fakes_that_change() {
     assert_rows_hold("wider");
+}
+
+#[test]
+#[ignore = "a long sweep"]
+fn by_short_fixed_plans() {
+    assert_rows_hold("plans");
 }
 
 #[test]

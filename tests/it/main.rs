@@ -18,6 +18,7 @@ mod one_fake;
 mod oracle;
 mod outside;
 mod pictures;
+mod pooling;
 mod proof;
 mod random;
 mod recipe;

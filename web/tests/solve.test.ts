@@ -128,6 +128,12 @@ test("saved files are the command's, and are named after the puzzle", async (t) 
   assert.equal((await saved(page, "JSON"))[0], "3-coins-1-of-them-light-or-heavy.json");
 });
 
+test("a fixed plan is saved as the command's sheet", async (t) => {
+  const page = await visit(t, "solve", example("twelve-fixed"));
+  const sheet = ["twelve-fixed.csv", oddcoin("solve", "twelve-fixed", "--format", "csv")];
+  assert.deepEqual(await saved(page, "Sheet"), sheet);
+});
+
 test("a long save shows its progress and can be stopped, and one that is too large says so", async (t) => {
   const { page, hold, release } = await visitWithWorkers(t, "solve", example("two-light-66"));
   await press(page, "Poster");

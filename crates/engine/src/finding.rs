@@ -14,8 +14,8 @@ use oddcoin_model::{Average, Minimize, Options, Reason, Status, Strategy};
 /// What an engine returns, before it is verified.
 #[derive(Debug)]
 pub struct Finding {
-    /// The best strategy, unless the [`Keeper`] has it already. If only a summary was asked for, a fixed
-    /// plan may come without its table of verdicts.
+    /// The best strategy, unless the [`Keeper`] has it already. A fixed plan comes without its
+    /// table of verdicts if the options say so.
     pub strategy: Option<Strategy>,
     /// In place of `strategy`, the pieces of a strategy that is too large to hold in memory.
     pub pieces: Vec<Piece>,
@@ -84,6 +84,9 @@ pub enum Draft {
 /// Verifies an engine's strategies while it runs, and keeps the best one, so that a time limit does not
 /// lose it. It is a trait so that the engines need not depend on the verifier.
 pub trait Keeper: Sync {
+    /// The caller's own strategy to begin from, with its length. It is verified, and a plan may lack its table.
+    fn start(&self) -> Option<(u32, &Strategy)>;
+
     /// Verifies the subtree that follows the rounds and outcomes in `path`. Returns `None` if the time
     /// runs out.
     fn check_piece(&self, path: &History, subtree: &Strategy) -> Result<Option<Piece>>;

@@ -14,6 +14,9 @@ pub struct Solution {
     pub status: Status,
     /// The best strategy found, unless only a [summary](crate::Options::summary) was asked for.
     pub strategy: Option<Strategy>,
+    /// The rounds of a fixed plan whose table of verdicts is left out, as [`Options::most_rows`](crate::Options::most_rows)
+    /// allows. There is then no `strategy`.
+    pub plan: Option<Vec<crate::Round>>,
     /// That strategy's worst case.
     pub weighings: Option<u32>,
     /// That strategy's average, if the average was minimised.
@@ -33,8 +36,26 @@ impl Solution {
     /// A solution without a strategy. Other crates fill in the rest of its fields.
     #[doc(hidden)]
     pub fn new(status: Status, lower_bound: u32, reason: Reason) -> Self {
-        let (strategy, weighings, average, within, bound_checked) = Default::default();
-        Self { status, strategy, weighings, average, lower_bound, reason, within, bound_checked }
+        let (strategy, plan, weighings, average, within, bound_checked) = Default::default();
+        Self {
+            status,
+            strategy,
+            plan,
+            weighings,
+            average,
+            lower_bound,
+            reason,
+            within,
+            bound_checked,
+        }
+    }
+
+    /// The rounds of its fixed plan, whether or not that has its table.
+    pub fn fixed_rounds(&self) -> Option<&[crate::Round]> {
+        match &self.strategy {
+            Some(Strategy::Plan(plan)) => Some(plan.rounds()),
+            _ => self.plan.as_deref(),
+        }
     }
 }
 

@@ -9,6 +9,7 @@ pub const MODELS: &[(&str, Model)] = &[("lists", Model::Lists), ("tree", Model::
 pub const FORMATS: &[(&str, Format)] = &[
     ("text", Format::Text),
     ("json", Format::Json),
+    ("csv", Format::Csv),
     ("lists", Format::Lists),
     ("dot", Format::Dot),
     ("mermaid", Format::Mermaid),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use oddcoin::evidence::Established;
 use oddcoin::format::{self, Format};
 use oddcoin::proof::Proof;
-use oddcoin::{ErrorKind, Options, Puzzle, Replay, Solution, coach, verify};
+use oddcoin::{ErrorKind, Options, Puzzle, Replay, Solution, coach};
 
 use crate::source::Source;
 
@@ -17,8 +17,8 @@ pub fn strategy(path: &Path, puzzle: &Puzzle) -> Option<Established> {
 
 fn replay(text: &str, format: Format, puzzle: &Puzzle) -> Option<Replay> {
     match (format, format::read_result(puzzle, text)) {
-        (Format::Json, Ok(result)) => verify(puzzle, &result.strategy?).ok()?.ok(),
-        (Format::Text, Err(_)) => {
+        (Format::Json, Ok(result)) => result.verify(puzzle, &Options::default()).ok()??.ok(),
+        (Format::Text | Format::Csv, Err(_)) => {
             let no_search = Options::default().time_limit(Duration::ZERO);
             coach::check(puzzle, text, &no_search).ok()?.replay
         }

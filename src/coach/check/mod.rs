@@ -8,6 +8,7 @@ mod optimum;
 mod recipe;
 mod remarks;
 mod saved;
+mod stated;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -19,11 +20,16 @@ use super::planner::{Planner, TIME_TO_REMARK};
 use super::typed;
 use super::typed::{Body, Entry, Notes, Script};
 use crate::format::json::to_string;
-use crate::{Options, Puzzle, Replay, Round, verify};
+use crate::{Options, Plan, Puzzle, Replay, Round, Strategy, verify};
 use complete::{Findings, complete};
 use failure::{Explained, Explainer};
 pub use failure::{Failure, Stage};
 pub(super) use saved::is_json;
+pub(super) use stated::plan_in;
+pub use stated::solve_from;
+
+/// With more cases than this, a typed plan is first judged by its rounds alone.
+const MOST_CASES_FOR_A_TABLE: u128 = 100_000;
 
 /// The first line of the report on a right result in JSON, which has a verdict for every case.
 const RIGHT: &str = "Right: it reaches a right verdict in every case.";
@@ -274,6 +280,16 @@ fn judge(
     options: &Options,
     tell: &dyn Fn(&str),
 ) -> Result<Result<(Replay, Findings), Explained>> {
+    // A long table is not written out only to be verified. A plan that is wrong needs it, to say where it fails.
+    if let Script::Plan { rounds, table } = script
+        && table.is_empty()
+        && puzzle.rules().fixed
+        && (puzzle.case_count() > MOST_CASES_FOR_A_TABLE || !puzzle.scales().is_honest())
+        && let Ok(plan) = Plan::new(rounds.iter().map(|it| it.1.clone()).collect(), Vec::new())
+        && let Ok(replay) = crate::solve::judge(puzzle, &Strategy::Plan(plan), options)?
+    {
+        return Ok(Ok((replay, Findings::default())));
+    }
     let (strategy, findings) = complete(puzzle, script)?;
     let verdict = verify(puzzle, &strategy)?;
     let explainer = Explainer { puzzle, script };

@@ -1,7 +1,6 @@
 //! Judges a file in JSON: a result, or a proof.
 
 use oddcoin_model::error::{Error, Result};
-use oddcoin_model::run::on_threads;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -10,7 +9,7 @@ use super::claims::{misstatement, open_claims};
 use super::optimum::compare;
 use crate::format::SavedResult;
 use crate::proof::Proof;
-use crate::{Options, Puzzle, Status, format, verify, words};
+use crate::{Options, Puzzle, Status, format, words};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -58,11 +57,11 @@ pub(super) fn check(puzzle: &Puzzle, json: &str, options: &Options) -> Result<Re
 
 /// Replays the strategy, and holds the stated figures against the replay and against a new solve.
 fn check_result(puzzle: &Puzzle, saved: &SavedResult, options: &Options) -> Result<Report> {
-    let strategy = saved.strategy.as_ref().ok_or_else(|| no_strategy(saved.status))?;
-    let replay = match on_threads(options, || verify(puzzle, strategy))? {
+    let replay = match saved.verify(puzzle, options)?.ok_or_else(|| no_strategy(saved.status))? {
         Ok(replay) => replay,
         Err(flaw) => {
-            let is_right_for = |exact: Puzzle| verify(&exact, strategy).is_ok_and(|it| it.is_ok());
+            let is_right_for =
+                |exact: Puzzle| matches!(saved.verify(&exact, options), Ok(Some(Ok(_))));
             let remark = match puzzle.off_by_one().is_some_and(is_right_for) {
                 true => "\nIt works if the error is exactly 1; to say so, give `off` a number.",
                 false => "",

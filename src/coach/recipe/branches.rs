@@ -44,7 +44,7 @@ impl Reader<'_, '_> {
     /// Reads the rest of the line. The position of the next situation is that in the text.
     pub fn sorting(mut self) -> Result<Sorting> {
         let (mut fates, mut kept) = (FxHashMap::default(), Vec::new());
-        let (mut counted, mut next) = (0_u32, None);
+        let (mut counted, mut next) = (None::<u32>, None);
         loop {
             let first = self.line.position();
             let mut assign = |line: &Line, selection: &Selection, fate: Option<Fate>| {
@@ -78,7 +78,12 @@ impl Reader<'_, '_> {
                     }
                 }
             } else if self.line.take("count") {
-                counted = counted.saturating_add(self.line.number(0, "the number of fakes")?);
+                if counted.replace(self.line.number(0, "the number of fakes")?).is_some() {
+                    return Err(self.line.refuse_from(
+                        first,
+                        "a line may have only one count; join the coins with `and`",
+                    ));
+                }
                 self.line.expect("fake|fakes among", "`fakes among`")?;
                 let selection = self.selection()?;
                 assign(&self.line, &selection, Some(Fate::Counted))?;
@@ -132,7 +137,7 @@ impl Reader<'_, '_> {
         };
         let fates =
             (0..parts).map(|part| fates.get(&part).copied().flatten().unwrap_or(Fate::Genuine));
-        Ok(Sorting { fates: fates.collect(), counted, next })
+        Ok(Sorting { fates: fates.collect(), counted: counted.unwrap_or(0), next })
     }
 
     /// Reads `go to` a situation, or a verdict that names no coins, if one comes next.

@@ -86,6 +86,9 @@ fn short_form(puzzle: &Puzzle, text: &str, options: &Options) -> Result<Typed> {
         all.iter().map(|line| rounds::round(puzzle, &mut line.clone(), &suspects)).try_collect()?;
     let recipe = search::from_steps(puzzle, &steps, &Watch::new(options))?;
     let recipe = recipe.map_err(|(step, error)| all[step].refuse(error.message()))?;
+    if let Some(line) = all.get(recipe.depth() as usize) {
+        return Err(line.refuse("this weighing is never made, since the answer is known before it"));
+    }
     // Each situation is reached after one number of rounds, which is the position of its step.
     let mut steps = vec![0; recipe.situation_count()];
     for (at, situation) in recipe.situations().iter().enumerate() {

@@ -21,7 +21,7 @@ pub struct Hint {
 }
 
 impl Hint {
-    fn verdict(puzzle: &Puzzle, answer: Answer) -> Self {
+    pub(in crate::coach) fn verdict(puzzle: &Puzzle, answer: Answer) -> Self {
         let text = format!("Solved: {}.", words::answer(puzzle, &answer));
         Self { step: Some(Step::Answer(answer)), weighings: Some(0), status: Status::Optimal, text }
     }

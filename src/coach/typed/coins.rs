@@ -12,7 +12,7 @@ use super::{Mistake, Parsed, Reader};
 use crate::{Coin, CoinList, words};
 
 /// The most coins that one text may name, with ranges and bags counted in full.
-const MOST_NAMED: u64 = 100_000_000;
+pub(super) const MOST_NAMED: u64 = 100_000_000;
 
 /// Words that are read as run-together coins only if the coins have just those letters as names.
 const RESERVED: &str = "against and are balanced down equal even fake genuine heavier heavy if is it \

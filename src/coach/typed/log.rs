@@ -49,7 +49,7 @@ impl Reader<'_> {
             // A number on a line of its own may be a reading, or the next weighing.
             let may_be_coins = tokens[0].is_number() && self.round(tokens).is_ok();
             let proposed = waiting.as_ref().map(|(_, round)| round).filter(|_| !may_be_coins);
-            let result = proposed.and_then(|round| self.result(tokens, round, tilts).ok());
+            let result = proposed.and_then(|round| self.bare_result(tokens, round, tilts).ok());
             let numbers = number.and_then(|it: Margin| it.number).zip(sentence.margin.number);
             if result.is_some() && numbers.is_some_and(|(weighing, result)| weighing != result) {
                 let cause = "this result has another number than the weighing before it";
@@ -95,7 +95,7 @@ impl Reader<'_> {
         proposed: Option<&Round>,
         before: Tilts,
     ) -> Parsed<Told> {
-        let as_result = match proposed.map(|round| (round, self.result(all, round, before))) {
+        let as_result = match proposed.map(|round| (round, self.bare_result(all, round, before))) {
             Some((round, Ok(outcome))) => {
                 return Ok(Told { round: round.clone(), outcome: Some(outcome) });
             }
@@ -124,7 +124,12 @@ impl Reader<'_> {
     }
 
     /// What a sentence of its own says that a round showed. `7 is lighter` is a verdict.
-    fn result(&self, mut tokens: &[Token], round: &Round, before: Tilts) -> Parsed<Outcome> {
+    pub(super) fn bare_result(
+        &self,
+        mut tokens: &[Token],
+        round: &Round,
+        before: Tilts,
+    ) -> Parsed<Outcome> {
         take_lead(&mut tokens);
         let condition = self.condition(tokens)?;
         let is_verdict = tokens.len() > 1 && matches!(self.action(tokens), Ok(Step::Answer(_)));

@@ -13,12 +13,13 @@
 //! | The plain grammar | [`coins`], [`rounds`], [`results`], [`verdicts`] |
 //! | The same in words | [`vocabulary`], [`conditions`], [`actions`], [`groups`] |
 //! | Sentences to a whole | [`statements`], [`tree`], [`plan`], [`log`] |
-//! | Tables | [`sheet`], [`columns`], [`grid`] |
+//! | Tables | [`sheet`], [`columns`], [`grid`], [`coin_sheet`], [`readings`] |
 //! | Refusals | [`notes`], [`explanation`], [`models`] |
 //!
 //! [`words`]: crate::words
 
 mod actions;
+mod coin_sheet;
 mod coins;
 mod columns;
 mod conditions;
@@ -33,6 +34,7 @@ mod models;
 mod notes;
 mod outline;
 mod plan;
+mod readings;
 mod results;
 mod rounds;
 mod sentences;
@@ -55,6 +57,7 @@ pub(super) use log::Logged;
 pub(super) use models::named_for_sizes;
 pub(super) use notes::Notes;
 pub(super) use outline::{Body, Entry, Script};
+pub(super) use readings::outcomes;
 pub use verdicts::VerdictForm;
 pub(super) use verdicts::mirrored;
 
@@ -122,6 +125,12 @@ fn partial_strategy(puzzle: &Puzzle, text: &str) -> Parsed<(Option<Script>, Note
         let rounds = rows.into_iter().map(|row| (row.line, row.round)).collect_vec();
         ((!rounds.is_empty()).then(|| Script::Plan { rounds, table: Default::default() }), notes)
     };
+    match reader().coin_sheet(text) {
+        Some(Ok(plan)) => return Ok((Some(plan), Notes::default())),
+        // A grid may have the same header, and other signs in its cells.
+        Some(Err(mistake)) => return reader().grid(text).ok_or(mistake),
+        None => {}
+    }
     if let Some(sheet) = reader().sheet(text, false)? {
         return Ok(as_plan(sheet));
     }

@@ -15,17 +15,17 @@ use super::notes::{Notes, Quote, Unread};
 use super::{Logged, Mistake, Parsed, Reader, vocabulary};
 use crate::{Outcome, Round, limits};
 
-const DELIMITERS: [u8; 4] = *b",;\t|";
+pub(super) const DELIMITERS: [u8; 4] = *b",;\t|";
 /// The header is looked for in so many rows.
 const HEADER_ROWS: usize = 20;
 
-struct Row {
-    quote: Quote,
-    cells: Vec<String>,
+pub(super) struct Row {
+    pub quote: Quote,
+    pub cells: Vec<String>,
 }
 
 impl Row {
-    fn cell(&self, at: usize) -> &str {
+    pub fn cell(&self, at: usize) -> &str {
         self.cells.get(at).map_or("", |cell| cell)
     }
 }
@@ -36,7 +36,7 @@ fn fault(cause: impl Into<String>) -> Mistake {
 }
 
 /// The rows of a text that are not empty.
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
+pub(super) fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     let mut builder = csv::ReaderBuilder::new();
     builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
     let (mut reader, mut record) = (builder.from_reader(text.as_bytes()), csv::StringRecord::new());

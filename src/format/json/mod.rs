@@ -21,7 +21,7 @@ pub fn answer_to_json(puzzle: &crate::Puzzle, answer: &crate::Answer) -> String 
     to_string(&View::new(puzzle, answer))
 }
 
-/// The version of a result that holds a recipe. Every earlier one must stay readable.
+/// The version of a result that holds a recipe, or a plan without its table. Every earlier one must stay readable.
 const FORMAT: u64 = 2;
 /// The version of all other results, which every release reads.
 const FIRST_FORMAT: u64 = 1;

@@ -97,7 +97,7 @@ impl Part for Branches {
         let (below, mut branches) = (Context { depth: context.depth + 1, ..context }, Vec::new());
         each_key(object, |key, object| {
             let shown = outcome(context, key)?;
-            let Strategy::Tree(tree) = object.next_value_seed(below.seed())? else {
+            let Stated::Whole(Strategy::Tree(tree)) = object.next_value_seed(below.seed())? else {
                 return Err(Error::custom("a plan or a recipe cannot be a branch of a tree"));
             };
             branches.push((shown, tree));
@@ -141,7 +141,14 @@ impl Table {
     }
 }
 
-impl Part for Strategy {
+/// The value of `strategy`, or a branch of a tree.
+pub(super) enum Stated {
+    Whole(Strategy),
+    /// A fixed plan without its table.
+    Rounds(Vec<Round>),
+}
+
+impl Part for Stated {
     const EXPECTED: &'static str = "a strategy: `answer` alone, `weigh` with `then`, `plan` with `table`, or `start` with `recipe`";
 
     fn from_object<'de, A: MapAccess<'de>>(context: Context, object: A) -> Result<Self, A::Error> {
@@ -165,22 +172,24 @@ impl Part for Strategy {
             }
             Ok(())
         })?;
-        match (answer, round, then, plan, table) {
+        let whole = match (answer, round, then, plan, table) {
             (None, None, None, None, None)
                 if let Some((start, situations)) = start.zip(situations) =>
             {
                 Recipe::new(context.puzzle, start, situations)
-                    .map(Self::Recipe)
+                    .map(Strategy::Recipe)
                     .map_err(Error::custom)
             }
-            (Some(answer), None, None, None, None) => Ok(Self::Tree(Tree::answer(&answer))),
+            (Some(answer), None, None, None, None) => Ok(Strategy::Tree(Tree::answer(&answer))),
             (None, Some(round), Some(Branches(branches)), None, None) => {
-                Tree::weigh(&round, branches).map(Self::Tree).map_err(Error::custom)
+                Tree::weigh(&round, branches).map(Strategy::Tree).map_err(Error::custom)
             }
             (None, None, None, Some(rounds), Some(table)) => {
-                table.into_plan(rounds).map(Self::Plan)
+                table.into_plan(rounds).map(Strategy::Plan)
             }
+            (None, None, None, Some(rounds), None) => return Ok(Self::Rounds(rounds)),
             _ => Err(Error::custom(format_args!("expected {}", Self::EXPECTED))),
-        }
+        };
+        whole.map(Self::Whole)
     }
 }

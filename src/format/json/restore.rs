@@ -8,7 +8,7 @@ use serde::de::MapAccess;
 
 use super::read_result;
 use super::seed::{Context, Part, each_key, skip};
-use crate::{Average, Case, Fake, Puzzle, Reason, Solution, verify};
+use crate::{Average, Case, Fake, Options, Puzzle, Reason, Solution};
 
 /// A result's reason, as it is stated.
 #[derive(Clone, Debug, Default)]
@@ -85,7 +85,7 @@ impl SavedReason {
 /// ```
 pub fn read_solution(puzzle: &Puzzle, text: &str) -> Result<Solution> {
     let saved = read_result(puzzle, text)?;
-    let replay = saved.strategy.as_ref().map(|it| verify(puzzle, it)).transpose()?;
+    let replay = saved.verify(puzzle, &Options::default())?;
     let replay = replay
         .transpose()
         .map_err(|flaw| Error::bad_input(format!("the strategy is wrong. {flaw}")))?;
@@ -99,6 +99,6 @@ pub fn read_solution(puzzle: &Puzzle, text: &str) -> Result<Solution> {
     let mut solution = Solution::new(saved.status, saved.lower_bound, reason);
     solution.weighings = replay.map(|it| it.worst).or(saved.weighings);
     (solution.average, solution.within) = (average, saved.within);
-    solution.strategy = saved.strategy;
+    (solution.strategy, solution.plan) = (saved.strategy, saved.plan);
     Ok(solution)
 }

@@ -6,9 +6,11 @@ use serde::de::{DeserializeSeed, Error as _, MapAccess};
 use serde::{Deserialize, Deserializer};
 
 use super::FORMAT;
+use super::read::Stated;
 use super::restore::SavedReason;
 use super::seed::{Context, Part, each_key, skip};
-use crate::{Options, Puzzle, Status, Strategy};
+use crate::solve::judge;
+use crate::{Flaw, Options, Plan, Puzzle, Replay, Round, Status, Strategy, verify};
 
 /// What a result file states. None of it has been checked: [`check`](crate::coach::check) does
 /// that.
@@ -27,11 +29,30 @@ pub struct SavedResult {
     pub within: Option<u32>,
     /// The strategy, unless there is none or it was left out.
     pub strategy: Option<Strategy>,
+    /// The rounds of a fixed plan that comes without its table. There is then no `strategy`.
+    pub plan: Option<Vec<Round>>,
     pub(crate) average_fraction: Option<String>,
     pub(crate) reason: Option<SavedReason>,
 }
 
 impl SavedResult {
+    /// What the verifier says of its strategy or plan, if it has one.
+    #[doc(hidden)]
+    pub fn verify(
+        &self,
+        puzzle: &Puzzle,
+        options: &Options,
+    ) -> Result<Option<Result<Replay, Flaw>>> {
+        let verdict = match (&self.strategy, &self.plan) {
+            (Some(strategy), _) => on_threads(options, || verify(puzzle, strategy))?,
+            (None, Some(rounds)) => {
+                judge(puzzle, &Strategy::Plan(Plan::new(rounds.clone(), Vec::new())?), options)?
+            }
+            (None, None) => return Ok(None),
+        };
+        Ok(Some(verdict))
+    }
+
     pub(crate) fn has_average(&self) -> bool {
         self.average.is_some() || self.average_fraction.is_some()
     }
@@ -103,7 +124,13 @@ impl Part for SavedResult {
         let missing = |key| A::Error::custom(format_args!("the result has no `{key}`"));
         let status = status.ok_or_else(|| missing("status"))?;
         let lower_bound = lower_bound.ok_or_else(|| missing("lower_bound"))?;
+        let (strategy, plan) = match strategy {
+            Some(Stated::Whole(strategy)) => (Some(strategy), None),
+            Some(Stated::Rounds(rounds)) => (None, Some(rounds)),
+            None => (None, None),
+        };
         Ok(Self {
+            plan,
             status,
             weighings,
             lower_bound,

@@ -25,7 +25,7 @@ pub(in crate::format) fn write(
         _ => None,
     };
     let file = ResultFile {
-        format: if situations.is_some() { FORMAT } else { FIRST_FORMAT },
+        format: if situations.is_some() || solution.plan.is_some() { FORMAT } else { FIRST_FORMAT },
         status: solution.status,
         weighings: solution.weighings,
         lower_bound: solution.lower_bound,
@@ -46,6 +46,10 @@ pub(in crate::format) fn write(
             write_value(r#","strategy":"#, View::new(puzzle, recipe), &mut out)?
         }
         None => {}
+    }
+    if let Some(rounds) = &solution.plan {
+        write_rounds(puzzle, rounds, &mut out)?;
+        out.write_all(b"}")?;
     }
     writeln!(out, "}}")?;
     out.flush()
@@ -77,9 +81,13 @@ fn write_tree(puzzle: &Puzzle, root: Node, out: &mut impl Write) -> io::Result<(
     (0..open).try_for_each(|_| out.write_all(b"}}"))
 }
 
+fn write_rounds(puzzle: &Puzzle, rounds: &[Round], out: &mut impl Write) -> io::Result<()> {
+    let rounds = rounds.iter().map(|round| View::new(puzzle, round));
+    write_value(r#","strategy":{"plan":"#, rounds.collect_vec(), out)
+}
+
 fn write_plan(puzzle: &Puzzle, plan: &Plan, out: &mut impl Write) -> io::Result<()> {
-    let rounds = plan.rounds().iter().map(|round| View::new(puzzle, round));
-    write_value(r#","strategy":{"plan":"#, rounds.collect_vec(), out)?;
+    write_rounds(puzzle, plan.rounds(), out)?;
     out.write_all(br#","table":"#)?;
     let rows = plan.table().map(|(run, it)| (plan.outcomes(run).join(" "), View::new(puzzle, it)));
     serializer(&mut *out).collect_map(rows)?;

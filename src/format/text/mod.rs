@@ -5,7 +5,7 @@
 //! ```text
 //! a tree                                          a fixed plan
 //!
-//! 1 v 2  # suspects: 1-3 light                    1 v 2
+//! 1 v 2  # suspects: 1-3 light                    weighing 1: 1 v 2
 //!   <: 1 is light
 //!   =: 3 is light                                 <: 1 is light
 //!   >: 2 is light                                 =: 3 is light
@@ -21,7 +21,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use oddcoin_model::closed::Strategy;
 
-use crate::{Plan, Puzzle, Recipe, Solution, words};
+use crate::{Plan, Puzzle, Recipe, Round, Solution, words};
 pub use trace::write_trace;
 
 /// Writes a solution as [`Format::Text`](super::Format::Text) does, but only the top of a strategy
@@ -42,6 +42,14 @@ pub fn write_abridged(
     out: &mut dyn Write,
 ) -> io::Result<usize> {
     write_header(puzzle, solution, out)?;
+    if let Some(rounds) = &solution.plan {
+        writeln!(out)?;
+        write_rounds(puzzle, rounds, out)?;
+        writeln!(
+            out,
+            "\n# The table of verdicts is left out. `deduce --plan` gives the verdict for any results."
+        )?;
+    }
     let Some(strategy) = &solution.strategy else { return Ok(0) };
     let remarks = match strategy.closed() {
         Strategy::Tree(_) => Vec::new(),
@@ -80,8 +88,16 @@ fn write_header(puzzle: &Puzzle, solution: &Solution, out: &mut dyn Write) -> io
     match solution.strategy.as_ref().map(crate::Strategy::closed) {
         Some(Strategy::Recipe(_)) => writeln!(out, "# {}", words::recipe::legend(puzzle)),
         Some(_) if solution.weighings != Some(0) => writeln!(out, "# {}", words::legend(puzzle)),
+        None if solution.plan.is_some() => writeln!(out, "# {}", words::legend(puzzle)),
         _ => Ok(()),
     }
+}
+
+fn write_rounds(puzzle: &Puzzle, rounds: &[Round], out: &mut dyn Write) -> io::Result<()> {
+    let unit = words::unit(puzzle);
+    (1..)
+        .zip(rounds)
+        .try_for_each(|(number, it)| writeln!(out, "{unit} {number}: {}", words::round(puzzle, it)))
 }
 
 fn write_plan(
@@ -94,7 +110,7 @@ fn write_plan(
     if let ([], Some((_, answer))) = (rounds, plan.table().next()) {
         return writeln!(out, "{}", words::answer(puzzle, answer)).map(|()| 0);
     }
-    rounds.iter().try_for_each(|round| writeln!(out, "{}", words::round(puzzle, round)))?;
+    write_rounds(puzzle, rounds, out)?;
     writeln!(out)?;
     let room = most_lines.saturating_sub(rounds.len() + 1);
     for (run, answer) in plan.table().take(room) {

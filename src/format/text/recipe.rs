@@ -52,18 +52,25 @@ pub(super) fn rule(puzzle: &Puzzle) -> Vec<&'static str> {
             "Each result keeps a third, so w weighings are enough for 3^w coins.",
         ];
     }
+    let count = match (puzzle.spares() > 0, puzzle.question().asks_directions()) {
+        (true, true) => {
+            "With a spare from the start, w weighings do for 3^(w-1) + 3^(w-2) + ... + 1 = (3^w - 1)/2 coins."
+        }
+        (true, false) => {
+            "With a spare, and one coin that is never weighed, w weighings do for (3^w + 1)/2 coins."
+        }
+        (false, true) => {
+            "At first no coin is known to be genuine, so w weighings do for (3^(w-1) - 1) + 3^(w-2) + ... + 1 = (3^w - 3)/2 coins."
+        }
+        (false, false) => {
+            "At first no coin is known to be genuine, and one need never be weighed, so w weighings do for (3^w - 1)/2 coins."
+        }
+    };
     vec![
-        "The rule for any number of coins: call a suspect marked if it can be only light, or only heavy.",
-        "Put a third of the marked coins on each pan, both pans alike. Each result keeps a third, so w weighings do for 3^w.",
+        "The rule for any number of coins, with w weighings left: call a suspect marked if it can be only light, or only heavy.",
+        "Put a third of the marked coins on each pan, pans alike where you can, so that each result keeps about a third: w weighings do for 3^w.",
         "A tilt marks all suspects on the scale. So weigh up to 3^(w-1) unmarked ones, evened out with genuine coins.",
-        match puzzle.question().asks_directions() {
-            true => {
-                "At first no coin is known to be genuine, so w weighings do for (3^(w-1) - 1) + 3^(w-2) + ... + 1 = (3^w - 3)/2 coins."
-            }
-            false => {
-                "At first no coin is known to be genuine, and one need never be weighed, so w weighings do for (3^w - 1)/2 coins."
-            }
-        },
+        count,
     ]
 }
 

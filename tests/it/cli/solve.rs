@@ -50,7 +50,7 @@ fn the_header_gives_the_count_and_its_reason() {
 
 #[test]
 fn a_plan_without_time_for_its_table_points_to_the_summary() {
-    for (flag, has_hint) in [("", true), ("--summary", false)] {
+    for (flag, has_hint) in [("--full", true), ("--summary", false)] {
         let run = oddcoin(&format!("solve 3000000 --fixed --time-limit 0 {flag}"), "");
         assert_eq!((run.status, run.err.contains("--summary")), (3, has_hint), "{}", run.err);
     }

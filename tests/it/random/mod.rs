@@ -54,6 +54,7 @@ impl Mix {
     pub const ONE_BALANCE: Self = Self::each(Chance::Never);
     pub const ALL: Self = Self::each(Chance::Sometimes);
     pub const ADAPTIVE: Self = Self { fixed: Chance::Never, ..Self::ALL };
+    pub const FIXED: Self = Self { fixed: Chance::Always, ..Self::ALL };
     pub const WIDER: Self = Self { is_wider: true, ..Self::ALL };
     /// The puzzles that have an average.
     pub const AVERAGES: Self =

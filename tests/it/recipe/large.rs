@@ -92,8 +92,8 @@ fn other_rules_and_goals_get_a_strategy_at_any_size() {
         "100000 --fakes 2 --light --lies 1",
         "5000 --fakes 3 --scale detector --scales 3 --broken 1",
         "20000 --fakes 2 --light --pan 100",
-        "3000 --fakes 3 --off either --uses 40",
-        "1000 --fakes 4 --light --pans 3",
+        "10000 --fakes 2 --off either",
+        "1000 --fakes 3 --scale detector --uses 100",
         "1000 --fakes 5 --scale counter",
     ] {
         let run = oddcoin(&format!("solve {puzzle} --weighings 1000 --format json"), "");

@@ -189,7 +189,7 @@ pub fn damaged(
             let strategy =
                 format::read_result(&puzzle, &json.to_string()).ok().and_then(|it| it.strategy);
             let replay = strategy.and_then(|recipe| {
-                let replay = verify(&puzzle, &recipe).unwrap().ok()?;
+                let replay = verify(&puzzle, &recipe).ok()?.ok()?;
                 assert!(replay_as_tree(&puzzle, &recipe).worst <= replay.worst, "{json}");
                 Some(replay)
             });

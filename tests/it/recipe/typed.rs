@@ -99,6 +99,53 @@ fn a_recipe_that_cannot_be_read_is_not_judged() {
 }
 
 #[test]
+fn a_recipe_is_not_judged_where_the_verifier_cannot_be_sure() {
+    let reuses = "A. 2 c. Weigh 1 c v 1 genuine.
+        left rises: the 1 that rose is light; keep the 1 that stayed off. Go to B.
+        even: keep the 1 that stayed off. Go to B.
+        B. 1 c. Weigh 1 c v 1 genuine.
+        left rises: the 1 c is light
+        even: the rest are genuine";
+    assert_says(&check("2 --light --fakes 0..2 --genuine 1", reuses), 0, "Right");
+    assert_says(&check("2 --light --fakes 0..2 --genuine 1 --uses 99", reuses), 2, "not judged");
+    let ignores = "Start: keep [1-2]; ignore [3-9]. Go to A.
+        A. 2 c. Weigh 1 v 1.
+        tilt: ignore the 1 that rose
+        even: the rest are genuine";
+    let about = "9 --light --find one-genuine --about 1,2";
+    assert_says(&check(about, ignores), 2, "not judged");
+    assert_says(&check(about, &ignores.replace("ignore [3-9]", "[3-9] are cleared")), 0, "Right");
+}
+
+#[test]
+fn a_claim_that_would_go_unchecked_is_refused() {
+    let counts = "A. 2 c. Test 1.
+        yes: count 0 fakes among the 1 that was tested; count 1 fake among the 1 that stayed off";
+    assert_says(&check("2 --scale detector --find count", counts), 2, "only one count");
+    let sized = NINE.replace("is light", "is off by -1");
+    assert_says(&check("9 --light --sizes unknown", &sized), 2, "`off by`");
+    assert_says(&check("9 --cycle=-1,1 --find fakes", NINE), 2, "no one direction");
+    let steps =
+        "weigh 3 v 3 of the suspects\nweigh 1 v 1 of the suspects\nweigh 50 v 7 of the suspects";
+    assert_says(&check("9 --light", steps), 2, "never made");
+}
+
+/// The header's formula gives the most coins that the solver manages in three weighings.
+#[test]
+fn the_rule_for_any_number_of_coins_counts_the_spares() {
+    for (flags, formula, most) in [
+        ("", "(3^w - 3)/2", 12),
+        ("--find fakes", "(3^w - 1)/2", 13),
+        ("--genuine 1", "(3^w - 1)/2", 13),
+        ("--genuine 1 --find fakes", "(3^w + 1)/2", 14),
+    ] {
+        let solve = |coins| oddcoin(&format!("solve {coins} {flags} --weighings 3 --recipe"), "");
+        assert_says(&solve(most), 0, formula);
+        assert_says(&solve(most + 1), 1, "Impossible");
+    }
+}
+
+#[test]
 fn prose_in_counts_is_shown_how_to_write_a_recipe() {
     let prose = "Put three coins on each pan.\nKeep the lighter heap, and weigh two of its coins.";
     assert_says(&check("9 --light", prose), 2, "`weigh 3 v 3 of the suspects`");

@@ -12,6 +12,7 @@ const FILES: { kind: FileKind; words: string; ending: string }[] = [
   { kind: "page", words: "Page", ending: ".html" },
   { kind: "text", words: "Text", ending: ".txt" },
   { kind: "recipe", words: "Recipe", ending: "-recipe.txt" },
+  { kind: "sheet", words: "Sheet", ending: ".csv" },
   { kind: "json", words: "JSON", ending: ".json" },
 ];
 
@@ -25,6 +26,7 @@ interface Props {
   puzzle: Puzzle;
   engine: Engine;
   hasStrategy: boolean;
+  isPlan: boolean;
   /** A busy worker hears no message, so this must replace the engine. */
   onStop: () => void;
 }
@@ -47,7 +49,9 @@ export function Save(props: Props) {
     };
     props.engine.ask((library) => library.file(kind, props.engine.listener(setBytes)), onDone, end);
   };
-  const files = FILES.filter(({ kind }) => props.hasStrategy || !OF_A_STRATEGY.includes(kind));
+  const files = FILES.filter(({ kind }) =>
+    kind === "sheet" ? props.isPlan : props.hasStrategy || !OF_A_STRATEGY.includes(kind),
+  );
   return (
     <>
       <div class="links save">

@@ -57,7 +57,12 @@ export function Solve({ puzzle, work }: { puzzle: Puzzle; work: Work }) {
         <Ask question={question} isUrged={progress.isStopped} onSubmit={ask} />
         {summary?.hasArgument && <Why engine={engine} onStop={retry} />}
         {summary && (
-          <Save puzzle={puzzle} engine={engine} hasStrategy={summary.hasStrategy} onStop={retry} />
+          <Save
+            {...{ puzzle, engine }}
+            hasStrategy={summary.hasStrategy}
+            isPlan={Boolean(summary.plan)}
+            onStop={retry}
+          />
         )}
       </div>
       {summary?.hasStrategy && (

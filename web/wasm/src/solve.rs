@@ -66,6 +66,7 @@ pub enum FileKind {
     Page,
     Text,
     Recipe,
+    Sheet,
     Json,
 }
 
@@ -160,6 +161,7 @@ impl Solved {
             FileKind::Worksheet => Format::Worksheet,
             FileKind::Page => Format::Html,
             FileKind::Text | FileKind::Recipe => Format::Text,
+            FileKind::Sheet => Format::Csv,
             FileKind::Json => Format::Json,
         };
         let mut out = BufWriter::with_capacity(PIECE, Pieces(take));

@@ -15,6 +15,7 @@ mod groups;
 mod listed;
 mod load;
 mod meaning;
+mod overlap;
 mod pieces;
 mod plan;
 mod quick;
@@ -136,6 +137,9 @@ fn replay(mut walk: Walk, made: &History, subject: Subject) -> Result<Result<Rep
         }
         Err(Stop::Flaw(path, kind)) => Ok(Err(Flaw::new(puzzle, path, kind))),
         Err(Stop::TooLarge) => Err(too_many_patterns()),
+        Err(Stop::Undecided(why)) => {
+            Err(Error::unsupported(format!("the strategy is not judged: {why}")))
+        }
         Err(Stop::OutOfTime) => {
             Err(Error::out_of_time("the time ran out before the strategy was verified"))
         }

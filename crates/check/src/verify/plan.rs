@@ -3,9 +3,9 @@
 
 use oddcoin_model::{Cursor, FlawKind, Plan, Step, Weighing};
 
-use super::distance;
 use super::load::Load;
 use super::walk::{Cases, Checked, Parts, Point, Tally, Walk, split_by_round};
+use super::{distance, overlap};
 
 /// A point in a plan, with the rounds still to be made laid out.
 type Rest<'a> = (Cursor<'a>, &'a [Vec<Load>]);
@@ -27,7 +27,7 @@ pub(super) fn replay(
     match start {
         Some(start) => cases.go_on(walk, (start, &rounds[..])),
         None => {
-            if !distance::are_apart(walk, &rounds) {
+            if !overlap::is_small_enough(walk, &rounds) && !distance::are_apart(walk, &rounds) {
                 cases.go_on(walk, &rounds[..])?;
             }
             Ok(Tally { worst: rounds.len() as u32, total: u128::MAX })

@@ -27,6 +27,8 @@ pub(super) enum Stop {
     /// The outcomes that lead to a flaw, and the flaw.
     Flaw(Vec<Outcome>, FlawKind),
     TooLarge,
+    /// The verifier can show neither that the strategy is right nor that it is wrong, for this reason.
+    Undecided(&'static str),
     OutOfTime,
 }
 

@@ -82,6 +82,18 @@ impl Code {
         Self(columns.into_iter().filter(|column| !column.is_empty()).collect())
     }
 
+    /// The code of these rounds, unless they weigh more than the first `coins` coins.
+    pub fn of(rounds: &[Round], coins: u32) -> Option<Self> {
+        let weighings =
+            rounds.iter().enumerate().flat_map(|(round, it)| it.iter().map(move |it| (round, it)));
+        let columns = weighings.map(|(round, weighing)| {
+            let loads = (0..coins).map(|coin| weighing.load(coin) as i32).collect();
+            let slot = Slot { round, scale: weighing.scale };
+            weighing.coins().all(|it| it < coins).then_some(Column { slot, loads })
+        });
+        columns.collect::<Option<Vec<_>>>().map(Self::new)
+    }
+
     pub fn columns(&self) -> &[Column] {
         &self.0
     }

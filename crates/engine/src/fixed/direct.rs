@@ -3,6 +3,7 @@
 //! - Equal fakes, on a scale that shows a number: the construction in [`subsets`], or one weighing from
 //!   [`amounts`].
 //! - Equal fakes, in a fixed plan for a detector: [`unions`].
+//! - Equal fakes, in a fixed plan for any scale with one pan: the pooling [`designs`].
 //! - Whether any coin is fake, with equal fakes on a balance: the construction in [`ratios`].
 //! - Whether any coin is fake, with few enough coins to list every weighing: the exact search in
 //!   [`exposing`].
@@ -10,6 +11,7 @@
 //! Only the last of these proves lower bounds. The portfolio for fixed plans calls [`offer`], and so does
 //! `adaptive`, since a plan is also an adaptive strategy.
 
+use fastrand::Rng;
 use itertools::Itertools;
 use oddcoin_model::error::Result;
 use oddcoin_model::run::{Halt, Meter};
@@ -18,9 +20,10 @@ use oddcoin_model::{Puzzle, Reason};
 use super::construct::{ratios, subsets};
 use super::exposing::{self, Exposing};
 use super::instance::Instance;
-use super::{Bounds, amounts, unions};
+use super::{Bounds, amounts, designs, unions};
 use crate::exact::prover::Prover;
 use crate::finding::{Finding, Ruling};
+use crate::portfolio::Turn;
 use crate::scope;
 
 /// Looks, with about `steps` steps, for a code of fewer rounds than `length`, and offers it to `bounds`.
@@ -60,6 +63,31 @@ pub(super) fn offer(
         expose_every_fake(puzzle, bounds, wanted, steps)?;
     }
     Ok(())
+}
+
+/// Whether the pooling [`designs`] serve a puzzle.
+pub(super) fn has_designs(puzzle: &Puzzle) -> bool {
+    puzzle.is_in(scope::small_overlaps)
+        && puzzle.most_fakes() > 1
+        && puzzle.offsets().all_equal()
+        && puzzle.coins() <= designs::MOST_COINS
+}
+
+/// Offers the pooling design that can be written down at once.
+pub(super) fn offer_reed_solomon(puzzle: &Puzzle, bounds: &mut Bounds) {
+    designs::reed_solomon(puzzle).into_iter().for_each(|code| bounds.offer(code.length(), code));
+}
+
+/// Searches for shorter and shorter pooling designs, for a turn.
+pub(super) fn offer_packings(puzzle: &Puzzle, bounds: &mut Bounds, turn: Turn) {
+    let rng = &mut Rng::with_seed(turn.seed(bounds.watch));
+    let meter = &mut Meter::new(bounds.watch, turn.steps);
+    while !bounds.is_over()
+        && let Some(most) = bounds.within.or(bounds.length().map(|it| it - 1))
+        && let Some(code) = designs::pack(puzzle, most, rng, meter)
+    {
+        bounds.offer_code(puzzle, code);
+    }
 }
 
 /// Searches for weighings that [expose](exposing) every case with a fake. It starts at the lower bound, and

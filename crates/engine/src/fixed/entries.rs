@@ -66,6 +66,8 @@ impl Task for Search<'_> {
                 .only_if(|it| it.constructed.is_some()),
             Entry::new(Opening, "quick bounds", Self::quick_bounds),
             Entry::new(Opening, "direct codes", Self::try_direct_codes),
+            Entry::new(Opening, "pooling designs", Self::write_down_a_design)
+                .only_if(|it| direct::has_designs(it.puzzle)),
             Entry::new(Opening, "bounds for plans", Self::count_runs),
             Entry::new(Prover, "honest scales", Self::learn_from_honest_scales)
                 .only_if(|it| it.honest.is_some()),
@@ -75,6 +77,8 @@ impl Task for Search<'_> {
                 .only_if(Self::has_few_answers),
             Entry::new(Finder, "greedy plan", Self::build_greedily),
             Entry::new(Finder, "direct codes", Self::try_direct_codes),
+            Entry::new(Finder, "pooling designs", Self::pack_a_design)
+                .only_if(|it| direct::has_designs(it.puzzle)),
             Entry::new(Finder, "annealer, in bundles", Self::anneal_bundles)
                 .only_if(|it| coarse::serves(it.puzzle)),
             Entry::new(Finder, "plan annealer", Self::anneal),
@@ -100,6 +104,12 @@ impl<'a> Search<'a> {
         self.instance.get().expect("an opening entry lists the cases")
     }
 
+    /// Refuses the puzzle if even a plan that meets the lower bound would pass the user's limit on memory.
+    fn check_memory(&self, bounds: &Bounds) -> Result<()> {
+        let options = &bounds.watch.options;
+        memory::check(self.puzzle, bounds.lower_bound, memory::needs_table(options), options)
+    }
+
     fn has_few_answers(&self) -> bool {
         !self.puzzle.simplest_question().names_all_fakes()
     }
@@ -114,7 +124,7 @@ impl<'a> Search<'a> {
         let Some(one_fake) = &self.constructed else { return Ok(()) };
         bounds.raise(one_fake.bound());
         if !bounds.is_over() {
-            memory::check(self.puzzle, bounds.lower_bound, &bounds.watch.options)?;
+            self.check_memory(bounds)?;
             let code = one_fake.code(bounds.watch)?.filter(|it| it.keeps_limits(self.puzzle));
             code.into_iter().for_each(|code| bounds.offer(code.length(), code));
         }
@@ -136,9 +146,19 @@ impl<'a> Search<'a> {
         direct::offer(self.puzzle, bounds, bounds.length(), turn.steps / 2)
     }
 
+    fn write_down_a_design(&self, bounds: &mut Bounds, _: Turn) -> Result<()> {
+        direct::offer_reed_solomon(self.puzzle, bounds);
+        Ok(())
+    }
+
+    fn pack_a_design(&self, bounds: &mut Bounds, turn: Turn) -> Result<()> {
+        direct::offer_packings(self.puzzle, bounds, turn);
+        Ok(())
+    }
+
     /// Lists the cases, and takes the [counting bounds](bounds) for plans.
     fn count_runs(&self, bounds: &mut Bounds, _: Turn) -> Result<()> {
-        memory::check(self.puzzle, bounds.lower_bound, &bounds.watch.options)?;
+        self.check_memory(bounds)?;
         let instance = Instance::new(self.puzzle)?;
         bounds.raise(bounds::counting(self.instance.get_or_init(|| instance)));
         if bounds.is_over() { Ok(()) } else { self.check_length(bounds) }

@@ -74,7 +74,13 @@ impl<'a> Honest<'a> {
         }
         served.raise(bound(unreliable, &bounds));
         if let Some(code) = repeated(puzzle, &bounds).filter(|code| code.keeps_limits(puzzle))
-            && memory::check(puzzle, code.length(), &watch.options).is_ok()
+            && memory::check(
+                puzzle,
+                code.length(),
+                memory::needs_table(&watch.options),
+                &watch.options,
+            )
+            .is_ok()
         {
             served.offer_code(puzzle, code);
         }

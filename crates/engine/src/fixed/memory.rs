@@ -12,9 +12,19 @@ const BYTES_PER_CASE: f64 = 64.0;
 /// The estimated bytes for one reading in the plan's table.
 const BYTES_PER_READING: f64 = 16.0;
 
+/// Whether a plan is of no use without its table.
+pub(super) fn needs_table(options: &Options) -> bool {
+    !options.is_summary && options.most_rows.is_none()
+}
+
 /// Returns an error if the user has set a memory limit, and a plan of `rounds` rounds, with its cases and
-/// its table, would exceed it.
-pub(super) fn check(puzzle: &Puzzle, rounds: u32, options: &Options) -> Result<()> {
+/// any table, would exceed it.
+pub(super) fn check(
+    puzzle: &Puzzle,
+    rounds: u32,
+    has_table: bool,
+    options: &Options,
+) -> Result<()> {
     if !options.has_memory_limit {
         return Ok(());
     }
@@ -25,7 +35,7 @@ pub(super) fn check(puzzle: &Puzzle, rounds: u32, options: &Options) -> Result<(
     // `lies` wrong ones on the others.
     let runs_a_case = runs_with_at_most(scales.lies, weighings - on_broken, results as u128) as f64
         * (results as f64).powi(on_broken as i32);
-    let rows = if options.is_summary { 0.0 } else { cases * runs_a_case };
+    let rows = if has_table { cases * runs_a_case } else { 0.0 };
     let for_a_weighing = f64::from(puzzle.all_coins()) * BYTES_PER_LOAD + rows * BYTES_PER_READING;
     let bytes = f64::from(weighings) * for_a_weighing + cases * BYTES_PER_CASE;
     limits::check(bytes as u64, options.memory_limit, "bytes or so for the plan's cases and table")

@@ -22,10 +22,12 @@ mod coarse;
 mod code;
 mod construct;
 mod cover;
+mod designs;
 mod direct;
 mod entries;
 mod exhaust;
 mod exposing;
+mod field;
 mod general;
 mod greedy;
 mod honest;
@@ -35,7 +37,7 @@ mod partition;
 mod table;
 mod unions;
 
-use oddcoin_model::error::{Error, Result};
+use oddcoin_model::error::{Error, ErrorKind, Result};
 use oddcoin_model::run::Watch;
 use oddcoin_model::{Puzzle, Strategy};
 
@@ -86,11 +88,21 @@ pub(crate) fn solve(
     let submit = |length, code: &Code| {
         keeper.offer(length, &|watch| Ok(write(code, watch)?.map(Draft::Whole)))
     };
+    // For unreliable scales, the same puzzle on honest ones is solved alongside.
     let honest = puzzle.with_honest_scales().transpose()?;
     let mut bounds = Bounds::for_caller(watch, &submit);
     let search = Search::new(puzzle, honest.as_ref(), constructed, watch);
+    if let Some((_, Strategy::Plan(plan))) = keeper.start() {
+        Code::of(plan.rounds(), puzzle.coins())
+            .into_iter()
+            .for_each(|it| bounds.offer(it.length(), it));
+    }
     if may_search {
-        Portfolio::new(search).run(&mut bounds)?;
+        match Portfolio::new(search).run(&mut bounds) {
+            // The cases are too many to list, so a constructed plan stays the best.
+            Err(error) if error.kind() == ErrorKind::TooLarge && bounds.best.is_some() => {}
+            ended => ended?,
+        }
     } else {
         search.construct(&mut bounds, Turn::FIRST)?;
         if !bounds.is_over() {
@@ -103,6 +115,7 @@ pub(crate) fn solve(
             false => construct::refusal("the coins are too few, or the limits too tight"),
         });
     }
+    // The best code is written out only if the keeper has not verified it already.
     let (bound, best) = bounds.finish_unkept();
     let strategy = best.map_or(Ok(None), |code| write(&code, watch))?;
     Ok(Finding { strategy, ..bound })

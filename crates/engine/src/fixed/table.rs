@@ -21,22 +21,35 @@ const MOST_READINGS: usize = 150_000_000;
 /// sorted.
 const ROWS_PER_CLOCK_CHECK: usize = 1 << 12;
 
-/// Builds the plan, or returns `None` if the time runs out. If only a summary is asked for, the table is
-/// left out.
+/// Builds the plan, or returns `None` if the time runs out. The table is left out of a summary, and
+/// where the options allow that for a long one.
 pub(super) fn plan(puzzle: &Puzzle, code: &Code, watch: &Watch) -> Result<Option<Plan>> {
     code.check_size()?;
-    memory::check(puzzle, code.length(), &watch.options)?;
-    if watch.options.is_summary && code.length() > 0 {
+    let (columns, options) = (code.columns(), &watch.options);
+    let slots = columns.iter().map(|column| column.slot).collect_vec();
+    let room = (limits::LISTED_CASES as usize).min(MOST_READINGS / slots.len().max(1));
+    let errors = || errors(puzzle.scales(), &slots, (room as u128 / puzzle.case_count()) as usize);
+    let is_too_long = |most_rows: u64| {
+        let results = puzzle.scales().kind.signs().len() as u128;
+        let runs =
+            if results == 0 { u128::MAX } else { results.saturating_pow(slots.len() as u32) };
+        let rows =
+            |errors: Vec<_>| runs.min(puzzle.case_count().saturating_mul(errors.len() as u128));
+        puzzle.case_count() > room as u128
+            || errors().map(rows).is_none_or(|it| it > most_rows.into())
+    };
+    let is_left_out =
+        code.length() > 0 && (options.is_summary || options.most_rows.is_some_and(is_too_long));
+    memory::check(puzzle, code.length(), !is_left_out, options)?;
+    if is_left_out {
         return Plan::new(code.rounds(), Vec::new()).map(Some);
     }
-    let (cases, columns) = (puzzle.list_cases()?, code.columns());
-    let slots = columns.iter().map(|column| column.slot).collect_vec();
-    let most_rows = (limits::LISTED_CASES as usize).min(MOST_READINGS / slots.len().max(1));
-    let errors = errors(puzzle.scales(), &slots, most_rows / cases.len()).ok_or_else(|| {
+    let cases = puzzle.list_cases()?;
+    let errors = errors().ok_or_else(|| {
         Error::too_large(format!(
             "the table of a plan with {} weighings would pass the limit of {} rows",
             slots.len(),
-            with_commas(most_rows as u64)
+            with_commas(room as u64)
         ))
     })?;
     let rounds = code.rounds();

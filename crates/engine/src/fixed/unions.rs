@@ -72,7 +72,7 @@ pub(super) fn codes<'a>(
 /// The tests are arranged in a few rings of equal size, and any that are left over stay in place. A member
 /// maps position `x` of every ring to `a * x + b`, modulo the size. Here `b` is any rotation, and `a` is
 /// any power of a random `stride` that is coprime to the size.
-fn symmetry(tests: u32, rng: &mut Rng) -> Vec<Vec<u32>> {
+pub(super) fn symmetry(tests: u32, rng: &mut Rng) -> Vec<Vec<u32>> {
     let rings = rng.u32(1..=MOST_RINGS);
     let size = tests / rings;
     let stride = Some(rng.u32(1..=size)).filter(|&it| gcd(it, size) == 1).unwrap_or(1);

@@ -116,6 +116,23 @@ pub(crate) fn distinct_unions(puzzle: &Puzzle) -> Decision {
     })
 }
 
+/// The plans in which any two coins share few weighings (`fixed/designs.rs`). The caller must check as well that all
+/// fakes have one offset. Limits on pans and uses are checked on the finished plan.
+pub(crate) fn small_overlaps(puzzle: &Puzzle) -> Decision {
+    puzzle.check_features(|feature| match feature {
+        Scale(Balance | Difference) | ManyPans => Err("fakes on different pans may cancel out"),
+        Broken => Err("a scale may be wrong any number of times"),
+        Changing | MayPass => Err(NOT_STEADY),
+        Find(OneFake | OneGenuine | GenuineCoins | FakeCoins | Suspects) => {
+            Err("a case may have no answer")
+        }
+        Unasked => Err("the answer may depend on more than which coins are fake"),
+        Find(FakesAndDirection | Fakes | Weights | Direction | Count | AnyFake) => Ok(()),
+        Scale(Digital | Detector | Counter) | SeveralFakes | Lies | AtOnce | Weighted => Ok(()),
+        UnknownSizes | Fixed | PanLimit | UseLimit | Bags | Neighbours => Ok(()),
+    })
+}
+
 /// The plans that test whether any coin is fake by weighing heaps whose sizes have no common divisor
 /// (`fixed/construct/ratios.rs`). Limits on pans and uses are checked on the finished plan.
 pub(crate) fn ratios(puzzle: &Puzzle) -> Decision {

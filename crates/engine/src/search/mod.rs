@@ -109,6 +109,16 @@ pub fn solve(
     };
     let purpose = Purpose::Main { made, plans, is_too_large, is_hasty: is_hasty || has_pieces };
     let mut bounds = Bounds::for_caller(watch, &submit);
+    match keeper.start().filter(|_| !is_average) {
+        Some((length, Strategy::Tree(tree))) => {
+            let verdicts = answer_count(&game, state).min(limits::LISTED_CASES.into()) as u64;
+            bounds.offer_witness(Witness::whole(tree.clone(), length, verdicts));
+        }
+        Some((length, Strategy::Recipe(recipe))) => {
+            bounds.offer(length, Best::Recipe(recipe.clone()))
+        }
+        _ => {}
+    }
     Portfolio::new(Search::new(&game, &position, purpose, watch)).run(&mut bounds)?;
     let (length, is_open) = (bounds.length(), !bounds.is_over());
     let has_strategy = length.is_some_and(|it| bounds.within.is_none_or(|most| it <= most));

@@ -36,6 +36,8 @@ pub struct Options {
     pub is_summary: bool,
     #[doc(hidden)]
     pub wants_recipe: bool,
+    #[doc(hidden)]
+    pub most_rows: Option<u64>,
     /// Past this many verdicts, a tree is not waited for, and the search settles for a recipe that it finds
     /// quickly. Hints and traces set it.
     #[doc(hidden)]
@@ -124,6 +126,7 @@ impl Default for Options {
             has_memory_limit: false,
             is_summary: false,
             wants_recipe: false,
+            most_rows: None,
             most_verdicts: u128::MAX,
             threads: None,
             seed: 0,
@@ -170,6 +173,12 @@ impl Options {
     /// that the results can be decoded by arithmetic.
     pub fn recipe(self, wants_recipe: bool) -> Self {
         Self { wants_recipe, ..self }
+    }
+
+    /// Leaves out the table of a fixed plan if it may have more than this many rows, or would pass the limits of size.
+    /// The plan is then in [`Solution::plan`](crate::Solution::plan). Without this, such a plan is refused.
+    pub fn most_rows(self, rows: u64) -> Self {
+        Self { most_rows: Some(rows), ..self }
     }
 
     /// Starts the clock, so that all the jobs that get these options share the time limit.

@@ -42,6 +42,12 @@ impl Plan {
         self.table.iter().map(|(readings, answer)| (readings.as_slice(), answer))
     }
 
+    /// Whether it has rounds but no table. The verifier can judge such a plan by its rounds alone.
+    #[doc(hidden)]
+    pub fn lacks_table(&self) -> bool {
+        self.table.is_empty()
+    }
+
     /// A run of the table, round by round.
     #[doc(hidden)]
     pub fn outcomes(&self, run: &[Reading]) -> impl Iterator<Item = Outcome> {

@@ -38,6 +38,11 @@ pub fn legend(puzzle: &Puzzle) -> String {
     let mut legend =
         "Take any coins of a pile. Those that a result's line does not mention are genuine."
             .to_owned();
+    if puzzle.rules().uses.is_some() {
+        legend += " Where genuine coins are called for, take such coins that have a use left, and each only once.";
+    } else if puzzle.scales().pans_of_each() > 1 {
+        legend += " They serve as the genuine coins of later weighings.";
+    }
     if puzzle.question().counts_fakes() {
         legend += " Add up the fakes that are named or counted on the way.";
     } else if puzzle.question().seeks_fake() == Some(false) {
@@ -248,9 +253,15 @@ fn action<'a>(
             next.piles.len() == 1 || parts > 0 && phrases.iter().all(|it| it.1 == Some(&pile.name));
         let lacking = u64::from(lacking) - parts;
         phrases.extend((lacking > 0).then(|| (format!("{lacking} genuine"), None)));
-        if keeps_name { listed(&phrases) } else { format!("{} as {}", listed(&phrases), pile.name) }
+        (listed(&phrases), &pile.name, keeps_name)
     });
-    clauses.push(format!("keep {}", kept.format(", ")));
+    // A name at the end of a list would seem to hold for all of it, so either each pile is named or none is.
+    let kept = kept.collect_vec();
+    let needs_names = kept.iter().any(|it| !it.2);
+    let piles = kept
+        .into_iter()
+        .map(|(coins, name, _)| if needs_names { format!("{coins} as {name}") } else { coins });
+    clauses.push(format!("keep {}", piles.format(", ")));
     format!("{}. Go to {}.", clauses.join("; "), next.name)
 }
 

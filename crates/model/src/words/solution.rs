@@ -6,7 +6,12 @@ use crate::{Average, Puzzle, Reason, Solution, Status};
 
 /// What the puzzle counts: weighings, or rounds if several are made at once.
 pub fn unit(puzzle: &Puzzle) -> &'static str {
-    if puzzle.scales().at_once() > 1 { "round" } else { "weighing" }
+    let is_test = puzzle.scales().kind.signs().contains(&crate::Reading::Detected(true));
+    match (puzzle.scales().at_once(), is_test) {
+        (2.., _) => "round",
+        (_, true) => "test",
+        (_, false) => "weighing",
+    }
 }
 
 /// A count with its unit: `1 weighing`, `3 rounds`.

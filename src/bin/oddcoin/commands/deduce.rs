@@ -16,6 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   oddcoin deduce 12 my-log.txt
   printf '1-4 = 5-8\\n9 10 < 1 11\\n' | oddcoin deduce 12 -
+  echo 'positive: 2 12 13' | oddcoin deduce wells.toml - --plan sheet.csv
 
 A log may also be a CSV file with the columns Left, Right and Result. It is judged only if every
 word of it is read. Put `#` in front of a remark.
@@ -35,6 +36,9 @@ pub struct Args {
     /// Print the log as it is read, and deduce nothing
     #[arg(long, conflicts_with = "format")]
     show: bool,
+    /// A fixed plan, in any form that `check` reads; FILE then holds only its results
+    #[arg(long, value_name = "PLAN", conflicts_with_all = ["show", "strict"])]
+    plan: Option<PathBuf>,
     #[command(flatten)]
     puzzle: PuzzleArgs,
     /// The weighings with their results, one a line (`-` for standard input)
@@ -50,7 +54,15 @@ pub fn run(args: Args) -> Ending {
     if args.show {
         return reading::show(&source, coach::log_as_read(&puzzle, &source.text));
     }
+    let plan = args.plan.as_ref().map(|path| {
+        let plan = Source::read_within(path, args.search.memory_limit())?;
+        coach::read_plan(&puzzle, &plan.text).map_err(|error| plan.blame(error))
+    });
+    let plan = plan.transpose()?;
     let deduction = args.search.run(|options| {
+        if let Some(plan) = &plan {
+            return coach::decode(&puzzle, plan, &source.text, &options);
+        }
         if args.strict {
             coach::read_log_strictly(&puzzle, &source.text)?;
         }
@@ -65,5 +77,5 @@ pub fn run(args: Args) -> Ending {
         _ => writeln!(out, "{deduction}"),
     })?;
     offer_to_show(&deduction.notes);
-    Ok(if deduction.contradiction.is_empty() { Exit::Yes } else { Exit::No })
+    Ok(if deduction.cases > 0 { Exit::Yes } else { Exit::No })
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use oddcoin::evidence::Established;
 use oddcoin::format::{self, Format};
 use oddcoin::proof::{self, Attempt};
-use oddcoin::{Options, Puzzle, Solution, Status, Strategy};
+use oddcoin::{Options, Puzzle, Solution, Status, Strategy, coach};
 
 use crate::choice::{FORMATS, one_of};
 use crate::engine_args::EngineArgs;
@@ -16,9 +16,15 @@ use crate::output_file::OutputFile;
 use crate::puzzle_args::PuzzleArgs;
 use crate::saved;
 use crate::search_args::SearchArgs;
+use crate::source::Source;
 
 /// A strategy of up to so many lines is printed whole even on a low terminal.
 const SHORT_ENOUGH: usize = 50;
+
+/// In text, the table of a fixed plan is printed without `--full` if it has at most this many rows.
+const SHORT_TABLE: u64 = 500;
+/// In text, a summary shows a fixed plan for up to this many coins.
+const MOST_COINS_IN_A_SUMMARY: u32 = 10_000;
 
 /// The time for making a recipe of a tree that does not fit the terminal.
 const TIME_FOR_A_RECIPE: Duration = Duration::from_millis(300);
@@ -30,6 +36,7 @@ Examples:
   oddcoin solve 13 --weighings 3 --why --proof thirteen.json
   oddcoin solve 13 --fakes 2 --off light --format json
   oddcoin solve ten-bags
+  oddcoin solve 96 --fakes 0..2 --scale detector --fixed --time-limit 5 --format csv
 
 A puzzle file is TOML, and only `coins` is needed. `oddcoin examples NAME` prints one to start from.
   at the top       coins, genuine, find, how_many, about, weight, not_light, not_heavy, sizes,
@@ -54,7 +61,10 @@ pub struct Args {
     /// Give the strategy as a recipe, which states each situation once, in piles and counts
     #[arg(long, conflicts_with = "summary")]
     recipe: bool,
-    /// Print the whole strategy, even if it is too long for the terminal
+    /// Begin from this strategy, in any form that `check` reads; the result is never worse
+    #[arg(long, value_name = "FILE")]
+    start: Option<PathBuf>,
+    /// Print the whole strategy, even if it is too long for the terminal, and a fixed plan's whole table
     #[arg(long, conflicts_with = "summary")]
     full: bool,
     /// Write a proof that fewer weighings are too few (`-` prints it in place of the result)
@@ -71,9 +81,30 @@ pub struct Args {
     search: SearchArgs,
 }
 
+impl Args {
+    /// The longest table of a fixed plan that is written. `None` means that the format needs it whole.
+    fn most_rows(&self) -> Option<u64> {
+        match self.format {
+            Format::Csv => Some(0),
+            _ if self.summary => Some(0),
+            Format::Text if !self.full && !self.recipe => Some(SHORT_TABLE),
+            Format::Json if !self.recipe => Some(u64::MAX),
+            _ => None,
+        }
+    }
+
+    /// The options that keep as much of the strategy as is written.
+    fn keeping(&self, puzzle: &Puzzle, options: Options) -> Options {
+        let is_small_plan = puzzle.rules().fixed && puzzle.coins() <= MOST_COINS_IN_A_SUMMARY;
+        let keeps_plan = self.format == Format::Csv || self.format == Format::Text && is_small_plan;
+        let options = options.summary(self.summary && !keeps_plan).recipe(self.recipe);
+        self.most_rows().into_iter().fold(options, Options::most_rows)
+    }
+}
+
 pub fn run(args: Args) -> Ending {
     let puzzle = args.puzzle.load()?;
-    if !args.summary && !args.recipe && !args.engine.may_end_early() {
+    if args.format == Format::Csv || !args.summary && !args.recipe && !args.engine.may_end_early() {
         args.format.admit(&puzzle)?;
     }
     let prints_proof = args.proof.as_deref() == Some(Path::new("-"));
@@ -86,10 +117,18 @@ pub fn run(args: Args) -> Ending {
         return Err(Failure::new("`--output` and `--proof` name one file"));
     }
 
+    let read = |path: &PathBuf| Source::read_within(path, args.search.memory_limit());
+    let given = args.start.as_ref().map(read).transpose()?;
+
     let start = Instant::now();
     let (solution, why, attempt) = args.search.run(|options| {
-        let options = args.engine.apply(options)?.summary(args.summary).recipe(args.recipe);
-        let mut solution = oddcoin::solve(&puzzle, &options)?;
+        let options = args.keeping(&puzzle, args.engine.apply(options)?);
+        let mut solution = match &given {
+            Some(it) => {
+                coach::solve_from(&puzzle, &it.text, &options).map_err(|error| it.blame(error))?
+            }
+            None => oddcoin::solve(&puzzle, &options)?,
+        };
         let in_time_left = || args.search.after(start.elapsed(), &options);
         let why = args.why.then(|| proof::why(&puzzle, &solution, &in_time_left()));
         let attempt =
@@ -111,7 +150,13 @@ pub fn run(args: Args) -> Ending {
     }
     let output = output.as_ref().filter(|_| better.is_none());
     let is_printed = !prints_proof && output.is_none();
-    if is_printed && format == Format::Text && !args.full && io::stdout().is_terminal() {
+    if format == Format::Csv {
+        // A sheet has no room for what is known of its plan.
+        remark(&format::headline(&puzzle, &solution));
+    }
+    if format == Format::Csv && solution.weighings.is_none() {
+        remark(&format::reason(&puzzle, &solution));
+    } else if is_printed && format == Format::Text && !args.full && io::stdout().is_terminal() {
         print(|out| write_for_terminal(&puzzle, &solution, out))?;
     } else if !prints_proof || output.is_some() {
         let write = |out: &mut dyn Write| format::write(&puzzle, &solution, format, out);
@@ -123,7 +168,10 @@ pub fn run(args: Args) -> Ending {
         remark("The strategy is given as a tree: the time ran out before its recipe was made.");
     }
     let has_no_plan = puzzle.rules().fixed && solution.status == Status::Unknown;
-    if has_no_plan && solution.within.is_none() && !args.summary {
+    if has_no_plan
+        && solution.within.is_none()
+        && args.most_rows().is_none_or(|it| it > SHORT_TABLE)
+    {
         remark("A plan's table can take far longer than finding the plan; --summary needs none.");
     }
     match why {

@@ -11,6 +11,9 @@
 //! worst case is therefore the worst over all cases and all such choices. The average is over all cases, with
 //! the coins of a part drawn at random from their pile. Where the recipe forgets nothing, neither figure
 //! depends on the choices.
+//!
+//! Two things are only bounded from the safe side: the uses that the coins of the heap have left, and which of the
+//! coins in a pile the goal is `about`. A failure that may rest on those bounds leaves the recipe undecided.
 
 mod claims;
 mod round;
@@ -33,6 +36,15 @@ use round::Scales;
 
 /// The limit on the patterns that wait at situations which have not been checked yet.
 const MOST_WAITING: usize = limits::LISTED_CASES as usize / 4;
+
+/// The limit on the deals of all situations together, which take some seconds.
+const MOST_DEALS: u64 = 100_000_000;
+
+const TOO_MANY_DEALS: &str = "its weighings can share out the fakes in more than 100,000,000 ways";
+const WORN_HEAP: &str = "with `uses`, each genuine coin that was set aside is counted on for only one more weighing, \
+    and the recipe may need more; keep such coins in a pile of their own";
+const MIXED_ABOUT: &str = "the recipe may clear too few of the coins that the goal is about; say of all others that \
+    they `are cleared`";
 
 type Shares = SmallVec<[Share; 3]>;
 
@@ -81,6 +93,9 @@ struct Replay<'a, 'w> {
     recipe: &'a Recipe,
     reached: Vec<Reached>,
     waiting: usize,
+    deals: u64,
+    /// Whether some pile has been filled up from the heap.
+    has_filled: bool,
     /// The true weight of the coins of the heap. It is `None` if they differ, and then the heap is of no use.
     heap_weight: Option<Weight>,
     tally: Tally,
@@ -105,6 +120,8 @@ pub(super) fn replay(walk: &mut Walk, recipe: &Recipe, cases: Counted) -> Checke
         recipe,
         reached: recipe.situations().iter().map(|_| Reached::default()).collect(),
         waiting: 0,
+        deals: 0,
+        has_filled: false,
         heap_weight: { weights }.all_equal_value().ok(),
         tally: Tally::default(),
         walk,
@@ -230,7 +247,13 @@ impl Replay<'_, '_> {
         let mut dealer = Dealer::new(parts_of.collect(), cut.counts.clone());
         let name = |part: usize| words::recipe::parts(puzzle, situation, &[part]);
         for (Pattern { shares, wrong, progress }, before) in patterns {
-            let mut arrival = round::wear(puzzle, situation, &before).map_err(in_round)?;
+            let rests_on_the_heap = self.has_filled || before.heap < situation.padding();
+            let mut arrival = match round::wear(puzzle, situation, &before) {
+                Err(_) if rests_on_the_heap && puzzle.rules().uses.is_some() => {
+                    Err(Stop::Undecided(WORN_HEAP))?
+                }
+                arrival => arrival.map_err(in_round)?,
+            };
             let cases_a_way = self.cases_a_way(&shares, &sizes, before.cases);
             dealer.start(&shares, &mut |dealt| {
                 let (mut dealt, outcomes): (Shares, _) =
@@ -270,8 +293,11 @@ impl Replay<'_, '_> {
     }
 
     fn spend(&mut self) -> Checked<()> {
+        self.deals += 1;
         if self.waiting > MOST_WAITING {
             Err(Box::new(Stop::TooLarge))
+        } else if self.deals > MOST_DEALS {
+            Err(Box::new(Stop::Undecided(TOO_MANY_DEALS)))
         } else {
             self.walk.spend(16)
         }
@@ -319,6 +345,7 @@ impl Replay<'_, '_> {
             }
         }
         for (pile, &fillers) in lacking.iter().enumerate().filter(|it| *it.1 > 0) {
+            self.has_filled = true;
             heap = heap.checked_sub(fillers.into()).ok_or(Failure::TooFewToFill)?;
             add(pile, self.heap_weight.flatten(), uses.map(|uses| uses - 1))?;
         }
@@ -349,6 +376,15 @@ impl Failure {
         dealt: &[Share],
         name: &dyn Fn(usize) -> String,
     ) -> Box<Stop> {
+        match self {
+            Self::TooFewToFill if puzzle.rules().uses.is_some() => {
+                return Box::new(Stop::Undecided(WORN_HEAP));
+            }
+            Self::TooManySuspects if puzzle.about().is_some() => {
+                return Box::new(Stop::Undecided(MIXED_ABOUT));
+            }
+            _ => {}
+        }
         let cause = self.in_words(&words::recipe::deal(puzzle, dealt, name), name);
         FlawKind::in_recipe(situation.map(|it| &*it.name), outcome, cause).into()
     }

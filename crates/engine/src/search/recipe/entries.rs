@@ -2,6 +2,8 @@
 //!
 //! Where a tree is too large to hold, the recipe finder is the only finder. Otherwise it is a safety net beside
 //! the finder of trees. It goes first, since a turn of that finder can take long on many cases.
+//!
+//! These entries only find strategies, which are verified later. No lower bound rests on them.
 
 use std::sync::Mutex;
 
@@ -41,6 +43,21 @@ impl Bounds<'_> {
     }
 }
 
+/// The recipe finder's steps in a turn, or `None` if it sits the turn out.
+fn steps_for(search: &Search, bounds: &Bounds, turn: Turn) -> Option<u64> {
+    if !search.holds_trees() {
+        return Some(turn.steps);
+    }
+    // Where counting is a good guide, the finder of trees soon succeeds, and needs no safety net at first.
+    let cases =
+        if search.game.counting_is_tight() { 0 } else { search.position.state.case_count() };
+    let in_first_turn = cases.saturating_mul(STEPS_PER_CASE).min(MOST_FIRST_STEPS) as u64;
+    // A recipe that forgets seldom beats a strategy that is within one round of the bound.
+    let is_close = bounds.length().is_some_and(|it| it <= bounds.lower_bound + 1);
+    let is_too_early = turn.number == 0 && in_first_turn < turn.steps;
+    (!is_close && !is_too_early).then(|| turn.steps.max(turn.scaled(in_first_turn)))
+}
+
 impl Recipes<'_> {
     pub fn can_repeat(search: &Search) -> bool {
         let puzzle = search.game.puzzle;
@@ -57,25 +74,17 @@ impl Recipes<'_> {
 
     /// The recipe finder's turn.
     pub fn find(search: &Search, bounds: &mut Bounds, turn: Turn) -> Result<()> {
-        let (game, watch, mut steps) = (search.game, bounds.watch, turn.steps);
-        if search.holds_trees() {
-            let first = (search.position.state.case_count().saturating_mul(STEPS_PER_CASE))
-                .min(MOST_FIRST_STEPS) as u64;
-            let first = if game.counting_is_tight() { 0 } else { first };
-            let is_close = bounds.length().is_some_and(|it| it <= bounds.lower_bound + 1);
-            if is_close || turn.number == 0 && first < steps {
-                return Ok(());
-            }
-            steps = steps.max(turn.scaled(first));
-        }
+        let (game, watch) = (search.game, bounds.watch);
+        let Some(steps) = steps_for(search, bounds, turn) else { return Ok(()) };
         let Some(made) = search.made() else { return Ok(()) };
         let mut kept = search.recipes.finder.lock().expect("no finder panics");
         let finder = match &mut *kept {
             Some(finder) => finder,
             none => none.insert(Finder::new(game, made, watch)?),
         };
+        // If the caller has set a number of rounds, the first recipe within it will do.
         let least = if bounds.within.is_some() { bounds.aim() } else { bounds.lower_bound };
-        // One more level joins in whenever the steps have grown a hundredfold.
+        // A higher level of the finder allows more piles. One more joins in whenever the steps have grown a hundredfold.
         let levels = 1 + (steps / Turn::FIRST.steps).ilog(100) as usize;
         let found =
             finder.shortest((least, bounds.aim()), levels, &mut Meter::new(watch, steps))?;

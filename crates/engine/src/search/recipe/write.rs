@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use oddcoin_model::english::{plural, with_commas};
 use oddcoin_model::error::Result;
+use oddcoin_model::puzzle::Feature;
 use oddcoin_model::puzzle::{Share, fakes_in};
 use oddcoin_model::strategy::recipe::{Next, Pile, Situation, Sorting, Start};
 use oddcoin_model::{Recipe, words};
@@ -101,7 +102,7 @@ pub(super) fn pile_names(shapes: &Shapes, piles: &Piles) -> Vec<String> {
 fn why(shapes: &Shapes, entry: &Entry) -> String {
     let (game, rounds) = (shapes.game, entry.depth - 1);
     let fakes = match shapes.figures(entry.piles.shape).asked {
-        _ if game.puzzle.most_fakes() <= 1 => String::new(),
+        _ if game.puzzle.most_fakes() <= 1 || game.puzzle.has(Feature::Unasked) => String::new(),
         (fewest, most) if fewest == most => format!("The piles hold {}. ", plural(most, "fake")),
         (fewest, most) => format!("The piles hold {fewest} to {most} fakes. "),
     };

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Fate, Next, Situation, Sorting, Source, Start};
+use super::{Fate, Label, Next, Situation, Sorting, Source, Start};
 use crate::error::{Error, Result};
-use crate::puzzle::CoinRanges;
+use crate::puzzle::{CoinRanges, Feature};
 use crate::{Puzzle, limits};
 
 /// The words of a recipe's text that could be taken for the name of a pile.
@@ -33,7 +33,9 @@ pub(super) fn depths(puzzle: &Puzzle, start: &Start, all: &[Situation]) -> Resul
     }
     let mut depths = vec![0; all.len()];
     for (at, situation) in all.iter().enumerate().rev() {
-        check_situation(at, all).map_err(|cause| {
+        let labels =
+            |(): ()| situation.branches.iter().try_for_each(|it| check_labels(puzzle, &it.1));
+        check_situation(at, all).and_then(labels).map_err(|cause| {
             refuse(&format!("in situation {}", situation.name.escape_debug()), cause)
         })?;
         let later = situation.branches.iter().filter_map(|(_, it)| it.next.situation());
@@ -44,6 +46,7 @@ pub(super) fn depths(puzzle: &Puzzle, start: &Start, all: &[Situation]) -> Resul
 }
 
 fn check_start(puzzle: &Puzzle, Start { sets, sorting }: &Start, all: &[Situation]) -> Checked {
+    check_labels(puzzle, sorting)?;
     let listed = CoinRanges::join(sets.iter().map(|it| &it.0));
     need(listed.ranges().is_sorted_by(|a, b| a.end <= b.start), "a coin is listed twice")?;
     let is_known = listed.ranges().last().is_none_or(|it| it.end <= puzzle.all_coins());
@@ -85,6 +88,21 @@ fn check_situation(at: usize, all: &[Situation]) -> Checked {
     branches.iter().try_for_each(|(outcome, sorting)| {
         need(outcome.len() == scales.len(), "an outcome needs one reading for each scale in use")?;
         check_sorting(sorting, &counts, at + 1, all)
+    })
+}
+
+/// Refuses a claim that the goal does not ask for, where the puzzle gives it no one meaning.
+fn check_labels(puzzle: &Puzzle, sorting: &Sorting) -> Checked {
+    let (question, is_steady) = (puzzle.question(), !puzzle.has(Feature::Changing));
+    sorting.fates.iter().try_for_each(|fate| match fate {
+        Fate::Fake(Label::OffBy(_)) => {
+            need(question.asks_sizes(), "only the goal `weights` takes `off by`")
+        }
+        Fate::Fake(Label::Light | Label::Heavy) => need(
+            question.asks_directions() || is_steady && !puzzle.scales().kind.senses(),
+            "these fakes have no one direction; call them `fake`",
+        ),
+        _ => Ok(()),
     })
 }
 

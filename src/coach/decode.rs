@@ -1,0 +1,136 @@
+//! What follows from the results of a fixed plan. It needs no table of verdicts, so it serves plans of any size.
+
+use itertools::Itertools;
+use oddcoin_model::english::plural;
+use oddcoin_model::error::{Error, Result};
+use oddcoin_model::puzzle::{Feature, History, Knowledge};
+use oddcoin_model::run::on_threads;
+
+use super::deduce::surely_wrong;
+use super::{Deduction, Hint, Session, check, typed};
+use crate::solve::may_follow;
+use crate::{Answer, Coin, Options, Outcome, Puzzle, Reading, Round, words};
+
+/// Reads the rounds of a fixed plan from any text that [`check`](super::check()) reads. The rounds must keep the
+/// rules, but need not be enough for the puzzle.
+pub fn read_plan(puzzle: &Puzzle, text: &str) -> Result<Vec<Round>> {
+    let rounds = check::plan_in(puzzle, text)?;
+    let rounds = rounds.ok_or_else(|| Error::bad_input("this file holds no fixed plan"))?;
+    for (position, round) in rounds.iter().enumerate() {
+        may_follow(puzzle, rounds[..position].iter(), round, None)?;
+    }
+    Ok(rounds)
+}
+
+/// Says what follows from the `results` of a fixed plan. They are one on each line, in the plan's order. For a
+/// detector they may also be a list of the positive tests.
+///
+/// ```
+/// use oddcoin::{Options, Puzzle, coach};
+///
+/// let puzzle = Puzzle::from_toml("coins = 3\nscale.kind = 'detector'\nrules.fixed = true")?;
+/// let plan = coach::read_plan(&puzzle, "sample,test 1,test 2\n1,1,0\n2,0,1\n3,1,1")?;
+/// let deduction = coach::decode(&puzzle, &plan, "positive: 2", &Options::default())?;
+/// assert_eq!(deduction.to_string(), "Solved: 2 is positive.");
+/// # Ok::<(), oddcoin::Error>(())
+/// ```
+pub fn decode(
+    puzzle: &Puzzle,
+    plan: &[Round],
+    results: &str,
+    options: &Options,
+) -> Result<Deduction> {
+    let made = plan.iter().cloned().zip(typed::outcomes(puzzle, plan, results)?).collect_vec();
+    // The order matters only where fakes change. Quiet results come first, since they rule out the most cases.
+    let is_quiet = |(round, outcome): &(Round, Outcome)| {
+        round.iter().map(|it| puzzle.reading(it, &[])).eq(outcome.iter().copied())
+    };
+    let sorted =
+        made.iter().cloned().sorted_by_key(|it| !puzzle.has(Feature::Changing) && !is_quiet(it));
+    let sorted = sorted.collect_vec();
+    let known = on_threads(options, || Knowledge::after_all(puzzle, &sorted))?;
+    if known.is_contradiction() {
+        return Ok(contradiction(puzzle, &made));
+    }
+    let (hint, mut text) = match known.verdict(puzzle) {
+        Some(answer) => (Hint::verdict(puzzle, answer.clone()), solved(puzzle, &answer)),
+        None => {
+            let adaptive = puzzle.adaptive()?;
+            let mut session = Session::new(&adaptive, options)?;
+            for (round, outcome) in sorted {
+                let known = session.known().after(puzzle, &round, &outcome)?;
+                session.advance(round, outcome, known, None);
+            }
+            let hint = session.hint()?;
+            let text = format!("Open: {}\n{hint}", session.standing());
+            (hint, text)
+        }
+    };
+    let wrong = surely_wrong(puzzle, &made, &known).into_iter().map(|it| it + 1).collect_vec();
+    for number in &wrong {
+        text += &format!("\nThe result of {} {number} is wrong.", words::unit(puzzle));
+    }
+    Ok(Deduction {
+        cases: known.case_count(puzzle),
+        hint: Some(hint),
+        wrong,
+        ..Deduction::contradiction(text)
+    })
+}
+
+fn solved(puzzle: &Puzzle, answer: &Answer) -> String {
+    let is_pooled = puzzle.scales().kind.signs().contains(&Reading::Detected(true));
+    if !is_pooled || !puzzle.question().names_all_fakes() || puzzle.has(Feature::Unasked) {
+        return format!("Solved: {}.", words::answer(puzzle, answer));
+    }
+    match &answer.named_fakes()[..] {
+        [] => "Solved: no sample is positive.".to_owned(),
+        one @ [_] => format!("Solved: {} is positive.", words::coins(puzzle, one)),
+        all => format!("Solved: {} are positive.", words::coins(puzzle, all)),
+    }
+}
+
+fn contradiction(puzzle: &Puzzle, made: &History) -> Deduction {
+    let mut text = "Contradiction: no case gives these results.".to_owned();
+    let retest = not_cleared(puzzle, made);
+    if let Some(coins) = &retest {
+        let (noun, fakes) =
+            if puzzle.scales().kind.senses() { ("sample", "positives") } else { ("coin", "fakes") };
+        text += &format!(
+            " The number of {fakes} is not what the puzzle says, or too many results are wrong.\n"
+        );
+        text += &match coins.len() {
+            0 => format!(
+                "If the results are as reliable as the puzzle says, they clear every {noun}."
+            ),
+            count => format!(
+                "Not cleared, and to be tested again ({}): {}",
+                plural(count as u64, noun),
+                words::coins(puzzle, coins)
+            ),
+        };
+    }
+    Deduction { retest, ..Deduction::contradiction(text) }
+}
+
+/// The coins that the quiet results do not clear, however many fakes there are. It is `None` if a weighing with fakes
+/// can be quiet, as on a balance.
+///
+/// If a coin is fake, every quiet result of a weighing that holds it is wrong. So it is cleared if those are more than
+/// the lies and the broken scales can explain.
+fn not_cleared(puzzle: &Puzzle, made: &History) -> Option<Vec<Coin>> {
+    let scales = puzzle.scales();
+    let is_felt = scales.pans_of_each() == 1
+        && (scales.kind.senses() || puzzle.offsets().map(i32::signum).all_equal())
+        && !puzzle.has(Feature::Changing)
+        && !puzzle.has(Feature::MayPass);
+    let results = made.iter().flat_map(|(round, outcome)| round.iter().zip(outcome.iter()));
+    let quiet =
+        results.filter(|(weighing, shown)| puzzle.reading(weighing, &[]) == **shown).collect_vec();
+    let may_be_fake = |&coin: &Coin| {
+        let by_scale = quiet.iter().filter(|it| it.0.holds(coin)).counts_by(|it| it.0.scale);
+        let on_working_scales = by_scale.into_values().sorted().rev().skip(scales.broken as usize);
+        on_working_scales.sum::<usize>() <= scales.lies as usize
+    };
+    is_felt.then(|| (0..puzzle.coins()).filter(may_be_fake).collect())
+}

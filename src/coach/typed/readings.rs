@@ -1,0 +1,135 @@
+//! The results of a fixed plan without its weighings: one on each line, or a list of the positive tests.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use oddcoin_model::error::{Error, Result};
+
+use super::conditions::Tilts;
+use super::lines::raw_lines;
+use super::one_line;
+use crate::{Outcome, Puzzle, Reading, Round, words};
+
+/// What spreadsheets put between and around cells.
+const BORDERS: [char; 6] = [',', ';', '\t', '"', ' ', '\u{feff}'];
+const UNITS: [&str; 4] = ["test", "weighing", "round", "pool"];
+
+/// The outcome of each round.
+pub(in crate::coach) fn outcomes(
+    puzzle: &Puzzle,
+    plan: &[Round],
+    text: &str,
+) -> Result<Vec<Outcome>> {
+    let lines = raw_lines(text)
+        .map(|(_, line)| line.split('#').next().unwrap_or(line).trim().trim_matches(BORDERS));
+    let mut lines = lines.filter(|it| !it.is_empty()).peekable();
+    lines.next_if(|it| is_header(it));
+    let lines = lines.collect_vec();
+    let refuse = |part: &str, cause: String| Error::bad_input(cause).at(text, span(text, part));
+    if let [line] = lines[..]
+        && let Some(list) = after_word(line, &["positives", "positive"])
+            .and_then(|it| it.trim_start().strip_prefix(':'))
+    {
+        return positives(puzzle, plan, list).map_err(|(part, cause)| refuse(part, cause));
+    }
+    if lines.len() != plan.len() {
+        let (has, wanted) = (lines.len(), words::weighings(puzzle, plan.len() as u32));
+        let last = lines.last().unwrap_or(&text);
+        return Err(refuse(
+            last,
+            format!("the plan has {wanted}, but the lines with a result number {has}"),
+        ));
+    }
+    // Either each line has the number of its round, in any order, or none has.
+    let mut results = lines.iter().map_while(|it| numbered(it)).collect_vec();
+    if results.len() < lines.len() {
+        if let Some(line) =
+            lines.iter().find(|it| numbered(it).is_some() && plan.iter().all(|it| it.len() == 1))
+        {
+            return Err(refuse(
+                line,
+                "this line has a number before its result, but not all do".into(),
+            ));
+        }
+        results = (1..).zip(lines).collect();
+    }
+    results.sort_by_key(|it| it.0);
+    let outcomes = (1..).zip(plan).zip(results).map(|((own, round), (number, result))| {
+        if number != own {
+            return Err(refuse(
+                result,
+                format!("expected one result for number {own}, but this is for {number}"),
+            ));
+        }
+        let read = one_line(puzzle, result, |reader, tokens| {
+            reader.bare_result(tokens, round, Tilts::UNKNOWN)
+        });
+        read.map_err(|error| refuse(result, error.message().to_owned()))
+    });
+    outcomes.collect()
+}
+
+/// Where a part of the text lies in it.
+fn span(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
+fn after_word<'t>(line: &'t str, words: &[&str]) -> Option<&'t str> {
+    let rest = |word: &&str| {
+        line.split_at_checked(word.len()).filter(|it| it.0.eq_ignore_ascii_case(word))
+    };
+    words.iter().find_map(rest).map(|it| it.1)
+}
+
+/// Whether a line is such as `Test, Result`.
+fn is_header(line: &str) -> bool {
+    let is_heading = |word: &str| {
+        UNITS.iter().chain(&["result", "results"]).any(|it| it.eq_ignore_ascii_case(word))
+    };
+    line.split(BORDERS).all(|it| it.is_empty() || is_heading(it))
+}
+
+/// The number and the result of a line such as `3: yes`, `test 3,yes` or `3. even`.
+fn numbered(line: &str) -> Option<(usize, &str)> {
+    let line = after_word(line, &UNITS).unwrap_or(line).trim_start();
+    let (number, rest) = line.split_at(line.find(|it: char| !it.is_ascii_digit())?);
+    let marks = [":", ". ", ") ", ",", ";", "\t"];
+    let result =
+        marks.iter().find_map(|it| rest.trim_start_matches(['"', ' ']).strip_prefix(it))?;
+    Some((number.parse().ok()?, result.trim_matches(BORDERS)))
+}
+
+/// The outcomes if just the tests of a list such as `2 12-14` are positive. An error comes with its place.
+fn positives<'t>(
+    puzzle: &Puzzle,
+    plan: &[Round],
+    list: &'t str,
+) -> Result<Vec<Outcome>, (&'t str, String)> {
+    if !puzzle.scales().kind.signs().contains(&Reading::Detected(true))
+        || plan.iter().any(|it| it.len() > 1)
+    {
+        return Err((
+            list,
+            "such a list serves only a detector; give one result on each line".into(),
+        ));
+    }
+    let mut outcomes = vec![Outcome::from(Reading::Detected(false)); plan.len()];
+    if list.trim().eq_ignore_ascii_case("none") {
+        return Ok(outcomes);
+    } else if list.trim().is_empty() {
+        return Err((list, "expected the numbers of the positive tests, or `none`".into()));
+    }
+    for item in list.split(BORDERS).filter(|it| !it.is_empty()) {
+        let (first, last) = item.split_once('-').unwrap_or((item, item));
+        let ends = first
+            .parse::<usize>()
+            .ok()
+            .zip(last.parse().ok())
+            .filter(|it| (1..=it.1).contains(&it.0));
+        let tests = ends.and_then(|(first, last)| outcomes.get_mut(first - 1..last));
+        let cause = || (item, format!("expected the number of a test, from 1 to {}", plan.len()));
+        tests.ok_or_else(cause)?.fill(Reading::Detected(true).into());
+    }
+    Ok(outcomes)
+}
