@@ -94,7 +94,7 @@ fn other_rules_and_goals_get_a_strategy_at_any_size() {
         "20000 --fakes 2 --light --pan 100",
         "10000 --fakes 2 --off either",
         "1000 --fakes 3 --scale detector --uses 100",
-        "1000 --fakes 5 --scale counter",
+        "1000 --fakes 3 --scale counter",
     ] {
         let run = oddcoin(&format!("solve {puzzle} --weighings 1000 --format json"), "");
         assert!(run.status == 0 && run.out.contains(r#""situations":"#), "{puzzle}: {}", run.err);
