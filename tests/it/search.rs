@@ -256,3 +256,15 @@ fn a_bound_past_all_the_uses_of_the_coins_makes_a_puzzle_impossible() {
     let solution = solve(&Puzzle::from_toml(toml).unwrap(), &Options::default()).unwrap();
     assert_eq!(solution.status, Status::Impossible);
 }
+
+/// Its first strategy has billions of verdicts. Whenever the time runs out, that is no reason to refuse four coins.
+#[test]
+fn a_first_strategy_that_is_too_large_to_write_is_no_error_at_the_time_limit() {
+    let toml = "coins = 4\nfind = 'one-fake'\nscale = { count = 3, broken = 1 }\n\
+                [[fakes]]\ncount = [1, 2]\ncycle = [-1, 0]\nadjacent = 'ring'";
+    for limit in [50, 200, 800].map(std::time::Duration::from_millis) {
+        let options = Options::default().threads(1).time_limit(limit);
+        let solution = solve(&Puzzle::from_toml(toml).unwrap(), &options).unwrap();
+        assert_ne!(solution.status, Status::Impossible);
+    }
+}

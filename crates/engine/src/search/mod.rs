@@ -27,7 +27,7 @@ mod state;
 
 use std::sync::Arc;
 
-use oddcoin_model::error::{Error, Result};
+use oddcoin_model::error::{Error, ErrorKind, Result};
 use oddcoin_model::puzzle::History;
 use oddcoin_model::run::Watch;
 use oddcoin_model::{Minimize, Puzzle, Round, Strategy, Tree, limits};
@@ -136,7 +136,11 @@ pub fn solve(
         check_size(verdicts, finding.lower_bound)?;
     }
     if let Some(best) = best.filter(|_| finding.pieces.is_empty()) {
-        finding.strategy = write(&best, finding.lower_bound, watch)?;
+        finding.strategy = match write(&best, finding.lower_bound, watch) {
+            // A first strategy may be far larger than a short one. Having no other in time says nothing of the puzzle.
+            Err(error) if error.kind() == ErrorKind::TooLarge && watch.must_stop() => None,
+            written => written?,
+        };
     }
     Ok(finding)
 }
