@@ -9,7 +9,7 @@ use oddcoin_model::run::on_threads;
 use super::deduce::surely_wrong;
 use super::{Deduction, Hint, Session, check, typed};
 use crate::solve::may_follow;
-use crate::{Answer, Coin, Options, Outcome, Puzzle, Reading, Round, words};
+use crate::{Answer, Coin, Options, Outcome, Puzzle, Reading, Round, Weighing, words};
 
 /// Reads the rounds of a fixed plan from any text that [`check`](super::check()) reads. The rounds must keep the
 /// rules, but need not be enough for the puzzle.
@@ -92,10 +92,21 @@ fn solved(puzzle: &Puzzle, answer: &Answer) -> String {
 
 fn contradiction(puzzle: &Puzzle, made: &History) -> Deduction {
     let mut text = "Contradiction: no case gives these results.".to_owned();
-    let retest = not_cleared(puzzle, made);
+    let (noun, fakes) =
+        if puzzle.scales().kind.senses() { ("sample", "positives") } else { ("coin", "fakes") };
+    let mut retest = not_cleared(puzzle, made);
+    // Some fake must explain each result that is not quiet, and only the coins that are not cleared can.
+    let is_unexplained = |coins: &mut Vec<Coin>| {
+        let has_none = |it: &&Weighing| !coins.iter().any(|&coin| it.holds(coin));
+        !may_all_be_wrong(puzzle, weighings(puzzle, made, false).filter(has_none))
+    };
+    if retest.take_if(is_unexplained).is_some() {
+        text += &format!(
+            " No number of {fakes} explains them, so more results are wrong than the puzzle allows, or the plan \
+             was not followed. No {noun} is cleared."
+        );
+    }
     if let Some(coins) = &retest {
-        let (noun, fakes) =
-            if puzzle.scales().kind.senses() { ("sample", "positives") } else { ("coin", "fakes") };
         text += &format!(
             " The number of {fakes} is not what the puzzle says, or too many results are wrong.\n"
         );
@@ -113,6 +124,24 @@ fn contradiction(puzzle: &Puzzle, made: &History) -> Deduction {
     Deduction { retest, ..Deduction::contradiction(text) }
 }
 
+/// The weighings that showed what they would without any fake, or else the others.
+fn weighings<'a>(
+    puzzle: &Puzzle,
+    made: &'a History,
+    are_quiet: bool,
+) -> impl Iterator<Item = &'a Weighing> {
+    let results = made.iter().flat_map(|(round, outcome)| round.iter().zip(outcome.iter()));
+    results
+        .filter(move |(it, shown)| (puzzle.reading(it, &[]) == **shown) == are_quiet)
+        .map(|it| it.0)
+}
+
+/// Whether the lies and the broken scales can explain that all these weighings had wrong results.
+fn may_all_be_wrong<'a>(puzzle: &Puzzle, weighings: impl Iterator<Item = &'a Weighing>) -> bool {
+    let by_scale = weighings.counts_by(|it| it.scale).into_values().sorted().rev();
+    by_scale.skip(puzzle.scales().broken as usize).sum::<usize>() <= puzzle.scales().lies as usize
+}
+
 /// The coins that the quiet results do not clear, however many fakes there are. It is `None` if a weighing with fakes
 /// can be quiet, as on a balance.
 ///
@@ -124,13 +153,8 @@ fn not_cleared(puzzle: &Puzzle, made: &History) -> Option<Vec<Coin>> {
         && (scales.kind.senses() || puzzle.offsets().map(i32::signum).all_equal())
         && !puzzle.has(Feature::Changing)
         && !puzzle.has(Feature::MayPass);
-    let results = made.iter().flat_map(|(round, outcome)| round.iter().zip(outcome.iter()));
-    let quiet =
-        results.filter(|(weighing, shown)| puzzle.reading(weighing, &[]) == **shown).collect_vec();
-    let may_be_fake = |&coin: &Coin| {
-        let by_scale = quiet.iter().filter(|it| it.0.holds(coin)).counts_by(|it| it.0.scale);
-        let on_working_scales = by_scale.into_values().sorted().rev().skip(scales.broken as usize);
-        on_working_scales.sum::<usize>() <= scales.lies as usize
-    };
+    let quiet = weighings(puzzle, made, true).collect_vec();
+    let may_be_fake =
+        |&coin: &Coin| may_all_be_wrong(puzzle, quiet.iter().copied().filter(|it| it.holds(coin)));
     is_felt.then(|| (0..puzzle.coins()).filter(may_be_fake).collect())
 }

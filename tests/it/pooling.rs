@@ -66,6 +66,8 @@ fn two_positives_among_96_wells_are_decoded_despite_a_wrong_test() {
     let retest = three["retest"].as_array().unwrap();
     assert!(status == 1 && retest.len() < 48, "{three}");
     assert!(["A1", "B7", "H12"].iter().all(|it| retest.contains(&json!(it))), "{three}");
+    // No samples at all explain these, so none is cleared.
+    assert_eq!(decoded(&[1, 2, 3, 4, 5]), (1, json!({"status": "contradiction", "cases": 0})));
 }
 
 #[test]
@@ -193,6 +195,7 @@ fn damaged_sheets_and_results_are_refused_with_their_cause() {
         ("3,1,1\n", "", "no row for \"3\""),
         ("3,1,1", "2,1,1", "an earlier row"),
         ("3,1,1", "4,1,1", "no coin named"),
+        ("2,0,1", "2,0", "may have lost some"),
         ("3,1,1", "3,1,?", "`?` in column 3"),
         ("3,1,1", "3,1,1,1", "`1` in column 4"),
         ("test 2", "test 3", "heading of weighing 2"),
@@ -207,6 +210,9 @@ fn damaged_sheets_and_results_are_refused_with_their_cause() {
         "Test;Result\r\n2;positive;\r\n1;negative;\r\n",
         "test 1: no # clear\ntest 2: yes",
         "Positive: 2",
+        "2.\tpositive\n1.\tnegative",
+        "2)+\n1)-",
+        "0\n1",
     ] {
         assert_eq!(decoded(results).unwrap().to_string(), "Solved: 2 is positive.", "{results}");
     }
@@ -214,7 +220,11 @@ fn damaged_sheets_and_results_are_refused_with_their_cause() {
         ("", "the plan has 2 tests"),
         ("no\nyes\nno", "the plan has 2 tests"),
         ("1: no\n1: yes", "one result for number 2"),
-        ("2: no\nyes", "not all do"),
+        ("2: no\nyes", "as the other lines have"),
+        ("test,result\n1,\n2,", "as the other lines have"),
+        ("Step 2: yes\nStep 1: no", "a result alone"),
+        ("(2) yes\n(1) no", "a result alone"),
+        ("positive: 1, #2", "from 1 to 2"),
         ("no\nmaybe", "expected"),
         ("positive: 3", "from 1 to 2"),
         ("positive:", "or `none`"),
@@ -264,6 +274,8 @@ fn a_start_is_never_made_worse_even_without_time() {
             );
         }
     }
+    let constructed = oddcoin("solve 5 --light --engine construct --start -", "1 v 2\n3 v 4");
+    assert!(constructed.out.contains("Optimal: 2"), "{constructed:?}");
     let wrong = oddcoin("solve 12 --start -", "1-6 v 7-12\n1 v 2");
     assert!(wrong.status == 2 && wrong.err.contains("start from"), "{wrong:?}");
 }

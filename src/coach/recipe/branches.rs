@@ -135,8 +135,9 @@ impl Reader<'_, '_> {
             Subject::Start(sets) => sets.len(),
             Subject::After(situation, _) => situation.parts.len(),
         };
-        let fates =
-            (0..parts).map(|part| fates.get(&part).copied().flatten().unwrap_or(Fate::Genuine));
+        // A verdict such as `some coin is fake` claims nothing of the coins that its line does not mention.
+        let rest = if matches!(next, Next::Stop(Some(_))) { Fate::Ignored } else { Fate::Genuine };
+        let fates = (0..parts).map(|part| fates.get(&part).copied().flatten().unwrap_or(rest));
         Ok(Sorting { fates: fates.collect(), counted: counted.unwrap_or(0), next })
     }
 

@@ -14,9 +14,10 @@ impl Reader<'_> {
     pub(super) fn coin_sheet(&self, text: &str) -> Option<Parsed<Script>> {
         DELIMITERS.into_iter().find_map(|delimiter| {
             let mut rows = rows(text, delimiter);
-            let header = rows.next()?;
+            let header =
+                rows.find(|it| !it.cell(0).starts_with("# ") && !it.cell(0).starts_with("sep="))?;
             let is_corner =
-                ["coin", "sample"].iter().any(|it| header.cell(0).eq_ignore_ascii_case(it));
+                ["coin", "sample", "well"].iter().any(|it| header.cell(0).eq_ignore_ascii_case(it));
             (is_corner && heading(header.cell(1)).is_some()).then(|| self.plan_on(&header, rows))
         })
     }
@@ -35,6 +36,12 @@ impl Reader<'_> {
                 coin.ok_or_else(|| refuse(&row, format!("there is no coin named {name:?}")))?;
             if !listed.insert(coin) {
                 return Err(refuse(&row, format!("an earlier row is for {name:?} too")));
+            }
+            let cells = || (1..=slots.len()).map(|at| row.cell(at));
+            if cells().contains(&"0") && cells().contains(&"") {
+                let cause =
+                    "this row has both zeros and empty cells, so it may have lost some".into();
+                return Err(refuse(&row, cause));
             }
             for (at, cell) in row.cells[1..].iter().enumerate().filter(|it| !it.1.is_empty()) {
                 let place = self.place(cell).zip(pans.get_mut(at));
@@ -108,8 +115,8 @@ impl Reader<'_> {
 /// The round and the scale of a heading such as `test 3` or `round 2 on scale 1`.
 fn heading(cell: &str) -> Option<(u32, u32)> {
     match cell.to_lowercase().split_whitespace().collect_vec()[..] {
-        ["weighing" | "test" | "round", round] => Some((round.parse().ok()?, 1)),
-        ["weighing" | "test" | "round", round, "on", "scale", scale] => {
+        ["weighing" | "test" | "pool" | "round", round] => Some((round.parse().ok()?, 1)),
+        ["weighing" | "test" | "pool" | "round", round, "on", "scale", scale] => {
             round.parse().ok().zip(scale.parse().ok())
         }
         _ => None,

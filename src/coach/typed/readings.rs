@@ -7,7 +7,7 @@ use oddcoin_model::error::{Error, Result};
 
 use super::conditions::Tilts;
 use super::lines::raw_lines;
-use super::one_line;
+use super::{Mistake, lexer, one_line};
 use crate::{Outcome, Puzzle, Reading, Round, words};
 
 /// What spreadsheets put between and around cells.
@@ -20,10 +20,13 @@ pub(in crate::coach) fn outcomes(
     plan: &[Round],
     text: &str,
 ) -> Result<Vec<Outcome>> {
-    let lines = raw_lines(text)
-        .map(|(_, line)| line.split('#').next().unwrap_or(line).trim().trim_matches(BORDERS));
-    let mut lines = lines.filter(|it| !it.is_empty()).peekable();
-    lines.next_if(|it| is_header(it));
+    let lines = raw_lines(text).map(|(_, line)| without_comment(line).trim().trim_matches(BORDERS));
+    let mut lines = lines.filter(|it| !it.is_empty() && !it.starts_with("sep=")).peekable();
+    let has_two_columns =
+        lines.next_if(|it| is_header(it)).is_some_and(|it| it.contains([',', ';', '\t']));
+    // Without a header, `1,122` may be one reading or two.
+    let may_have_comma = has_two_columns || !puzzle.scales().kind.shows_number();
+    let numbered = |line| numbered(line, may_have_comma);
     let lines = lines.collect_vec();
     let refuse = |part: &str, cause: String| Error::bad_input(cause).at(text, span(text, part));
     if let [line] = lines[..]
@@ -37,18 +40,16 @@ pub(in crate::coach) fn outcomes(
         let last = lines.last().unwrap_or(&text);
         return Err(refuse(
             last,
-            format!("the plan has {wanted}, but the lines with a result number {has}"),
+            format!("the plan has {wanted}, but there are results for {has}"),
         ));
     }
     // Either each line has the number of its round, in any order, or none has.
     let mut results = lines.iter().map_while(|it| numbered(it)).collect_vec();
-    if results.len() < lines.len() {
-        if let Some(line) =
-            lines.iter().find(|it| numbered(it).is_some() && plan.iter().all(|it| it.len() == 1))
-        {
+    if let Some(line) = lines.get(results.len()) {
+        if has_two_columns || lines.iter().any(|it| numbered(it).is_some()) {
             return Err(refuse(
                 line,
-                "this line has a number before its result, but not all do".into(),
+                "expected a number and a result, as the other lines have".into(),
             ));
         }
         results = (1..).zip(lines).collect();
@@ -61,12 +62,42 @@ pub(in crate::coach) fn outcomes(
                 format!("expected one result for number {own}, but this is for {number}"),
             ));
         }
-        let read = one_line(puzzle, result, |reader, tokens| {
-            reader.bare_result(tokens, round, Tilts::UNKNOWN)
+        if let Some(is_positive) = short_result(result).filter(|_| is_pooled(puzzle, round)) {
+            return Ok(Reading::Detected(is_positive).into());
+        }
+        let read = one_line(puzzle, result, |reader, tokens| match lexer::span(tokens).start {
+            // Anything in front of the result may be a number, and must not be passed over.
+            0 => reader.bare_result(tokens, round, Tilts::UNKNOWN),
+            _ => {
+                Err(Mistake::new(0..0, "expected a result alone, or after its number and a colon"))
+            }
         });
         read.map_err(|error| refuse(result, error.message().to_owned()))
     });
     outcomes.collect()
+}
+
+/// A comment starts with `#` and a space, or at the start of a line. So `#16` and `#N/A` are not passed over.
+fn without_comment(line: &str) -> &str {
+    let is_comment = line
+        .trim_start()
+        .strip_prefix('#')
+        .is_some_and(|it| !it.starts_with(char::is_alphanumeric));
+    if is_comment { "" } else { line.split_once("# ").map_or(line, |it| it.0) }
+}
+
+/// Whether a round is one test on a detector.
+fn is_pooled(puzzle: &Puzzle, round: &Round) -> bool {
+    round.len() == 1 && puzzle.scales().kind.signs().contains(&Reading::Detected(true))
+}
+
+/// Whether a laboratory's sign for a result means that it is positive.
+fn short_result(result: &str) -> Option<bool> {
+    match &*result.to_lowercase() {
+        "1" | "+" | "pos" => Some(true),
+        "0" | "-" | "neg" => Some(false),
+        _ => None,
+    }
 }
 
 /// Where a part of the text lies in it.
@@ -91,13 +122,14 @@ fn is_header(line: &str) -> bool {
 }
 
 /// The number and the result of a line such as `3: yes`, `test 3,yes` or `3. even`.
-fn numbered(line: &str) -> Option<(usize, &str)> {
+fn numbered(line: &str, may_have_comma: bool) -> Option<(usize, &str)> {
     let line = after_word(line, &UNITS).unwrap_or(line).trim_start();
     let (number, rest) = line.split_at(line.find(|it: char| !it.is_ascii_digit())?);
-    let marks = [":", ". ", ") ", ",", ";", "\t"];
-    let result =
-        marks.iter().find_map(|it| rest.trim_start_matches(['"', ' ']).strip_prefix(it))?;
-    Some((number.parse().ok()?, result.trim_matches(BORDERS)))
+    let rest = rest.trim_start_matches(['"', ' ']);
+    let after_stop = rest.strip_prefix(['.', ')']).filter(|it| !it.starts_with(char::is_numeric));
+    let after_comma = rest.strip_prefix(',').filter(|_| may_have_comma);
+    let result = rest.strip_prefix([':', ';', '\t']).or(after_stop).or(after_comma)?;
+    Some((number.parse().ok()?, result.trim().trim_matches(BORDERS)))
 }
 
 /// The outcomes if just the tests of a list such as `2 12-14` are positive. An error comes with its place.
@@ -106,9 +138,7 @@ fn positives<'t>(
     plan: &[Round],
     list: &'t str,
 ) -> Result<Vec<Outcome>, (&'t str, String)> {
-    if !puzzle.scales().kind.signs().contains(&Reading::Detected(true))
-        || plan.iter().any(|it| it.len() > 1)
-    {
+    if !plan.iter().all(|it| is_pooled(puzzle, it)) {
         return Err((
             list,
             "such a list serves only a detector; give one result on each line".into(),

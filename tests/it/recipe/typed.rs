@@ -146,6 +146,16 @@ fn the_rule_for_any_number_of_coins_counts_the_spares() {
 }
 
 #[test]
+fn a_verdict_that_names_no_coins_claims_nothing_of_them() {
+    let (puzzle, text) = (
+        "4 --find any-fake --fakes 0..1",
+        "A. 4 coins. Weigh 2 v 2.\ntilt: some coin is fake.\neven: no coin is fake.",
+    );
+    assert_says(&check(puzzle, text), 0, "Right");
+    assert_says(&check(puzzle, &text.replace("2 v 2", "1 v 1")), 1, "Wrong at line 3");
+}
+
+#[test]
 fn prose_in_counts_is_shown_how_to_write_a_recipe() {
     let prose = "Put three coins on each pan.\nKeep the lighter heap, and weigh two of its coins.";
     assert_says(&check("9 --light", prose), 2, "`weigh 3 v 3 of the suspects`");
