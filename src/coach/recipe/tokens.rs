@@ -6,6 +6,8 @@ use logos::Logos;
 use oddcoin_model::error::{Error, Result};
 use oddcoin_model::strategy::recipe::is_name;
 
+use crate::coach::typed::raw_lines;
+
 #[derive(Logos, Clone, Copy, PartialEq)]
 #[logos(skip r"[\s\u{feff}]+")]
 pub(super) enum Kind {
@@ -44,8 +46,7 @@ pub(super) struct Line<'t> {
 
 /// The lines that hold more than a remark.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let lines = (1..).zip(text.lines()).map(move |(number, line)| {
-        let start = line.as_ptr().addr() - text.as_ptr().addr();
+    let lines = (1..).zip(raw_lines(text)).map(move |(number, (start, line))| {
         let tokens = Kind::lexer(line).spanned().take_while(|it| it.0 != Ok(Kind::Remark));
         let token = |(kind, at): (Result<Kind, ()>, Range<usize>)| Token {
             kind: kind.ok(),

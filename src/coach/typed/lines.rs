@@ -38,7 +38,7 @@ impl Indent {
 }
 
 /// The lines of a text with the bytes at which they start, whichever way they end.
-pub(super) fn raw_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(in crate::coach) fn raw_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = text.split('\n').flat_map(|it| it.strip_suffix('\r').unwrap_or(it).split('\r'));
     lines.map(move |line| (offset(text, line), line))
 }

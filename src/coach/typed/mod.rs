@@ -53,6 +53,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{Coin, CoinList, ErrorKind, Options, Outcome, Puzzle, Round, Step};
 use lexer::Token;
+pub(super) use lines::raw_lines;
 pub(super) use log::Logged;
 pub(super) use models::named_for_sizes;
 pub(super) use notes::Notes;

@@ -47,6 +47,7 @@ fn a_recipe_is_read_however_it_was_saved() {
     for text in [
         NINE.to_owned(),
         format!("\u{feff}{}", NINE.replace('\n', "\r\n")),
+        NINE.replace('\n', "\r"),
         NINE.to_uppercase(),
         reordered,
     ] {

@@ -97,15 +97,15 @@ pub fn solve(
             }
         }
     };
-    // A recipe that was not unfolded for lack of time is offered again later, so that the clock does not decide
-    // the form of the result.
-    let submit = |length, best: &Best| {
-        let in_time = |watch: &Watch, it: &Strategy| {
-            !matches!(it, Strategy::Recipe(_)) || !watch.is_overdue()
-        };
-        keeper.offer(length, &|watch| {
-            Ok(write(best, 0, watch)?.filter(|it| in_time(watch, it)).map(Draft::Whole))
-        })
+    // A recipe is quick to verify as it is. It does not count as kept, so that it is still unfolded at the end.
+    let submit = |length, best: &Best| match best {
+        Best::Recipe(recipe) => {
+            keeper.offer(length, &|_| Ok(Some(Draft::Whole(Strategy::Recipe(recipe.clone())))));
+            false
+        }
+        Best::Witness(_) => {
+            keeper.offer(length, &|watch| Ok(write(best, 0, watch)?.map(Draft::Whole)))
+        }
     };
     let purpose = Purpose::Main { made, plans, is_too_large, is_hasty: is_hasty || has_pieces };
     let mut bounds = Bounds::for_caller(watch, &submit);

@@ -118,11 +118,11 @@ impl<'a> Finder<'a> {
         meter: &mut Meter,
     ) -> Result<Option<Recipe>> {
         let (mut best, mut levels_left) = (None, levels);
-        for level in 0..LEVELS.len() {
+        for (level, Level { memory, .. }) in LEVELS.into_iter().enumerate() {
             let is_last = levels_left == 1 || level + 1 == LEVELS.len();
             let steps = if is_last { meter.left() } else { meter.left() / 3 * 2 };
             let descend = |meter: &mut Meter| {
-                let first = self.forgetter.first(&self.opening, LEVELS[level].memory, meter)?;
+                let first = self.forgetter.first(&self.opening, memory, meter)?;
                 while self.too_few[level] < Some(most) && least <= most {
                     match self.solve_branch(&first, most, level, meter)? {
                         None => self.too_few[level] = Some(most),
