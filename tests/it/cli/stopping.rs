@@ -96,10 +96,13 @@ fn a_strategy_that_is_not_proved_best_replaces_only_a_worse_one_or_another_puzzl
     let file = tempfile::NamedTempFile::new().unwrap();
     let read = || std::fs::read_to_string(&file).unwrap();
     let run = |coins: u32, flags: &str| {
-        let solve = format!("solve {coins} --fakes 2 --light --fixed -o {}", file.path().display());
+        let solve = format!("solve {coins} --fakes 2 --light -o {}", file.path().display());
         signalled(&format!("{solve} {flags}"), "best so far", "TERM").1
     };
-    for flags in ["--summary", "--format html", "--format svg"] {
+    // None of these files can be replayed, so each is judged by the status that it states.
+    for flags in
+        ["--summary --find one-fake --lies 1", "--fixed --format html", "--fixed --format svg"]
+    {
         assert_eq!(run(38, flags), "");
         let claimed = read().replace("Feasible: ", "Optimal: ");
         std::fs::write(&file, &claimed).unwrap();
