@@ -81,7 +81,7 @@ pub(super) fn pack(puzzle: &Puzzle, most: u32, rng: &mut Rng, meter: &mut Meter)
     // No `overlap + 1` weighings hold two coins, which limits the number of words.
     let has_room = |&overlap: &u32| {
         let sets = |of: u32| binomial(of.into(), (overlap + 1).into());
-        sets(most) / sets(weight(puzzle, overlap)) >= coins.into()
+        sets(most) / sets(weight(puzzle, overlap)) >= u128::from(coins)
     };
     let is_allowed = |&it: &u32| puzzle.rules().uses.is_none_or(|uses| weight(puzzle, it) <= uses);
     let overlaps = (1..=2).filter(has_room).filter(is_allowed).collect_vec();

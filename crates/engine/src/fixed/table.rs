@@ -36,7 +36,7 @@ pub(super) fn plan(puzzle: &Puzzle, code: &Code, watch: &Watch) -> Result<Option
         let rows =
             |errors: Vec<_>| runs.min(puzzle.case_count().saturating_mul(errors.len() as u128));
         puzzle.case_count() > room as u128
-            || errors().map(rows).is_none_or(|it| it > most_rows.into())
+            || errors().map(rows).is_none_or(|it| it > u128::from(most_rows))
     };
     let is_left_out =
         code.length() > 0 && (options.is_summary || options.most_rows.is_some_and(is_too_long));

@@ -76,7 +76,8 @@ pub fn solve(
     let is_hasty =
         options.most_verdicts < u128::MAX && pieces::verdicts(&game, state) > options.most_verdicts;
     let is_too_large = is_hasty || verdicts > room.min(limits::LISTED_CASES.into());
-    let has_pieces = may_use_pieces && !is_hasty && verdicts <= limits::SUMMARY_VERDICTS.into();
+    let has_pieces =
+        may_use_pieces && !is_hasty && verdicts <= u128::from(limits::SUMMARY_VERDICTS);
     // This writes a strategy out as a tree over the actual coins, unless it is to stay a recipe.
     let write = |best: &Best, lower_bound, watch: &Watch| -> Result<Option<Strategy>> {
         match best {

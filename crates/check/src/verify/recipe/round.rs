@@ -42,7 +42,7 @@ impl<'a> Scales<'a> {
                 return breach(FlawKind::SecondPan);
             } else if spot.pan >= scales.pans {
                 return breach(FlawKind::NoSuchPan(spot.pan));
-            } else if rules.pan.is_some_and(|most| coins > most.into()) {
+            } else if rules.pan.is_some_and(|most| coins > u64::from(most)) {
                 return breach(FlawKind::OverfullPan(coins as usize));
             } else if spot.copies > rules.take {
                 return Err(format!("a bag holds only {}", plural(rules.take, "coin")));

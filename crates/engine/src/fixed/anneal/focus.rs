@@ -25,7 +25,7 @@ const MOST_PAIRS: usize = 100_000;
 
 /// Whether it pays to take one weighing at a time, and each case has one answer and one lean for each weighing.
 pub(in crate::fixed) fn serves(instance: &Instance) -> bool {
-    let has_small_leans = instance.puzzle.reach() <= i32::MAX.into();
+    let has_small_leans = instance.puzzle.reach() <= i64::from(i32::MAX);
     let has_answers = instance.labels.as_ref().is_some_and(|it| it.count > 2 * instance.width);
     has_answers && has_small_leans && !instance.is_weighted && instance.take == 1
 }
