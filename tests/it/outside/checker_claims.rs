@@ -99,7 +99,7 @@ fn a_file_that_cannot_be_read_is_named_with_its_fault() {
         ("{}".into(), "the key `status` is missing"),
         (result.replacen('{', r#"{"status": "feasible", "#, 1), "the key `status` comes twice"),
         (with(&result, "", "lower_bound", json!(true)), "`lower_bound` cannot be True"),
-        (with(&result, "", "format", json!(2)), "`format` cannot be 2"),
+        (with(&result, "", "format", json!(3)), "`format` cannot be 3"),
         (with(&result, "/strategy", "answer", json!({})), "a strategy cannot have just"),
         (with(&proof, "", "status", json!("impossible")), "the key `status` is unknown"),
         (with(&proof, "/proof/claims/0", "weighings", json!(2.5)), "weighings` cannot be 2.5"),
