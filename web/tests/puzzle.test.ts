@@ -175,7 +175,7 @@ test("the form states detectors, more pans, fakes with habits and goals with cou
   await sees(page, "The scale has 3 pans");
   await page.getByLabel("It shows").selectOption("detector");
   await sees(page, "whether it holds a fake.");
-  await sees(page, "Optimal: 3 weighings.");
+  await sees(page, "Optimal: 3 tests.");
   await page.getByLabel("It shows").selectOption("balance");
   assert.equal(await field(page, "Pans").inputValue(), "3");
   await field(page, "Pans").fill("");
